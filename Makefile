@@ -1,0 +1,10 @@
+GO ?= go
+export CGO_ENABLED := 0
+
+.PHONY: build conform
+
+build:
+	$(GO) build -trimpath -o bin/ ./reference/cmd/... ./harness/cmd/... ./agents-sim/cmd/...
+
+conform: build
+	bin/grith-conform run --impl bin/grith-ref --basis all
