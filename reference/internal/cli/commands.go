@@ -1,0 +1,14 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"grith-conformance/reference/internal/cli/app"
+)
+
+// commands lists the top-level commands, one a line.
+func commands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{
+		newCompletionsCommand(),
+	}
+}

@@ -1,0 +1,88 @@
+// Package cli is the command line: the global flags, the list of commands, and exit codes.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"grith-conformance/reference/internal/cli/app"
+	"grith-conformance/reference/internal/version"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Run executes a command line, program name first, and returns the exit code.
+func Run(argv []string) int {
+	// Cobra checks commands, flags and arguments before it runs any hook, so an error that
+	// arrives before this one has run is a mistake on the command line.
+	parsed := false
+	root := newRoot(filepath.Base(argv[0]))
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	root.SetArgs(argv[1:])
+
+	err := root.Execute()
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[app.Exit](err); ok {
+		return int(code)
+	}
+	if _, usage := errors.AsType[app.UsageError](err); usage || !parsed {
+		fmt.Fprintf(os.Stderr, "error: %v\n\nFor more information, try '--help'.\n", err)
+		return exitUsage
+	}
+	fmt.Fprintf(os.Stderr, "Error: %v\n", err)
+	return exitFailure
+}
+
+func newRoot(name string) *cobra.Command {
+	a := new(app.App)
+	root := &cobra.Command{
+		Use:   name,
+		Short: "Supervise a coding agent: score its syscalls, then allow, hold or deny each",
+		Example: `  grith exec -- claude
+  grith proxy test '{"type":"FileRead","path":"/home/u/.ssh/id_rsa"}'
+  grith daemon start`,
+		Version:           version.Line(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.Flags().BoolP("version", "V", false, "print the version")
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.ConfigFile, "config", "", "read one more configuration `file`, below the GRITH_* variables")
+	flags.StringVar(&a.LogLevel, "log-level", "", "log at this `level`: trace, debug, info, warn or error")
+	flags.BoolVar(&a.NoColor, "no-color", false, "print no ANSI colour")
+	flags.StringVar(&a.Project, "project", "", "the project's `name` (default: that of the working directory)")
+	flags.Bool("skip-onboarding", false, "accepted for compatibility: there is no first-run setup")
+
+	root.AddCommand(commands(a)...)
+	for _, command := range root.Commands() {
+		requireSubcommand(command)
+	}
+	return root
+}
+
+// requireSubcommand makes a command that only groups others fail when none is named. Left
+// alone, cobra prints the help and exits 0, even for a misspelt subcommand.
+func requireSubcommand(group *cobra.Command) {
+	if group.Runnable() {
+		return
+	}
+	group.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return app.UsageError(fmt.Sprintf("unknown command %q for %q", args[0], cmd.CommandPath()))
+		}
+		fmt.Fprint(os.Stderr, cmd.UsageString())
+		return app.Exit(exitUsage)
+	}
+}
