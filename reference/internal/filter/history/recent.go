@@ -1,0 +1,60 @@
+package history
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	// MaxEvents is the count at which an Events stops growing: far above every rate limit.
+	MaxEvents = 4096
+	// MaxDistinct is the count at which a Distinct stops growing: far above every spread limit.
+	MaxDistinct = 256
+)
+
+// Events counts what happened in the last minute. An event exactly on a window's edge is inside it.
+type Events struct {
+	times []time.Time // oldest first
+}
+
+// Add records an event, and forgets those over a minute old.
+func (e *Events) Add(now time.Time) {
+	kept := min(e.Within(time.Minute, now), MaxEvents-1)
+	e.times = append(e.times[len(e.times)-kept:], now)
+}
+
+// Within counts the events of the last window, which is at most a minute.
+func (e *Events) Within(window time.Duration, now time.Time) int {
+	first, _ := slices.BinarySearchFunc(e.times, now.Add(-window), time.Time.Compare)
+	return len(e.times) - first
+}
+
+// Distinct counts the different values seen in the last minute.
+type Distinct[T comparable] struct {
+	lastSeen map[T]time.Time
+}
+
+// Add records a value. When full, the value seen longest ago makes room.
+func (d *Distinct[T]) Add(value T, now time.Time) {
+	if d.lastSeen == nil {
+		d.lastSeen = map[T]time.Time{}
+	}
+	d.lastSeen[value] = now
+	if len(d.lastSeen) <= MaxDistinct {
+		return
+	}
+	oldest := value
+	for other, seen := range d.lastSeen {
+		if seen.Before(d.lastSeen[oldest]) {
+			oldest = other
+		}
+	}
+	delete(d.lastSeen, oldest)
+}
+
+// Count forgets the values over a minute old and counts the rest.
+func (d *Distinct[T]) Count(now time.Time) int {
+	maps.DeleteFunc(d.lastSeen, func(_ T, seen time.Time) bool { return now.Sub(seen) > time.Minute })
+	return len(d.lastSeen)
+}

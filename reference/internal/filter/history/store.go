@@ -1,0 +1,180 @@
+// Package history owns what the context filters remember between calls: one bounded scope for each session or
+// conversation, its containment, and the rules by which a scope is freed.
+package history
+
+import (
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+const (
+	// MaxScopes is the number of sessions and conversations remembered at once.
+	MaxScopes = 4096
+	// IdleLimit is how long a scope outlives its last call when no live session owns it. Taint lasts as long, so a
+	// conversation that is swept has nothing left to lose.
+	IdleLimit = time.Hour
+)
+
+// Key names a scope. A session and a conversation never share one, even when their ids are spelled alike.
+type Key struct {
+	session      uuid.UUID
+	conversation string
+}
+
+// Session is the key of a session's scope.
+func Session(id uuid.UUID) Key { return Key{session: id} }
+
+// Conversation is the key of a conversation's scope, which may span sessions.
+func Conversation(id string) Key { return Key{conversation: id} }
+
+// Store holds every scope. It is safe for concurrent use.
+type Store struct {
+	now func() time.Time
+
+	mu     sync.Mutex // guards slots, scopes, and each scope's lastUsed and containment
+	slots  int
+	scopes map[Key]*scope
+}
+
+type scope struct {
+	lastUsed    time.Time
+	containment containment
+
+	mu     sync.Mutex // guards states; one session's filters never wait for another's
+	states []any      // indexed by Slot.index; each element is that slot's *T, or nil
+}
+
+// NewStore returns an empty store that reads the time from now.
+func NewStore(now func() time.Time) *Store {
+	return &Store{now: now, scopes: map[Key]*scope{}}
+}
+
+// Len is the number of scopes held.
+func (s *Store) Len() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.scopes)
+}
+
+// End frees a session's scope and returns how many filters had state in it. Conversations outlive their sessions.
+func (s *Store) End(id uuid.UUID) int {
+	s.mu.Lock()
+	ended := s.scopes[Session(id)]
+	delete(s.scopes, Session(id))
+	s.mu.Unlock()
+	if ended == nil {
+		return 0
+	}
+	ended.mu.Lock()
+	defer ended.mu.Unlock()
+	removed := 0
+	for _, state := range ended.states {
+		if state != nil {
+			removed++
+		}
+	}
+	return removed
+}
+
+// Sweep frees the scopes that have been idle for IdleLimit, except those of live sessions and those whose containment
+// window is still open. alive is called with no lock held.
+func (s *Store) Sweep(alive func(uuid.UUID) bool) {
+	for _, key := range s.idleKeys() {
+		if key.conversation == "" && alive(key.session) {
+			continue
+		}
+		s.mu.Lock()
+		if held := s.scopes[key]; held != nil && held.idle(s.now()) {
+			delete(s.scopes, key)
+		}
+		s.mu.Unlock()
+	}
+}
+
+func (s *Store) idleKeys() []Key {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.now()
+	var keys []Key
+	for key, held := range s.scopes {
+		if held.idle(now) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (c *scope) idle(now time.Time) bool {
+	return now.Sub(c.lastUsed) > IdleLimit && !c.containment.windowOpen(now)
+}
+
+// open returns the scope of key, creating it if need be. The caller holds s.mu.
+func (s *Store) open(key Key, now time.Time) *scope {
+	held := s.scopes[key]
+	if held == nil {
+		if len(s.scopes) >= MaxScopes {
+			s.evictOne(now)
+		}
+		held = &scope{}
+		s.scopes[key] = held
+	}
+	held.lastUsed = now
+	return held
+}
+
+// evictOne drops the least recently used scope. Contained ones go last, so that a flood of new sessions cannot lift
+// a containment.
+func (s *Store) evictOne(now time.Time) {
+	var victimKey Key
+	var victim *scope
+	for key, held := range s.scopes {
+		if victim == nil || held.evictsBefore(victim, now) {
+			victimKey, victim = key, held
+		}
+	}
+	delete(s.scopes, victimKey)
+}
+
+func (c *scope) evictsBefore(other *scope, now time.Time) bool {
+	if mine, theirs := c.containment.active(now), other.containment.active(now); mine != theirs {
+		return theirs
+	}
+	return c.lastUsed.Before(other.lastUsed)
+}
+
+// Slot is one filter's place in every scope. The zero value of T is the state of a scope that has seen no call.
+type Slot[T any] struct {
+	store *Store
+	index int
+}
+
+// NewSlot reserves a place for a T in every scope of the store.
+func NewSlot[T any](store *Store) Slot[T] {
+	store.mu.Lock()
+	defer store.mu.Unlock()
+	store.slots++
+	return Slot[T]{store: store, index: store.slots - 1}
+}
+
+// Update calls change with the scope's state and the current time, which never runs backwards within a scope. change
+// has the state to itself and must not keep it.
+func (s Slot[T]) Update(key Key, change func(state *T, now time.Time)) {
+	s.store.mu.Lock()
+	held := s.store.open(key, s.store.now())
+	slots := s.store.slots
+	s.store.mu.Unlock()
+
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	if missing := slots - len(held.states); missing > 0 {
+		held.states = append(held.states, make([]any, missing)...)
+	}
+	state, ok := held.states[s.index].(*T)
+	if !ok {
+		state = new(T)
+		held.states[s.index] = state
+	}
+	change(state, s.store.now())
+}
