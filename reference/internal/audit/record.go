@@ -1,0 +1,162 @@
+// Package audit owns the tamper-evident audit log: the record, its hash chain, the single writer, verification and
+// quarantine, queries, exports, retention into cold archives, and compaction.
+package audit
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+)
+
+// Action is the proxy's decision.
+type Action string
+
+// The three decisions.
+const (
+	Allow Action = "allow"
+	Queue Action = "queue"
+	Deny  Action = "deny"
+)
+
+// RecordType tells a scored call from routine activity.
+type RecordType string
+
+// A compact record has no score and no filter results.
+const (
+	Full    RecordType = "full"
+	Compact RecordType = "compact"
+)
+
+// What produced a record.
+const (
+	SourceSupervisor = "supervisor"
+	SourceAgent      = "wasm"
+)
+
+// Record is one entry of the log, in the shape that the API carries. The log fills in RecordHash, PrevHash and
+// ChainSequence.
+type Record struct {
+	ID                 uuid.UUID          `json:"id"`
+	Timestamp          time.Time          `json:"timestamp"`
+	SessionID          uuid.UUID          `json:"session_id"`
+	PluginID           string             `json:"plugin_id"`
+	ToolCallType       string             `json:"tool_call_type"` // "FileRead(/etc/passwd)", or only "FileRead"
+	ArgumentsSummary   string             `json:"arguments_summary"`
+	ArgumentsHash      string             `json:"arguments_hash"`
+	CompositeScore     float64            `json:"composite_score"`
+	ProxyAction        Action             `json:"proxy_action"`
+	DecisionReason     *string            `json:"decision_reason,omitempty"`
+	EnforcementOutcome *string            `json:"enforcement_outcome,omitempty"`
+	FilterResults      []FilterResult     `json:"filter_results"`
+	FilterScores       map[string]float64 `json:"filter_scores,omitzero"`
+	ExecutionResult    *string            `json:"execution_result"`
+	EvaluationTimeMS   float64            `json:"evaluation_time_ms"`
+	TaskContext        *string            `json:"task_context"` // the session's name, for `log --session`
+	Source             string             `json:"source"`
+	SupervisedTool     *string            `json:"supervised_tool"`
+	SupervisedPID      *uint32            `json:"supervised_pid"`
+	ProjectName        *string            `json:"project_name,omitempty"`
+	CorrelationID      *uuid.UUID         `json:"correlation_id,omitempty"`
+	RecordHash         string             `json:"record_hash,omitempty"`
+	PrevHash           string             `json:"prev_hash,omitempty"`
+	ChainSequence      int64              `json:"chain_sequence,omitempty"`
+
+	LLMProvider      *string  `json:"llm_provider,omitempty"`
+	LLMModel         *string  `json:"llm_model,omitempty"`
+	PromptTokens     *uint64  `json:"prompt_tokens,omitempty"`
+	CompletionTokens *uint64  `json:"completion_tokens,omitempty"`
+	EstimatedCostUSD *float64 `json:"estimated_cost_usd,omitempty"`
+
+	SpawnSHA256         *string `json:"spawn_sha256,omitempty"`
+	MatchedRoutineRoot  *string `json:"matched_routine_root,omitempty"`
+	ShadowPhase3Filters *string `json:"shadow_phase3_filters,omitempty"`
+
+	// A wildcard bind that was moved to loopback; the addresses are "address:port".
+	OriginalAddr      *string `json:"original_addr,omitempty"`
+	RewrittenAddr     *string `json:"rewritten_addr,omitempty"`
+	ClampProfileEntry *string `json:"clamp_profile_entry,omitempty"`
+
+	RecordType        RecordType         `json:"record_type"`
+	HashVersion       int                `json:"hash_version"`
+	AnalyticsMetadata *AnalyticsMetadata `json:"analytics_metadata,omitempty"`
+}
+
+// FilterResult is one filter's part in a decision.
+type FilterResult struct {
+	FilterName string  `json:"filter_name"`
+	Matched    bool    `json:"matched"`
+	Score      float64 `json:"score"`
+	RuleID     string  `json:"rule_id"`
+	Severity   string  `json:"severity"`
+	Message    string  `json:"message"`
+}
+
+// Lengths of an arguments summary, in bytes. A summary travels longer than it is stored, so that a secret lying
+// across the cut is still whole when it is redacted.
+const (
+	summaryLimit      = 256
+	spawnSummaryLimit = 4096
+	sentSummaryLimit  = 16 << 10
+)
+
+// NewRecord starts a full record of an allowed call that a supervisor saw just now. The arguments are compact JSON.
+func NewRecord(session uuid.UUID, pluginID, call string, arguments []byte) Record {
+	hash := sha256.Sum256(arguments)
+	return Record{
+		ID:               uuid.Must(uuid.NewV7()), // ordered by time, so the index on ids grows at one end
+		Timestamp:        time.Now().UTC(),
+		SessionID:        session,
+		PluginID:         pluginID,
+		ToolCallType:     call,
+		ArgumentsSummary: cut(string(arguments), sentSummaryLimit),
+		ArgumentsHash:    hex.EncodeToString(hash[:]),
+		ProxyAction:      Allow,
+		FilterResults:    []FilterResult{},
+		Source:           SourceSupervisor,
+		RecordType:       Full,
+		HashVersion:      LatestHashVersion,
+	}
+}
+
+// CallKind is the type of the call without its target.
+func (r *Record) CallKind() string {
+	kind, _, _ := strings.Cut(r.ToolCallType, "(")
+	return kind
+}
+
+// Redact passes every text that may quote the call through redact, and then cuts the summary to its stored length.
+func (r *Record) Redact(redact func(string) string) {
+	limit := summaryLimit
+	if r.CallKind() == "ProcessSpawn" {
+		limit = spawnSummaryLimit
+	}
+	r.ToolCallType = redact(r.ToolCallType)
+	r.ArgumentsSummary = cut(redact(r.ArgumentsSummary), limit)
+	for _, text := range []*string{r.DecisionReason, r.ExecutionResult, r.TaskContext} {
+		if text != nil {
+			*text = redact(*text)
+		}
+	}
+	for i := range r.FilterResults {
+		if result := &r.FilterResults[i]; result.Message != "" {
+			result.Message = redact(result.Message)
+		}
+	}
+}
+
+// cut shortens text to at most limit bytes, the ellipsis included, without splitting a character.
+func cut(text string, limit int) string {
+	const ellipsis = "..."
+	if len(text) <= limit {
+		return text
+	}
+	end := limit - len(ellipsis)
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + ellipsis
+}

@@ -1,0 +1,157 @@
+// Package database opens the reference's SQLite files. It creates them atomically, stamps each with an owner and a
+// format version, and refuses, without touching it, a file that another program or a later release wrote.
+package database
+
+import (
+	"database/sql"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// Format describes one kind of database.
+type Format struct {
+	ApplicationID uint32 // SQLite's application_id: marks a file as ours
+	Version       int    // SQLite's user_version
+	Schema        string
+}
+
+// Errors for a file that this build must leave alone.
+var (
+	ErrForeign = errors.New("was not created by grith-ref, which will not alter it")
+	ErrNewer   = errors.New("was written by a later release of grith-ref")
+)
+
+const (
+	elsewhere = "set general.audit_dir (or GRITH_AUDIT_DIR) to another directory"
+
+	// A commit is in the write-ahead log, and so survives the death of the process, before it is acknowledged.
+	// Only checkpoints wait for the disk.
+	writerOptions = "mode=rw&_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)" +
+		"&_pragma=journal_size_limit(16777216)"
+	readerOptions = "mode=ro&_pragma=busy_timeout(5000)"
+	maxReaders    = 4
+
+	applicationIDOffset = 68 // in SQLite's file header
+)
+
+// OpenWriter opens the database for writing on a single connection, and creates it if it is missing.
+func (f Format) OpenWriter(path string) (*sql.DB, error) {
+	exists, err := f.Recognise(path)
+	if err != nil {
+		return nil, err
+	}
+	if !exists {
+		if err := f.create(path); err != nil {
+			return nil, fmt.Errorf("create %s: %w", path, err)
+		}
+	}
+	return f.open(path, writerOptions, 1)
+}
+
+// OpenReader opens the database read-only. A missing one reads as empty and is not created.
+func (f Format) OpenReader(path string) (*sql.DB, error) {
+	exists, err := f.Recognise(path)
+	if err != nil {
+		return nil, err
+	}
+	if exists {
+		return f.open(path, readerOptions, maxReaders)
+	}
+	db, err := connect(":memory:", "", 1)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := db.Exec(f.Schema); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// Readers returns a read-only pool for a file that this process already has open for writing. OpenReader would not
+// do: closing the descriptor through which it reads the header drops every POSIX lock the process holds on the file.
+func Readers(path string) (*sql.DB, error) {
+	return connect(path, readerOptions, maxReaders)
+}
+
+// Recognise reports whether a database is at path, and fails with ErrForeign if it is someone else's. It reads the
+// header itself, because SQLite creates files beside a database that it merely opens. The process must not have the
+// database open.
+func (f Format) Recognise(path string) (exists bool, err error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	var header [applicationIDOffset + 4]byte
+	if _, err := io.ReadFull(file, header[:]); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return false, err
+	}
+	if binary.BigEndian.Uint32(header[applicationIDOffset:]) != f.ApplicationID {
+		return false, fmt.Errorf("%s %w; %s", path, ErrForeign, elsewhere)
+	}
+	return true, nil
+}
+
+func (f Format) open(path, options string, connections int) (*sql.DB, error) {
+	db, err := connect(path, options, connections)
+	if err != nil {
+		return nil, err
+	}
+	var version int
+	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	if version > f.Version {
+		return nil, errors.Join(fmt.Errorf("%s %w (format %d; this build reads up to %d); upgrade, or %s",
+			path, ErrNewer, version, f.Version, elsewhere), db.Close())
+	}
+	return db, nil
+}
+
+// create builds the database under another name and links it into place, so that no crash leaves half of one and
+// the loser of a race adopts the winner's.
+func (f Format) create(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	db, err := connect(draft.Name(), "_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)", 1)
+	if err != nil {
+		return err
+	}
+	_, err = db.Exec(fmt.Sprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s; COMMIT; PRAGMA journal_mode = WAL",
+		f.ApplicationID, f.Version, f.Schema))
+	if err := errors.Join(err, db.Close(), draft.Sync()); err != nil {
+		return err
+	}
+	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func connect(path, options string, connections int) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?"+options)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
