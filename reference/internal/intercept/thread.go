@@ -1,0 +1,119 @@
+package intercept
+
+import (
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Thread is a supervised thread. Its methods may be called from any goroutine.
+type Thread struct{ PID, TID int }
+
+func (t Thread) proc(entry string) string {
+	return "/proc/" + strconv.Itoa(t.TID) + "/" + entry
+}
+
+// Executable returns the path of the program that the thread runs.
+func (t Thread) Executable() (string, error) { return os.Readlink(t.proc("exe")) }
+
+// Cwd returns the thread's working directory.
+func (t Thread) Cwd() (string, error) { return os.Readlink(t.proc("cwd")) }
+
+// Args returns the process's command line, with argv[0].
+func (t Thread) Args() ([]string, error) { return t.nulSeparated("cmdline") }
+
+// Environ returns the environment with which the process started.
+func (t Thread) Environ() ([]string, error) { return t.nulSeparated("environ") }
+
+func (t Thread) nulSeparated(entry string) ([]string, error) {
+	data, err := os.ReadFile(t.proc(entry))
+	if len(data) == 0 {
+		return nil, err
+	}
+	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00"), nil
+}
+
+// Parent returns the id of the process's parent, or 0 if it cannot be told.
+func (t Thread) Parent() int { return t.status().number("PPid") }
+
+// A status is the text of a /proc/PID/status or fdinfo file: "Name:\tvalue" lines.
+type status string
+
+func (t Thread) status() status { return readStatus(t.proc("status")) }
+
+// readStatus gives an empty status for a thread that has gone.
+func readStatus(path string) status {
+	data, _ := os.ReadFile(path)
+	return status(data)
+}
+
+func (s status) field(name string) string {
+	_, rest, _ := strings.Cut(string(s), "\n"+name+":\t")
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
+}
+
+func (s status) number(name string) int {
+	n, _ := strconv.Atoi(s.field(name))
+	return n
+}
+
+// signals reads a set of signals, in which signal n is bit n-1.
+func (s status) signals(name string) uint64 {
+	set, _ := strconv.ParseUint(s.field(name), 16, 64)
+	return set
+}
+
+// Read fills buf from the thread's memory, or fails.
+func (t Thread) Read(addr uint64, buf []byte) error {
+	return t.transfer(unix.ProcessVMReadv, addr, buf)
+}
+
+// Write stores data in the thread's memory, which must be writable.
+func (t Thread) Write(addr uint64, data []byte) error {
+	return t.transfer(unix.ProcessVMWritev, addr, data)
+}
+
+func (t Thread) transfer(move func(int, []unix.Iovec, []unix.RemoteIovec, uint) (int, error), addr uint64, buf []byte) error {
+	if len(buf) == 0 {
+		return nil
+	}
+	local := []unix.Iovec{{Base: unsafe.SliceData(buf), Len: uint64(len(buf))}}
+	n, err := move(t.TID, local, []unix.RemoteIovec{{Base: uintptr(addr), Len: len(buf)}}, 0)
+	if err == nil && n < len(buf) {
+		return unix.EFAULT
+	}
+	return err
+}
+
+// Gather returns the first limit bytes that spans hold, or all if they are fewer.
+func (t Thread) Gather(spans []Span, limit int) ([]byte, error) {
+	var data []byte
+	for _, span := range spans {
+		piece := make([]byte, min(span.Len, limit-len(data)))
+		if err := t.Read(span.Addr, piece); err != nil {
+			return nil, err
+		}
+		data = append(data, piece...)
+	}
+	return data, nil
+}
+
+// Dup returns a descriptor of the supervisor's for the same open file as the
+// thread's fd. The caller closes it.
+func (t Thread) Dup(fd int) (int, error) {
+	const pidfdThread = unix.O_EXCL // PIDFD_THREAD, since Linux 6.9
+	pidfd, err := unix.PidfdOpen(t.TID, pidfdThread)
+	if errors.Is(err, unix.EINVAL) {
+		pidfd, err = unix.PidfdOpen(t.PID, 0)
+	}
+	if err != nil {
+		return -1, err
+	}
+	defer unix.Close(pidfd)
+	return unix.PidfdGetfd(pidfd, fd, 0)
+}
