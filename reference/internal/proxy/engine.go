@@ -1,0 +1,89 @@
+// Package proxy is the scoring engine: it runs the filters over a call in three
+// phases, adds up their scores, applies the meta-rules and routes the result.
+package proxy
+
+import (
+	"log/slog"
+	"slices"
+	"time"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/filter"
+	"grith-conformance/reference/internal/filter/metarule"
+	"grith-conformance/reference/internal/filter/rulefile"
+)
+
+// Options say how to build an engine.
+type Options struct {
+	Config *config.Config
+	// Files finds the user's rule files and reports their faults.
+	Files rulefile.Loader
+}
+
+// Stage is a filter in its place in the pipeline.
+type Stage struct {
+	Name   string
+	Phase  filter.Phase
+	Filter filter.Filter // nil in the list when the filter is switched off
+}
+
+// Engine scores calls. It is safe for concurrent use.
+type Engine struct {
+	thresholds Thresholds
+	stages     []Stage
+	metaRules  metarule.Set
+}
+
+// New reads the rule files and builds the filters that are switched on.
+func New(options Options) *Engine {
+	settings := options.Config.Proxy
+	e := &Engine{
+		thresholds: Thresholds{Allow: settings.AutoAllowThreshold, Deny: settings.AutoDenyThreshold},
+		metaRules:  metarule.Load(options.Files),
+	}
+	e.stages = slices.DeleteFunc(e.list(options), func(s Stage) bool { return s.Filter == nil })
+	return e
+}
+
+// Thresholds returns the lines by which the engine routes.
+func (e *Engine) Thresholds() Thresholds { return e.thresholds }
+
+// Stages returns the active filters in order. The caller must not change them.
+func (e *Engine) Stages() []Stage { return e.stages }
+
+// Evaluate scores one call. The filters of a phase are independent of one
+// another, but each takes less time than waking a goroutine, so they run in turn.
+func (e *Engine) Evaluate(ctx *call.Context) Decision {
+	start := time.Now()
+	decision := e.thresholds.route(e.score(ctx))
+	decision.Elapsed = time.Since(start)
+	return decision
+}
+
+func (e *Engine) score(ctx *call.Context) (float64, []filter.Result) {
+	sum, results := 0.0, make([]filter.Result, 0, len(e.stages))
+	for i, stage := range e.stages {
+		if i > 0 && stage.Phase != e.stages[i-1].Phase && sum > e.thresholds.Deny {
+			return sum, results
+		}
+		result := stage.run(ctx)
+		if result.Matched {
+			sum += result.Score
+		}
+		results = append(results, result)
+	}
+	return e.metaRules.Apply(&ctx.Call, results, sum), results
+}
+
+// run counts a filter that panics as no match, as the docs require, so that
+// one fault does not blind the others.
+func (s Stage) run(ctx *call.Context) (result filter.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("filter failed and counts as no match", "filter", s.Name, "cause", cause)
+		}
+		result.Filter = s.Name
+	}()
+	return s.Filter.Evaluate(ctx)
+}
