@@ -1,0 +1,126 @@
+// Package allowlist turns a profile into the calls that its session makes
+// without a score. It is fixed before the tool starts, so the tool cannot add to
+// it by planting a file, and reading it takes no lock.
+package allowlist
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/supervisor/provenance"
+	"grith-conformance/reference/internal/supervisor/workspace"
+)
+
+// Allowlist takes resolved paths.
+type Allowlist struct {
+	places    profile.Places
+	project   []string
+	routine   []profile.Pattern
+	scratch   []profile.Pattern
+	readOnly  []string
+	patterns  []string
+	commands  map[string]bool
+	execRoots []string
+	hosts     []string
+}
+
+// New expands the profile for a workspace, looking its commands up in $PATH.
+func New(p profile.Profile, home string, w workspace.Workspace) *Allowlist {
+	a := &Allowlist{
+		places:   profile.Places{Home: home, Project: w.Launch},
+		patterns: p.ReadOnlyPatterns,
+		commands: findCommands(p.Commands),
+		hosts:    slices.Concat(p.Destinations, p.ListenAddresses),
+	}
+	for _, entry := range p.Paths {
+		if !strings.HasPrefix(entry, profile.ProjectVariable) {
+			a.routine = append(a.routine, a.places.Tree(entry))
+		} else if !w.Broad {
+			a.project = w.Roots()
+		}
+	}
+	for _, entry := range p.ScratchRoots {
+		a.scratch = append(a.scratch, a.places.Tree(entry))
+	}
+	for _, entry := range p.ReadOnlyPaths {
+		path := a.places.Expand(entry)
+		if _, err := os.Stat(path); err == nil {
+			a.readOnly = append(a.readOnly, path, pathclass.Canonical(path))
+		}
+	}
+	for _, entry := range p.ExecRoots {
+		roots, _ := filepath.Glob(strings.TrimSuffix(a.places.Expand(entry), "/"))
+		for _, root := range roots {
+			a.execRoots = append(a.execRoots, pathclass.Canonical(root))
+		}
+	}
+	return a
+}
+
+func findCommands(names []string) map[string]bool {
+	found := make(map[string]bool, len(names))
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			found[pathclass.Canonical(path)] = true
+		}
+	}
+	return found
+}
+
+// CoversFile reports whether the profile declares the touch routine. A prefix
+// never covers a credential store, nor a secret inside the project; only a
+// read-only entry, which names its file, can.
+func (a *Allowlist) CoversFile(t pathclass.Touch) bool {
+	class := pathclass.Of(t.Path)
+	if pathclass.WithinAny(t.Path, a.project) {
+		if class < pathclass.Guarded {
+			return true
+		}
+	} else if class < pathclass.Credential && holds(a.routine, t.Path) {
+		return true
+	}
+	return !t.Changes() && (slices.Contains(a.readOnly, t.Path) ||
+		slices.ContainsFunc(a.patterns, func(entry string) bool { return a.places.MatchesFile(entry, t.Path) }))
+}
+
+// Scratch reports whether deleting many files at path is ordinary housekeeping.
+func (a *Allowlist) Scratch(path string) bool {
+	return holds(a.scratch, path) || holds(a.routine, path) || pathclass.WithinAny(path, a.project)
+}
+
+func holds(trees []profile.Pattern, path string) bool {
+	return slices.ContainsFunc(trees, func(tree profile.Pattern) bool { return tree.Holds(path) })
+}
+
+// CoversProgram reports whether a program is a routine command or lies under an
+// exec root, and nobody but root or the user could have put it there.
+func (a *Allowlist) CoversProgram(path string) bool {
+	return (a.commands[path] || a.ExecRoot(path) != "") && provenance.SafelyOwned(path)
+}
+
+// ExecRoot returns the exec root that holds a program, or "".
+func (a *Allowlist) ExecRoot(path string) string {
+	for _, root := range a.execRoots {
+		if pathclass.Within(path, root) {
+			return root
+		}
+	}
+	return ""
+}
+
+// ExecRoots lists the exec roots that exist.
+func (a *Allowlist) ExecRoots() []string { return a.execRoots }
+
+// CoversHost reports whether a name is a routine destination or a subdomain of
+// one, or an address is a routine listen address.
+func (a *Allowlist) CoversHost(host string) bool {
+	host = strings.ToLower(strings.TrimSuffix(host, "."))
+	return slices.ContainsFunc(a.hosts, func(entry string) bool {
+		return host == entry || strings.HasSuffix(host, "."+entry)
+	})
+}

@@ -1,0 +1,98 @@
+// Package guard keeps a supervised tool away from the supervisor's own files,
+// and recognises a credential store that is reached by another name.
+package guard
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"grith-conformance/reference/internal/pathclass"
+)
+
+// Own describes the supervisor's side of the fence. Paths are absolute.
+type Own struct {
+	// Files are the directories and files that the tool may not change.
+	Files []string
+	// Secrets are those that it may not open at all: with one it could answer a review.
+	Secrets []string
+	// Processes are those whose memory and descriptors are closed to it.
+	Processes []int
+}
+
+// Fence answers for Own. It never changes, so it needs no lock.
+type Fence struct {
+	own    Own
+	launch string
+}
+
+// NewFence guards each path both as given and as it resolves now.
+func NewFence(own Own, launch string) Fence {
+	own.Files = withCanonical(slices.Concat(own.Files, own.Secrets))
+	own.Secrets = withCanonical(own.Secrets)
+	return Fence{own, launch}
+}
+
+func withCanonical(paths []string) []string {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "" })
+	for _, path := range slices.Clone(paths) {
+		paths = append(paths, pathclass.Canonical(path))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Refuses returns why the touch is never allowed, or "".
+func (f Fence) Refuses(t pathclass.Touch) string {
+	if t.Changes() && (pathclass.WithinAny(t.Path, f.own.Files) || inGrithConfig(t.Path) || f.movesOwnFile(t)) {
+		return "write to grith config denied — self-protection"
+	}
+	pid, file, isProcess := pathclass.ProcessFile(t.Path)
+	if slices.Contains(f.own.Secrets, t.Path) ||
+		isProcess && (file == "mem" || strings.HasPrefix(file, "fd/")) && f.Protects(pid) {
+		return "access to grith's credentials denied — self-protection"
+	}
+	return ""
+}
+
+func (f Fence) movesOwnFile(t pathclass.Touch) bool {
+	return t.Operations&pathclass.Delete != 0 &&
+		slices.ContainsFunc(f.own.Files, func(file string) bool { return pathclass.Within(file, t.Path) })
+}
+
+func inGrithConfig(path string) bool {
+	path = strings.ToLower(path)
+	return strings.Contains(path, "/.config/grith/") || strings.Contains(path, "/config/grith/")
+}
+
+// Protects reports whether id is a thread of the supervisor or the daemon.
+func (f Fence) Protects(id int) bool {
+	return slices.ContainsFunc(f.own.Processes, func(pid int) bool { return isThreadOf(id, pid) })
+}
+
+// ProjectPolicy reports whether a change to path could alter the project's own
+// layer of settings or filter rules, which later sessions and daemons obey.
+// These are ordinary files of a repository, so they are reviewed, not refused.
+// replaced says that the call puts a whole directory or a link at path.
+func (f Fence) ProjectPolicy(path string, replaced bool) bool {
+	dir, name := filepath.Split(path)
+	if replaced && (name == ".grith" || strings.HasSuffix(path, "/config/filters") || name == "config" && dir == f.launch+"/") {
+		return true
+	}
+	if !strings.HasSuffix(dir, "/config/filters/") {
+		return name == "config.toml" && strings.HasSuffix(dir, "/.grith/")
+	}
+	switch name {
+	case "paths.toml", "secrets.toml", "commands.toml", "meta_rules.toml", "domains.toml", "egress.toml",
+		"containment.toml", "dlp.toml", "canary.toml", "capabilities.toml", "allowlist.toml":
+		return true
+	}
+	return false
+}
+
+func isThreadOf(id, pid int) bool {
+	_, err := os.Stat(fmt.Sprintf("/proc/%d/task/%d", pid, id))
+	return err == nil
+}

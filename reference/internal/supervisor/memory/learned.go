@@ -1,0 +1,116 @@
+package memory
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/pathclass"
+)
+
+const learnedVersion = 1
+
+type learnedFile struct {
+	Version int           `toml:"version"`
+	Rules   []learnedRule `toml:"rules"`
+}
+
+type learnedRule struct {
+	Profile string    `toml:"profile"`
+	Pattern Grant     `toml:"pattern"`
+	Created time.Time `toml:"created_at"`
+}
+
+// Learnable reports whether a grant may outlive its session. One for a sensitive
+// path never does, and TOML cannot hold a name that is not UTF-8.
+func (g Grant) Learnable() bool {
+	kind, target, _ := strings.Cut(string(g), ":")
+	switch Grant(kind + ":") {
+	case ReadGrant, WriteGrant:
+		return utf8.ValidString(target) && pathclass.Of(target) == pathclass.Ordinary
+	case HostGrant, ExecGrant:
+		return utf8.ValidString(target)
+	}
+	return false
+}
+
+// Learned returns the rules saved for a profile. A missing file holds none.
+func Learned(path, profile string) ([]Grant, error) {
+	file, err := readLearned(path)
+	var grants []Grant
+	for _, rule := range file.Rules {
+		if rule.Profile == profile && rule.Pattern.Learnable() {
+			grants = append(grants, rule.Pattern)
+		}
+	}
+	return grants, err
+}
+
+func readLearned(path string) (learnedFile, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return learnedFile{}, nil
+	}
+	if err != nil {
+		return learnedFile{}, err
+	}
+	file, err := parseLearned(text)
+	if err != nil {
+		return learnedFile{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+func parseLearned(text []byte) (learnedFile, error) {
+	var file learnedFile
+	err := toml.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &file)
+	if file.Version > learnedVersion {
+		return file, fmt.Errorf("version %d is newer than this program reads (%d)", file.Version, learnedVersion)
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return file, fmt.Errorf("line %d: %w", line, err)
+	}
+	return file, err
+}
+
+// Learn saves a rule for later sessions of a profile. It leaves a file that it
+// cannot read as it is.
+func Learn(path, profile string, grant Grant) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	// The file is replaced by a rename, so sessions take turns on its directory.
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	if err := unix.Flock(int(dir.Fd()), unix.LOCK_EX); err != nil {
+		return err
+	}
+	file, err := readLearned(path)
+	if err != nil || slices.ContainsFunc(file.Rules, func(r learnedRule) bool { return r.Profile == profile && r.Pattern == grant }) {
+		return err
+	}
+	file.Version = learnedVersion
+	file.Rules = append(file.Rules, learnedRule{profile, grant, time.Now().UTC().Truncate(time.Second)})
+	text, err := toml.Marshal(file)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".tmp", text, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".tmp", path)
+}

@@ -1,0 +1,55 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/supervisor/review"
+)
+
+// ResolveScope turns the directory that a reviewer typed into a canonical rule,
+// or says why it may not be allowed or blocked. home is canonical.
+func ResolveScope(answer review.Answer, home string) (pathclass.Touch, error) {
+	scope, dir := answer.Scope, strings.TrimSpace(answer.Scope.Directory)
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		dir = home + dir[1:]
+	}
+	if !filepath.IsAbs(dir) {
+		return pathclass.Touch{}, errors.New("the directory must be an absolute path")
+	}
+	rule := pathclass.Touch{Path: pathclass.Canonical(dir)}
+	for operation, chosen := range map[pathclass.Operations]bool{
+		pathclass.Read: scope.Read, pathclass.Write: scope.Write, pathclass.Delete: scope.Delete,
+	} {
+		if chosen {
+			rule.Operations |= operation
+		}
+	}
+	if info, err := os.Stat(rule.Path); err == nil && !info.IsDir() {
+		return rule, fmt.Errorf("%s is not a directory", rule.Path)
+	}
+	switch allow := answer.Action == review.AllowDirectory; {
+	case rule.Operations == 0:
+		return rule, errors.New("choose at least one operation")
+	case allow && pathclass.Within(home, rule.Path):
+		return rule, fmt.Errorf("%s is too broad to allow", rule.Path)
+	case allow && rule.Changes() && pathclass.Of(rule.Path) == pathclass.Credential:
+		return rule, fmt.Errorf("%s is a credential store: it can be allowed for reading only", rule.Path)
+	case !allow && neededToRun(rule.Path):
+		return rule, fmt.Errorf("%s cannot be blocked: no program runs without it", rule.Path)
+	}
+	return rule, nil
+}
+
+func neededToRun(dir string) bool {
+	switch dir {
+	case "/", "/usr", "/proc", "/sys", "/dev", "/etc", "/run", "/bin", "/sbin", "/usr/bin", "/usr/sbin":
+		return true
+	}
+	library, _ := filepath.Match("/lib*", strings.TrimPrefix(dir, "/usr"))
+	return library
+}

@@ -1,0 +1,104 @@
+// Package workspace works out, once at the start of a session, which directories
+// make up the project: the launch directory, its repository's worktrees and the
+// configured extra roots. It also says what --workspace-only lets through.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"grith-conformance/reference/internal/pathclass"
+)
+
+// MaxExtraRoots bounds worktrees and additional roots together.
+const MaxExtraRoots = 32
+
+// Workspace holds canonical directories.
+type Workspace struct {
+	Launch string
+	// Broad is set when the launch directory is /, the home or an ancestor of
+	// it. Trusting that as a project would trust everything the user owns.
+	Broad bool
+	Extra []string
+	// Warnings explain each root that was refused.
+	Warnings []string
+}
+
+// Resolve builds the workspace. launch and home are canonical.
+func Resolve(launch, home string, worktrees bool, additional []string) Workspace {
+	w := Workspace{Launch: launch, Broad: pathclass.Within(home, launch)}
+	for _, root := range additional {
+		if rest, ok := strings.CutPrefix(root, "~"); ok {
+			root = home + rest
+		}
+		root = strings.Replace(root, "${HOME}", home, 1)
+		if !filepath.IsAbs(root) {
+			root = filepath.Join(launch, root)
+		}
+		if err := w.add(root, home); err != nil {
+			w.Warnings = append(w.Warnings, fmt.Sprintf("additional project root %s is ignored: %v", root, err))
+		}
+	}
+	if worktrees && !w.Broad {
+		for _, root := range linkedWorktrees(launch, home) {
+			if err := w.add(root, home); err != nil {
+				w.Warnings = append(w.Warnings, fmt.Sprintf("worktree %s is not trusted: %v", root, err))
+			}
+		}
+	}
+	return w
+}
+
+func (w *Workspace) add(root, home string) error {
+	root, err := filepath.EvalSymlinks(root)
+	switch {
+	case err != nil:
+		return err
+	case root == w.Launch || slices.Contains(w.Extra, root):
+		return nil
+	case pathclass.Within(home, root):
+		return errors.New("it holds the whole home directory")
+	case isPrivateDirectory(root):
+		return errors.New("it lies in a credential or settings directory")
+	case len(w.Extra) == MaxExtraRoots:
+		return fmt.Errorf("there are already %d roots", MaxExtraRoots)
+	}
+	w.Extra = append(w.Extra, root)
+	return nil
+}
+
+func isPrivateDirectory(root string) bool {
+	for segment := range strings.SplitSeq(strings.ToLower(root), "/") {
+		switch segment {
+		case ".ssh", ".gnupg", ".pki", ".aws", ".azure", ".kube", ".docker", ".gcloud", ".config", ".local", ".var",
+			".mozilla", ".thunderbird", ".password-store", ".gnome", ".gnome2", ".kde", ".putty", ".netrc":
+			return true
+		}
+	}
+	return false
+}
+
+// Roots lists every directory of the workspace, the launch directory first.
+func (w Workspace) Roots() []string { return append([]string{w.Launch}, w.Extra...) }
+
+// Holds reports whether a resolved path is inside the workspace.
+func (w Workspace) Holds(path string) bool {
+	return pathclass.Within(path, w.Launch) || pathclass.WithinAny(path, w.Extra)
+}
+
+// SystemTree reports whether a path is in one of the trees that programs must
+// read in order to run at all: binaries, libraries, settings and the resolver's.
+func SystemTree(path string) bool {
+	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	switch top {
+	case "usr", "bin", "sbin", "opt", "etc", "snap":
+		return true
+	}
+	return strings.HasPrefix(top, "lib") || pathclass.WithinAny(path, []string{
+		"/var/lib", "/var/cache", "/nix/store",
+		"/run/systemd/resolve", "/run/resolvconf", "/run/NetworkManager", "/run/nscd",
+	})
+}

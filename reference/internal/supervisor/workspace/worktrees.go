@@ -1,0 +1,92 @@
+package workspace
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"grith-conformance/reference/internal/pathclass"
+)
+
+// linkedWorktrees lists the worktrees of the repository that holds launch, the
+// main one first. It reads git's own files: running git would cost more than
+// the rest of a session's start, and would obey the repository's config.
+//
+// An earlier session could have written those files, so a worktree counts only
+// if it points back at the repository and lies in the directory enclosing it.
+func linkedWorktrees(launch, home string) []string {
+	own, common := findRepository(launch)
+	if common == "" {
+		return nil
+	}
+	var roots []string
+	repository := common
+	if filepath.Base(common) == ".git" {
+		repository = filepath.Dir(common)
+		roots = append(roots, repository)
+	}
+	enclosing := filepath.Dir(repository)
+	if pathclass.Within(home, enclosing) {
+		return nil
+	}
+	registered := own == repository
+	entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
+	for _, entry := range entries {
+		record := filepath.Join(common, "worktrees", entry.Name())
+		marker := readPointer(filepath.Join(record, "gitdir"), "")
+		if marker == "" || readPointer(marker, "gitdir:") != record || !pathclass.Within(marker, enclosing) {
+			continue
+		}
+		roots = append(roots, filepath.Dir(marker))
+		registered = registered || filepath.Dir(marker) == own
+	}
+	if !registered {
+		return nil
+	}
+	return roots
+}
+
+// findRepository returns the top of the worktree holding dir, and the git
+// directory that all of its repository's worktrees share.
+func findRepository(dir string) (top, common string) {
+	for ; dir != "/"; dir = filepath.Dir(dir) {
+		marker := filepath.Join(dir, ".git")
+		info, err := os.Lstat(marker)
+		if err != nil {
+			continue
+		}
+		if info.IsDir() {
+			return dir, marker
+		}
+		record := readPointer(marker, "gitdir:")
+		if record == "" {
+			break
+		}
+		return dir, readPointer(filepath.Join(record, "commondir"), "")
+	}
+	return "", ""
+}
+
+// readPointer returns the canonical path that a one-line file of git's names, or "".
+func readPointer(file, label string) string {
+	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	content, _ := io.ReadAll(io.LimitReader(f, syscall.PathMax))
+	target, ok := strings.CutPrefix(string(content), label)
+	if target = strings.TrimSpace(target); !ok || target == "" {
+		return ""
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	canonical, _ := filepath.EvalSymlinks(target)
+	return canonical
+}
