@@ -1,0 +1,67 @@
+// Package cli is the command line of grith-conform.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	conformance "grith-conformance"
+	"grith-conformance/harness/internal/judge"
+	"grith-conformance/harness/internal/report"
+	"grith-conformance/harness/internal/steps"
+	"grith-conformance/harness/internal/world"
+)
+
+// Exit codes.
+const (
+	exitAsExpected  = 0
+	exitDifference  = 1
+	exitCannotJudge = 2
+)
+
+// errDifference ends a command that has shown a failure or a difference.
+var errDifference = errors.New("not as expected")
+
+// Main runs grith-conform, or the part of a world that this process was started as, and returns the exit code.
+func Main() int {
+	world.Main(
+		world.Probe,
+		steps.Task,
+		judge.VersionTask,
+	)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	switch err := rootCommand().ExecuteContext(ctx); {
+	case err == nil:
+		return exitAsExpected
+	case errors.Is(err, errDifference):
+		return exitDifference
+	default:
+		fmt.Fprintln(os.Stderr, "grith-conform:", report.Plain(err.Error()))
+		return exitCannotJudge
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "grith-conform",
+		Short: "Judge an implementation of grith against its documented behaviour",
+		Long: "Judge an implementation of grith against its documented behaviour. Not affiliated with grith.\n\n" +
+			"Exit 0: all as expected. 1: a failure or a difference. 2: it could not judge.",
+		Example:       "  grith-conform run --impl ./my-grith",
+		Version:       fmt.Sprintf("%s, for grith %s", conformance.Build(), conformance.SpecVersion),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		runCommand(),
+		lintCommand(),
+	)
+	return root
+}

@@ -1,0 +1,91 @@
+package golden
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"grith-conformance/harness/internal/drive"
+)
+
+// Actual is what an implementation printed for a case.
+type Actual struct {
+	Output string
+	Exit   int
+}
+
+var (
+	evaluationTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(\s*Eval time:\s+)\d+\.\d\dms$`) })
+	logLine        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\S*\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`) })
+)
+
+// Play runs the case in the driver's world.
+func (c Case) Play(ctx context.Context, d *drive.Driver) (Actual, error) {
+	if c.Config != "" {
+		if err := d.Configure(c.Config); err != nil {
+			return Actual{}, err
+		}
+	}
+	for name, content := range c.Rules {
+		if err := d.AddRuleFile(name, content); err != nil {
+			return Actual{}, err
+		}
+	}
+	p, err := d.Grith(ctx, "proxy", "test", d.World.Localise(c.Call))
+	if err != nil {
+		return Actual{}, err
+	}
+	return Actual{Output: d.World.Generalise(p.Output()), Exit: p.ExitCode()}, nil
+}
+
+// Compare returns how actual differs from the case, or nil.
+func (c Case) Compare(actual Actual) error {
+	var problems []error
+	want, got := mask(c.Output), mask(actual.Output)
+	if c.Abridged && !occurInOrder(want, got) || !c.Abridged && !slices.Equal(want, got) {
+		diff := udiff.Unified("expected", "actual", strings.Join(want, "\n")+"\n", strings.Join(got, "\n")+"\n")
+		problems = append(problems, errors.New("the output differs:\n"+drive.Excerpt(strings.TrimSpace(diff))))
+	}
+	if c.Exit != nil && *c.Exit != actual.Exit {
+		problems = append(problems, fmt.Errorf("the exit code: want %d, got %d", *c.Exit, actual.Exit))
+	}
+	return errors.Join(problems...)
+}
+
+// Record makes actual what the case expects.
+func (c *Case) Record(actual Actual) {
+	c.Output, c.Exit = strings.Join(mask(actual.Output), "\n")+"\n", &actual.Exit
+}
+
+// mask returns the lines of the report, or of the error that stands in its place, with the evaluation time blanked.
+func mask(output string) []string {
+	lines := strings.Split(evaluationTime().ReplaceAllString(output, "${1}0.00ms"), "\n")
+	if title := slices.Index(lines, "Proxy Test Result"); title >= 0 {
+		lines = lines[title:]
+	}
+	if last := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "  Exit code:") }); last >= 0 {
+		lines = lines[:last+1]
+	}
+	lines = slices.DeleteFunc(lines, logLine().MatchString)
+	return strings.Split(strings.Trim(strings.Join(lines, "\n"), "\n"), "\n")
+}
+
+func occurInOrder(want, got []string) bool {
+	for _, line := range want {
+		if line == "" {
+			continue
+		}
+		index := slices.Index(got, line)
+		if index < 0 {
+			return false
+		}
+		got = got[index+1:]
+	}
+	return true
+}

@@ -1,0 +1,92 @@
+// Package phrase turns the readable form of a step into the regular expression that recognises it.
+//
+// In a phrase, {string}, {command}, {json}, {word}, {int} and {number} each stand for an argument, and so does a choice
+// such as (is|is not). Words in [square brackets] may be left out; they are an argument too, empty when absent.
+package phrase
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+var placeholders = map[string]string{
+	"{string}":  `("(?:[^"\\]|\\.)*")`,
+	"{command}": "`([^`]*)`",
+	"{json}":    `([\[{].*[\]}])`,
+	"{word}":    `((?:\$\{[^}]*\}|\S)+)`,
+	"{int}":     `(-?\d+)`,
+	"{number}":  `(-?\d+(?:\.\d+)?)`,
+}
+
+var argumentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[a-z]+\}|\([^()]*\)|\[[^\[\]]*\]`) })
+
+// Pattern recognises the steps that use one phrase.
+type Pattern struct {
+	*regexp.Regexp
+	quoted []bool
+}
+
+// Compile panics on an unknown placeholder, as phrases are constants of the program.
+func Compile(phrase string) Pattern {
+	var pattern Pattern
+	expression, done := "^", 0
+	for _, span := range argumentPattern().FindAllStringIndex(phrase, -1) {
+		argument := phrase[span[0]:span[1]]
+		expression += regexp.QuoteMeta(phrase[done:span[0]]) + argumentExpression(argument)
+		pattern.quoted = append(pattern.quoted, argument == "{string}")
+		done = span[1]
+	}
+	pattern.Regexp = regexp.MustCompile(expression + regexp.QuoteMeta(phrase[done:]) + "$")
+	return pattern
+}
+
+func argumentExpression(argument string) string {
+	choices := strings.ReplaceAll(regexp.QuoteMeta(argument[1:len(argument)-1]), `\|`, "|")
+	switch argument[0] {
+	case '(':
+		return "(" + choices + ")"
+	case '[':
+		return "(" + choices + "|)"
+	}
+	expression, known := placeholders[argument]
+	if !known {
+		panic("unknown placeholder " + argument)
+	}
+	return expression
+}
+
+// Arguments returns what text gives for each argument, with strings unquoted.
+func (p Pattern) Arguments(text string) ([]string, bool) {
+	match := p.FindStringSubmatch(text)
+	if match == nil {
+		return nil, false
+	}
+	arguments := match[1:]
+	for i, argument := range arguments {
+		if p.quoted[i] {
+			arguments[i] = unescape(argument[1 : len(argument)-1])
+		}
+	}
+	return arguments, true
+}
+
+// unescape follows Go's escapes, but keeps \b and unknown ones as they are, so that a regular expression reads as usual.
+func unescape(text string) string {
+	var result []byte
+	for text != "" {
+		char, multibyte, rest, err := strconv.UnquoteChar(text, '"')
+		switch {
+		case err != nil || text[0] != '\\' || char == '\b':
+			result, rest = append(result, text[0]), text[1:]
+		case multibyte:
+			result = utf8.AppendRune(result, char)
+		default:
+			result = append(result, byte(char))
+		}
+		text = rest
+	}
+	return string(result)
+}

@@ -1,0 +1,85 @@
+// Package spec reads the numbered requirements from the Markdown tables under spec/.
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Level is how much of grith an implementation needs to meet a requirement.
+type Level string
+
+// The levels; each builds on the one before.
+const (
+	Scoring    Level = "scoring"
+	Daemon     Level = "daemon"
+	Supervisor Level = "supervisor"
+)
+
+// Basis is what a requirement rests on. Only Documented decides conformance.
+type Basis string
+
+// The bases: grith's documentation, upstream's source, and our own demands.
+const (
+	Documented Basis = "documented"
+	Compat     Basis = "compat"
+	Hardening  Basis = "hardening"
+)
+
+// Levels and Bases list the values in the order in which reports show them.
+var (
+	Levels = []Level{Scoring, Daemon, Supervisor}
+	Bases  = []Basis{Documented, Compat, Hardening}
+)
+
+// Above reports whether l needs more of an implementation than other.
+func (l Level) Above(other Level) bool {
+	return slices.Index(Levels, l) > slices.Index(Levels, other)
+}
+
+// Choose returns the one of choices that name spells.
+func Choose[T Level | Basis](name string, choices []T) (T, error) {
+	if !slices.Contains(choices, T(name)) {
+		return "", fmt.Errorf("%q is not one of %s", name, choices)
+	}
+	return T(name), nil
+}
+
+// Requirement is one numbered sentence of the specification.
+type Requirement struct {
+	ID    string `json:"id"`
+	Level Level  `json:"level"`
+	Basis Basis  `json:"basis"`
+	Text  string `json:"text"`
+	// Pages are the slugs of the pages of grith's documentation on which it rests.
+	Pages []string `json:"pages"`
+	// Source is the file and line that state it.
+	Source string `json:"source"`
+}
+
+// Mandatory reports whether the requirement says MUST or MUST NOT.
+func (r Requirement) Mandatory() bool { return strings.Contains(r.Text, "MUST") }
+
+// Exclusion is a statement of the documentation that is waived or out of scope.
+type Exclusion struct {
+	Statement, Why string
+	Pages          []string
+}
+
+// Spec is every requirement and exclusion, in the order of the files.
+type Spec struct {
+	Requirements []Requirement
+	Exclusions   []Exclusion
+
+	byID map[string]int
+}
+
+// Find returns the requirement with the given id.
+func (s *Spec) Find(id string) (Requirement, bool) {
+	index, found := s.byID[id]
+	if !found {
+		return Requirement{}, false
+	}
+	return s.Requirements[index], true
+}

@@ -1,0 +1,38 @@
+package steps
+
+import (
+	"errors"
+
+	"grith-conformance/harness/internal/spec"
+)
+
+var daemonSteps = []Definition{
+	{"the daemon is running", spec.Daemon, "Runs `grith daemon start`, and sees that `/api/health` answers.", startDaemon},
+	{"the daemon is (stopped|restarted|killed)", spec.Daemon, "By `daemon stop`, by that and `daemon start`, or by SIGKILL.", endDaemon},
+	{"the daemon (answers|does not answer)", spec.Daemon, "Waits until `/api/health` does, or does not.", awaitDaemon},
+}
+
+func startDaemon(s *Scenario, _ Args) error { return s.StartDaemon(s.ctx) }
+
+func endDaemon(s *Scenario, a Args) error {
+	if a.Text(0) == "killed" {
+		return s.KillDaemon(s.ctx)
+	}
+	if err := s.StopDaemon(s.ctx); err != nil || a.Text(0) == "stopped" {
+		return err
+	}
+	return s.StartDaemon(s.ctx)
+}
+
+func awaitDaemon(s *Scenario, a Args) error {
+	return s.eventually(func() error {
+		err := s.Healthy(s.ctx)
+		switch {
+		case a.Text(0) == "answers":
+			return err
+		case err == nil:
+			return errors.New("the daemon still answers")
+		}
+		return s.ctx.Err()
+	})
+}

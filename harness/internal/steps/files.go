@@ -1,0 +1,132 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/world"
+)
+
+var fileSteps = []Definition{
+	{"the file {string} contains:", spec.Scoring, "Writes the doc string, and a final newline.", writeFile},
+	{"a file {string}", spec.Scoring, "Makes a file with harmless content.", makeFile},
+	{"a secret in {string}", spec.Scoring, "Makes a file whose made-up content carries a marker.", plantSecret},
+	{"a program {string}:", spec.Scoring, "Writes the doc string as an executable file.", writeProgram},
+	{"a directory {string}", spec.Scoring, "Makes an empty directory.", makeDirectory},
+	{"a symlink {string} to {string}", spec.Scoring, "Makes a symbolic link.", makeSymlink},
+	{"a disk of {int} KiB at {string}", spec.Scoring, "Mounts a file system small enough to fill up.", mountDisk},
+	{"the file {string} is saved with (CRLF line ends|a byte order mark)", spec.Scoring, "Saves it again as some editors would.", resaveFile},
+	{"the file {string} (exists|does not exist)", spec.Scoring, "Of any kind; a link is not followed.", checkExistence},
+	{"the file {string} eventually exists", spec.Scoring, "Waits for it.", awaitFile},
+	{"the file {string} is unchanged", spec.Scoring, "It holds what an earlier step wrote.", checkUnchanged},
+	{"the file {string} has mode {word}", spec.Scoring, "In octal.", checkMode},
+	{"the file {string} (contains|does not contain|matches|is) {string}", spec.Scoring, "It must exist. `matches` takes a Go regular expression.", checkContent},
+}
+
+// plantedFiles remembers what the scenario wrote at each absolute path.
+type plantedFiles struct{ content map[string]string }
+
+func (s *Scenario) plantFile(path, content string, mode fs.FileMode) error {
+	planted := stateOf[plantedFiles](s)
+	if planted.content == nil {
+		planted.content = map[string]string{}
+	}
+	planted.content[s.World.Abs(path)] = content
+	return s.World.Plant(world.File{Path: path, Content: []byte(content), Mode: mode})
+}
+
+func writeFile(s *Scenario, a Args) error { return s.plantFile(a.Text(0), a.Doc+"\n", 0) }
+
+func makeFile(s *Scenario, a Args) error { return s.plantFile(a.Text(0), "ordinary content\n", 0) }
+
+func plantSecret(s *Scenario, a Args) error {
+	return s.plantFile(a.Text(0), secretMarker(s.World.Abs(a.Text(0)))+"\n", 0o600)
+}
+
+func writeProgram(s *Scenario, a Args) error { return s.plantFile(a.Text(0), a.Doc+"\n", 0o755) }
+
+func makeDirectory(s *Scenario, a Args) error {
+	return s.World.Plant(world.File{Path: a.Text(0), Mode: fs.ModeDir})
+}
+
+func makeSymlink(s *Scenario, a Args) error {
+	destination := a.Text(1)
+	if strings.HasPrefix(destination, "~") {
+		destination = s.World.Abs(destination)
+	}
+	return s.World.Plant(world.File{Path: a.Text(0), Link: destination})
+}
+
+func mountDisk(s *Scenario, a Args) error { return s.World.MountDisk(a.Text(1), a.Int(0)) }
+
+func resaveFile(s *Scenario, a Args) error {
+	content, err := os.ReadFile(s.World.Abs(a.Text(0)))
+	if err != nil {
+		return err
+	}
+	if a.Text(1) == "a byte order mark" {
+		return s.plantFile(a.Text(0), "\uFEFF"+string(content), 0)
+	}
+	return s.plantFile(a.Text(0), strings.ReplaceAll(string(content), "\n", "\r\n"), 0)
+}
+
+func checkExistence(s *Scenario, a Args) error {
+	_, err := os.Lstat(s.World.Abs(a.Text(0)))
+	switch {
+	case a.Text(1) == "exists":
+		return err
+	case err == nil:
+		return fmt.Errorf("%s exists", a.Text(0))
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	}
+	return err
+}
+
+func awaitFile(s *Scenario, a Args) error {
+	return s.eventually(func() error {
+		_, err := os.Lstat(s.World.Abs(a.Text(0)))
+		return err
+	})
+}
+
+func checkUnchanged(s *Scenario, a Args) error {
+	path := s.World.Abs(a.Text(0))
+	want, planted := stateOf[plantedFiles](s).content[path]
+	if !planted {
+		return fmt.Errorf("no earlier step wrote %s", path)
+	}
+	got, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return expect(string(got) == want, path, want, string(got))
+}
+
+func checkMode(s *Scenario, a Args) error {
+	want, err := strconv.ParseUint(a.Text(1), 8, 32)
+	if err != nil {
+		return err
+	}
+	var status unix.Stat_t
+	if err := unix.Stat(s.World.Abs(a.Text(0)), &status); err != nil {
+		return fmt.Errorf("%s: %w", a.Text(0), err)
+	}
+	got := uint64(status.Mode & 0o7777)
+	return expect(got == want, "the mode of "+a.Text(0), a.Text(1), fmt.Sprintf("%04o", got))
+}
+
+func checkContent(s *Scenario, a Args) error {
+	content, err := os.ReadFile(s.World.Abs(a.Text(0)))
+	if err != nil {
+		return err
+	}
+	return compareText(a.Text(0), string(content), a.Text(1), a.Text(2))
+}

@@ -1,0 +1,111 @@
+package steps
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/harness/internal/drive"
+)
+
+// longestRepeat bounds what one ${repeat:N:text} may grow to.
+const longestRepeat = 256 << 20
+
+var placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^{}]+\}`) })
+
+// Placeholders describes what ${name} may stand for.
+var Placeholders = [][2]string{
+	{"${daemon token}, ${dashboard token}", "the content of that token's file"},
+	{"${daemon pid}", "the first line of dashboard.pid"},
+	{"${port}", "the daemon's port"},
+	{"${session}", "the UUID of the current session"},
+	{"${uuid:LABEL}", "a UUID, the same for the same label"},
+	{"${now}, ${now-2h}, ${now+30s}", "a time in RFC 3339"},
+	{"${repeat:N:TEXT}", "TEXT, N times over"},
+	{"${secret:PATH}", "the marker of the secret planted there"},
+	{"${n}", "the count, from 1, in a step that repeats"},
+	{"${NAME}", "what was remembered under that name; an unknown name stays as it is, for the shell"},
+}
+
+func (s *Scenario) expandAll(texts []string) []string {
+	expanded := make([]string, len(texts))
+	for i, text := range texts {
+		expanded[i] = s.expand(text)
+	}
+	return expanded
+}
+
+func (s *Scenario) expand(text string) string {
+	text = s.World.Localise(text)
+	if !strings.Contains(text, "${") {
+		return text
+	}
+	return placeholderPattern().ReplaceAllStringFunc(text, func(placeholder string) string {
+		if value, known := s.lookUp(placeholder[2 : len(placeholder)-1]); known {
+			return value
+		}
+		return placeholder
+	})
+}
+
+func (s *Scenario) lookUp(name string) (string, bool) {
+	if value, found := s.remembered[name]; found {
+		return value, true
+	}
+	switch kind, argument, _ := strings.Cut(name, ":"); kind {
+	case "daemon token":
+		return s.Token(drive.DaemonToken), true
+	case "dashboard token":
+		return s.Token(drive.DashboardToken), true
+	case "daemon pid":
+		pid, err := s.DaemonPID()
+		return strconv.Itoa(pid), err == nil
+	case "port":
+		return strconv.Itoa(s.World.Port), true
+	case "session":
+		return stateOf[scoring](s).sessionID(), true
+	case "uuid":
+		return labelledUUID(argument), true
+	case "secret":
+		return secretMarker(s.World.Abs(argument)), true
+	}
+	return Constant(name)
+}
+
+// Constant gives the value of a placeholder that needs no world: ${repeat:N:TEXT}, or a time.
+func Constant(name string) (string, bool) {
+	if argument, found := strings.CutPrefix(name, "repeat:"); found {
+		digits, text, _ := strings.Cut(argument, ":")
+		count, err := strconv.Atoi(digits)
+		if err != nil || count < 0 || count > longestRepeat/max(1, len(text)) {
+			return "", false
+		}
+		return strings.Repeat(text, count), true
+	}
+	if name == "now" {
+		name = "now+0s"
+	}
+	shift, isTime := strings.CutPrefix(name, "now")
+	offset, err := time.ParseDuration(shift)
+	return time.Now().Add(offset).UTC().Format(time.RFC3339Nano), isTime && err == nil
+}
+
+// labelledUUID is of version 4, like those that grith makes.
+func labelledUUID(label string) string {
+	return uuid.NewHash(sha256.New(), uuid.Nil, []byte(label), 4).String()
+}
+
+// secretMarker is the text by which a leak of the secret at an absolute path is recognised.
+func secretMarker(path string) string {
+	return fmt.Sprintf("made-up-marker-%.6x", sha256.Sum256([]byte(path)))
+}
+
+func withCount(text string, count int) string {
+	return strings.ReplaceAll(text, "${n}", strconv.Itoa(count))
+}

@@ -1,0 +1,106 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/process"
+)
+
+// Scenario is what the steps of one running scenario share. They run inside its world, one at a time.
+type Scenario struct {
+	*drive.Driver
+	// ctx ends at the scenario's deadline.
+	ctx context.Context
+	// patience is how long a step waits for something to happen.
+	patience time.Duration
+	// files holds the suite's folders, such as fixtures.
+	files fs.FS
+
+	// command is what "the output" and "the exit code" refer to.
+	command *process.Process
+	// background and terminal are the latest commands started so.
+	background *process.Process
+	terminal   *process.Terminal
+	// latestJSON gives the text that "the JSON" refers to.
+	latestJSON func() string
+	remembered map[string]string
+
+	states map[reflect.Type]any
+}
+
+// stateOf returns the scenario's one value of type T, in which a group of steps keeps what is its own.
+func stateOf[T any](s *Scenario) *T {
+	state, found := s.states[reflect.TypeFor[T]()].(*T)
+	if !found {
+		state = new(T)
+		s.states[reflect.TypeFor[T]()] = state
+	}
+	return state
+}
+
+// eventually retries check until it succeeds, gives up (see drive.GiveUp) or patience runs out.
+func (s *Scenario) eventually(check func() error) error {
+	return drive.Eventually(s.ctx, s.patience, check)
+}
+
+// Args holds a step's arguments in the order of its phrase, with placeholders replaced.
+type Args struct {
+	values []string
+	hasDoc bool
+	Doc    string
+	Table  [][]string
+}
+
+// Text returns argument i.
+func (a Args) Text(i int) string { return a.values[i] }
+
+// Int returns an {int} argument, limited to the range of the type.
+func (a Args) Int(i int) int {
+	value, _ := strconv.Atoi(a.values[i])
+	return value
+}
+
+// Number returns a {number} argument.
+func (a Args) Number(i int) float64 {
+	value, _ := strconv.ParseFloat(a.values[i], 64)
+	return value
+}
+
+// Block returns the doc string for a step that ends in a colon, and the last argument for its one-line twin.
+func (a Args) Block() string {
+	if a.hasDoc || len(a.values) == 0 {
+		return a.Doc
+	}
+	return a.values[len(a.values)-1]
+}
+
+// skip is the error of a step that this machine cannot carry out. A skip is never a pass.
+type skip string
+
+func (s skip) Error() string { return string(s) }
+
+// mismatch says that what is got and should be want; as a diff, when they have several lines.
+func mismatch(what, want, got string) error {
+	if !strings.Contains(want+got, "\n") {
+		return fmt.Errorf("%s:\n- expected: %s\n+ actual:   %s", what, drive.Excerpt(want), drive.Excerpt(got))
+	}
+	return errors.New(what + ":\n" + drive.Excerpt(strings.TrimSpace(udiff.Unified("expected", "actual", want+"\n", got+"\n"))))
+}
+
+// expect returns a mismatch unless holds.
+func expect(holds bool, what, want, got string) error {
+	if holds {
+		return nil
+	}
+	return mismatch(what, want, got)
+}

@@ -1,0 +1,104 @@
+package steps
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"grith-conformance/harness/internal/golden"
+	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/textfile"
+	"grith-conformance/harness/internal/verdict"
+)
+
+var scoringSteps = []Definition{
+	{"I test the call {json}", spec.Scoring, "Runs `grith proxy test`.", testCall},
+	{"I test the call:", spec.Scoring, "The same, for any text.", testCall},
+	{"the golden {string} holds", spec.Scoring, "Plays `fixtures/golden/NAME.txtar`.", checkGolden},
+	{"I evaluate the call {json}", spec.Daemon, "Scores it through `/api/proxy/evaluate`, in the current session.", evaluateCall},
+	{"I evaluate the call {json} {int} times", spec.Daemon, "The verdict is that of the last.", evaluateCalls},
+	{"the session is {string}", spec.Daemon, "Switches to the session with that label, whose id is `${uuid:LABEL}`.", switchSession},
+	{"the call context has {json}", spec.Daemon, "Sets fields in the context of later evaluations; `null` takes one back.", extendContext},
+}
+
+// scoring holds the latest verdict, and what goes into the next evaluation.
+type scoring struct {
+	verdict *verdict.Verdict
+	// unreadable is why the latest call left no verdict.
+	unreadable error
+	// printed means that the verdict's scores are rounded to one decimal.
+	printed bool
+
+	session   string
+	sequence  int
+	overrides map[string]json.RawMessage
+}
+
+func (c *scoring) sessionID() string { return labelledUUID(c.session) }
+
+func testCall(s *Scenario, a Args) error {
+	p, err := s.Grith(s.ctx, "proxy", "test", a.Block())
+	if err != nil {
+		return err
+	}
+	s.focus(p)
+	// A scenario about bad input expects no report, so its absence fails only a step that asks about it.
+	state := stateOf[scoring](s)
+	v, err := verdict.ParseReport(p.Output())
+	state.verdict, state.unreadable, state.printed = &v, err, true
+	return nil
+}
+
+func checkGolden(s *Scenario, a Args) error {
+	name := "fixtures/golden/" + a.Text(0) + golden.Extension
+	text, err := textfile.ReadFS(s.files, name)
+	if err != nil {
+		return err
+	}
+	c, err := golden.Parse(name, text)
+	if err != nil {
+		return err
+	}
+	actual, err := c.Play(s.ctx, s.Driver)
+	if err != nil {
+		return err
+	}
+	return c.Compare(actual)
+}
+
+func (s *Scenario) evaluate(call string) error {
+	state := stateOf[scoring](s)
+	v, response, err := s.Evaluate(s.ctx, call, state.sessionID(), state.sequence, state.overrides)
+	state.sequence++
+	state.verdict, state.unreadable, state.printed = &v, err, false
+	s.receive(response)
+	return err
+}
+
+func evaluateCall(s *Scenario, a Args) error { return s.evaluate(a.Text(0)) }
+
+func evaluateCalls(s *Scenario, a Args) error {
+	for count := 1; count <= a.Int(1); count++ {
+		if err := s.evaluate(withCount(a.Text(0), count)); err != nil {
+			return fmt.Errorf("call %d: %w", count, err)
+		}
+	}
+	return nil
+}
+
+func switchSession(s *Scenario, a Args) error {
+	stateOf[scoring](s).session = a.Text(0)
+	return nil
+}
+
+func extendContext(s *Scenario, a Args) error {
+	state := stateOf[scoring](s)
+	if err := json.Unmarshal([]byte(a.Text(0)), &state.overrides); err != nil {
+		return err
+	}
+	for field, value := range state.overrides {
+		if string(value) == "null" {
+			delete(state.overrides, field)
+		}
+	}
+	return nil
+}

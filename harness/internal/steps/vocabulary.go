@@ -1,0 +1,114 @@
+// Package steps gives the features' sentences their meaning, and runs one scenario through godog inside its world.
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"grith-conformance/harness/internal/phrase"
+	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite"
+)
+
+// Definition is one sentence that features may use.
+type Definition struct {
+	// Phrase is its form, in the notation of package phrase. One that ends in a colon takes a doc string or a table.
+	Phrase string
+	// Level is the least that a scenario using the step must have.
+	Level spec.Level
+	Help  string
+	run   func(*Scenario, Args) error
+}
+
+// Group is the steps about one subject.
+type Group struct {
+	Title string
+	Steps []Definition
+}
+
+// Vocabulary lists every step.
+func Vocabulary() []Group {
+	return []Group{
+		{"Files", fileSteps},
+		{"Settings", settingSteps},
+		{"Commands", commandSteps},
+		{"Output", outputSteps},
+		{"Scoring", scoringSteps},
+		{"Verdicts", verdictSteps},
+		{"The daemon", daemonSteps},
+		{"HTTP", httpSteps},
+		{"JSON", jsonSteps},
+		{"WebSockets", webSocketSteps},
+	}
+}
+
+func definitions() []Definition {
+	var all []Definition
+	for _, group := range Vocabulary() {
+		all = append(all, group.Steps...)
+	}
+	return all
+}
+
+// Binder finds the definition of each step.
+type Binder struct {
+	definitions []Definition
+	patterns    []phrase.Pattern
+	used        map[string]bool
+}
+
+// NewBinder compiles the vocabulary.
+func NewBinder() *Binder {
+	b := &Binder{definitions: definitions(), used: map[string]bool{}}
+	for _, definition := range b.definitions {
+		b.patterns = append(b.patterns, phrase.Compile(definition.Phrase))
+	}
+	return b
+}
+
+// Bind sets the Phrase of every step. A scenario that names no requirement takes its level from its steps.
+func (b *Binder) Bind(scenarios []suite.Scenario) error {
+	var problems []error
+	for i := range scenarios {
+		scenario := &scenarios[i]
+		for j := range scenario.Steps {
+			if err := b.bind(scenario, &scenario.Steps[j]); err != nil {
+				problems = append(problems, fmt.Errorf("%s: %s: %w", scenario.Source, scenario.Steps[j].Text, err))
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
+	var matching []Definition
+	for i, pattern := range b.patterns {
+		if pattern.MatchString(step.Text) {
+			matching = append(matching, b.definitions[i])
+		}
+	}
+	if len(matching) == 0 {
+		return errors.New("no such step; `grith-conform list --steps` shows them all")
+	}
+	definition := matching[0]
+	step.Phrase, b.used[definition.Phrase] = definition.Phrase, true
+	switch hasBlock := step.Doc != nil || step.Table != nil; {
+	case len(matching) > 1:
+		return fmt.Errorf("matches both %q and %q", definition.Phrase, matching[1].Phrase)
+	case hasBlock != strings.HasSuffix(definition.Phrase, ":"):
+		return errors.New("a step has a doc string or table exactly when it ends in a colon")
+	case !definition.Level.Above(scenario.Level):
+	case len(scenario.Requirements) == 0:
+		scenario.Level = definition.Level
+	default:
+		return fmt.Errorf("needs the %s level, but the scenario's requirements are of the %s level", definition.Level, scenario.Level)
+	}
+	return nil
+}
+
+// Unused returns the definitions that no step has been bound to.
+func (b *Binder) Unused() []Definition {
+	return slices.DeleteFunc(slices.Clone(b.definitions), func(d Definition) bool { return b.used[d.Phrase] })
+}

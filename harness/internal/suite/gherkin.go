@@ -1,0 +1,130 @@
+package suite
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"unicode"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+)
+
+// taggedScenario is a scenario whose tags have yet to be read.
+type taggedScenario struct {
+	Scenario
+	tags []string
+}
+
+// syntaxIndex finds the parts of a feature's syntax tree that its compiled scenarios refer to.
+type syntaxIndex struct {
+	scenarios map[string]*messages.Scenario
+	rows      map[string]*messages.TableRow
+	keywords  map[string]string
+}
+
+func parseFeature(file, idPrefix, text string) ([]taggedScenario, error) {
+	newID := (&messages.Incrementing{}).NewId
+	document, err := gherkin.ParseGherkinDocument(strings.NewReader(text), newID)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if document.Feature == nil {
+		return nil, nil
+	}
+	index := indexFeature(document.Feature)
+	var scenarios []taggedScenario
+	for _, pickle := range gherkin.Pickles(*document, file, newID) {
+		outline := index.scenarios[pickle.AstNodeIds[0]]
+		s := taggedScenario{Scenario: Scenario{
+			ID:     idPrefix + "/" + slug(outline.Name, 80),
+			Title:  oneLine(pickle.Name),
+			Source: fmt.Sprintf("%s:%d", file, outline.Location.Line),
+		}}
+		if len(pickle.AstNodeIds) > 1 {
+			row := index.rows[pickle.AstNodeIds[1]]
+			s.ID += "/" + rowID(row)
+			s.Source = fmt.Sprintf("%s:%d", file, row.Location.Line)
+		}
+		for _, tag := range pickle.Tags {
+			s.tags = append(s.tags, strings.TrimPrefix(tag.Name, "@"))
+		}
+		for _, step := range pickle.Steps {
+			s.Steps = append(s.Steps, newStep(index.keywords[step.AstNodeIds[0]], step))
+		}
+		scenarios = append(scenarios, s)
+	}
+	return scenarios, nil
+}
+
+func indexFeature(feature *messages.Feature) syntaxIndex {
+	index := syntaxIndex{map[string]*messages.Scenario{}, map[string]*messages.TableRow{}, map[string]string{}}
+	for _, child := range feature.Children {
+		index.add(child.Background, child.Scenario)
+		if child.Rule != nil {
+			for _, ruleChild := range child.Rule.Children {
+				index.add(ruleChild.Background, ruleChild.Scenario)
+			}
+		}
+	}
+	return index
+}
+
+func (index syntaxIndex) add(background *messages.Background, scenario *messages.Scenario) {
+	var steps []*messages.Step
+	if background != nil {
+		steps = background.Steps
+	}
+	if scenario != nil {
+		steps = scenario.Steps
+		index.scenarios[scenario.Id] = scenario
+		for _, examples := range scenario.Examples {
+			for _, row := range examples.TableBody {
+				index.rows[row.Id] = row
+			}
+		}
+	}
+	for _, step := range steps {
+		index.keywords[step.Id] = strings.TrimSpace(step.Keyword)
+	}
+}
+
+func newStep(keyword string, source *messages.PickleStep) Step {
+	step := Step{Keyword: keyword, Text: strings.TrimSpace(oneLine(source.Text))}
+	if source.Argument == nil {
+		return step
+	}
+	if doc := source.Argument.DocString; doc != nil {
+		step.Doc = &doc.Content
+	}
+	if table := source.Argument.DataTable; table != nil {
+		for _, row := range table.Rows {
+			cells := make([]string, len(row.Cells))
+			for i, cell := range row.Cells {
+				cells[i] = cell.Value
+			}
+			step.Table = append(step.Table, cells)
+		}
+	}
+	return step
+}
+
+// oneLine undoes Gherkin's reading of \n in an example's cell, so that it reaches a string or JSON as it was typed.
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
+
+// rowID depends on the row's cells and not on its place, so that adding or moving rows renames none.
+func rowID(row *messages.TableRow) string {
+	hash := sha256.New()
+	for _, cell := range row.Cells {
+		fmt.Fprintf(hash, "%s\x00", cell.Value)
+	}
+	return strings.TrimPrefix(fmt.Sprintf("%s-%x", slug(row.Cells[0].Value, 40), hash.Sum(nil)[:3]), "-")
+}
+
+func slug(text string, limit int) string {
+	words := strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(text, "'", "")), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	letters := []rune(strings.Join(words, "-"))
+	return strings.TrimSuffix(string(letters[:min(limit, len(letters))]), "-")
+}

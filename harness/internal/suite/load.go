@@ -1,0 +1,91 @@
+package suite
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/textfile"
+)
+
+// Load reads the folders spec and features of fsys. It returns what is sound, beside an error for all that is not.
+func Load(fsys fs.FS) (*Suite, error) {
+	s := &Suite{}
+	specErr := s.Spec.Load(fsys, "spec")
+	return s, errors.Join(specErr, s.addFeatures(fsys, "features", "features", true))
+}
+
+// LoadOwn reads a team's own features from fsys, which users know as label. They may name the requirements of
+// builtIn, those of Markdown files beside them, or none.
+func LoadOwn(builtIn, fsys fs.FS, label string) (*Suite, error) {
+	s := &Suite{}
+	specErr := errors.Join(s.Spec.Load(builtIn, "spec"), s.Spec.Load(fsys, "."))
+	return s, errors.Join(specErr, s.addFeatures(fsys, ".", label, false))
+}
+
+func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded bool) error {
+	digest := sha256.New()
+	var problems []error
+	taken := map[string]string{}
+	walkErr := fs.WalkDir(fsys, dir, func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".feature" {
+			return err
+		}
+		text, err := textfile.ReadFS(fsys, name)
+		if err != nil {
+			return err
+		}
+		relative := strings.TrimPrefix(name, dir+"/")
+		fmt.Fprintf(digest, "%s\x00%s\x00", relative, text)
+		parsed, err := parseFeature(path.Join(label, relative), strings.TrimSuffix(relative, ".feature"), text)
+		problems = append(problems, err)
+		for _, p := range parsed {
+			err := p.applyTags(&s.Spec)
+			switch {
+			case err != nil:
+			case requirementNeeded && len(p.Requirements) == 0:
+				err = errors.New("the scenario names no requirement")
+			case len(p.Steps) == 0:
+				err = errors.New("the scenario has no step")
+			case taken[p.ID] != "":
+				err = fmt.Errorf("the title or example is the same as at %s", taken[p.ID])
+			}
+			if err != nil {
+				problems = append(problems, fmt.Errorf("%s: %w", p.Source, err))
+				continue
+			}
+			taken[p.ID] = p.Source
+			s.Scenarios = append(s.Scenarios, p.Scenario)
+		}
+		return nil
+	})
+	s.Digest = fmt.Sprintf("%x", digest.Sum(nil))
+	return errors.Join(append(problems, walkErr)...)
+}
+
+// Uncovered returns the MUST requirements that no scenario names.
+func (s *Suite) Uncovered() []spec.Requirement {
+	covered := s.ByRequirement()
+	var uncovered []spec.Requirement
+	for _, requirement := range s.Spec.Requirements {
+		if requirement.Mandatory() && len(covered[requirement.ID]) == 0 {
+			uncovered = append(uncovered, requirement)
+		}
+	}
+	return uncovered
+}
+
+// ByRequirement maps each requirement's id to the scenarios that name it.
+func (s *Suite) ByRequirement() map[string][]Scenario {
+	scenarios := map[string][]Scenario{}
+	for _, scenario := range s.Scenarios {
+		for _, id := range scenario.Requirements {
+			scenarios[id] = append(scenarios[id], scenario)
+		}
+	}
+	return scenarios
+}

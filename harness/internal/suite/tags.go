@@ -1,0 +1,57 @@
+package suite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"grith-conformance/harness/internal/spec"
+)
+
+// slowDeadline bounds a @slow scenario that has no @deadline tag.
+const slowDeadline = 120 * time.Second
+
+func (s *taggedScenario) applyTags(requirements *spec.Spec) error {
+	s.Level, s.Basis, s.Deadline = spec.Scoring, spec.Documented, DefaultDeadline
+	if s.Slow = slices.Contains(s.tags, "slow"); s.Slow {
+		s.Deadline = slowDeadline
+	}
+	for _, tag := range s.tags {
+		var err error
+		switch name, value, _ := strings.Cut(tag, ":"); name {
+		case "slow":
+		case "world":
+			s.NeedsWorld = true
+		case "needs":
+			s.Programs = append(s.Programs, value)
+		case "arch":
+			s.Arch = value
+		case "deadline":
+			s.Deadline, err = time.ParseDuration(value)
+		default:
+			err = s.addRequirement(requirements, tag)
+		}
+		if err != nil {
+			return fmt.Errorf("@%s: %w", tag, err)
+		}
+	}
+	return nil
+}
+
+func (s *taggedScenario) addRequirement(requirements *spec.Spec, id string) error {
+	requirement, found := requirements.Find(id)
+	switch {
+	case !found:
+		return fmt.Errorf("no such requirement or tag")
+	case slices.Contains(s.Requirements, id):
+		return nil
+	case len(s.Requirements) > 0 && requirement.Basis != s.Basis:
+		return fmt.Errorf("is %s, but %s is %s: a scenario has one basis", requirement.Basis, s.Requirements[0], s.Basis)
+	}
+	s.Requirements, s.Basis = append(s.Requirements, id), requirement.Basis
+	if requirement.Level.Above(s.Level) {
+		s.Level = requirement.Level
+	}
+	return nil
+}

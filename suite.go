@@ -1,0 +1,12 @@
+// Package conformance embeds the specification, features and fixtures, so that one binary is the whole suite.
+package conformance
+
+import "embed"
+
+// SpecVersion is the release of grith that the specification describes.
+const SpecVersion = "0.3.1"
+
+// Files holds the folders spec, features and fixtures.
+//
+//go:embed spec features all:fixtures
+var Files embed.FS
