@@ -18,11 +18,14 @@ import (
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/phrase"
 	"grith-conformance/harness/internal/report"
+	"grith-conformance/harness/internal/steps/hidepath"
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/target"
 	"grith-conformance/harness/internal/world"
 )
 
+
+func init() { hidepath.Restore() }
 
 // Job is one bound scenario, to be run against an implementation.
 type Job struct {
