@@ -18,6 +18,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// Folder is where, in a world, stand-ins find their scripts and leave their reports. A supervisor takes it for noise.
+const Folder = "/tmp/.agent-sim"
+
 // Kind says what a stand-in does.
 type Kind string
 

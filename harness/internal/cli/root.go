@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	conformance "grith-conformance"
+	"grith-conformance/agents-sim/cast"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
@@ -30,6 +31,7 @@ var errDifference = errors.New("not as expected")
 
 // Main runs grith-conform, or the part of a world that this process was started as, and returns the exit code.
 func Main() int {
+	cast.Main()
 	world.Main(
 		world.Probe,
 		steps.Task,

@@ -1,6 +1,6 @@
 // Package phrase turns the readable form of a step into the regular expression that recognises it.
 //
-// In a phrase, {string}, {command}, {json}, {word}, {int} and {number} each stand for an argument, and so does a choice
+// In a phrase, {string}, {command}, {action}, {json}, {word}, {int} and {number} each stand for an argument, and so does a choice
 // such as (is|is not). Words in [square brackets] may be left out; they are an argument too, empty when absent.
 package phrase
 
@@ -15,6 +15,7 @@ import (
 var placeholders = map[string]string{
 	"{string}":  `("(?:[^"\\]|\\.)*")`,
 	"{command}": "`([^`]*)`",
+	"{action}":  "(it|`[^`]*`)",
 	"{json}":    `([\[{].*[\]}])`,
 	"{word}":    `((?:\$\{[^}]*\}|\S)+)`,
 	"{int}":     `(-?\d+)`,

@@ -41,6 +41,9 @@ func Vocabulary() []Group {
 		{"HTTP", httpSteps},
 		{"JSON", jsonSteps},
 		{"WebSockets", webSocketSteps},
+		{"The simulated agent", agentSteps},
+		{"What the agent got", actionSteps},
+		{"Reviews", reviewSteps},
 	}
 }
 

@@ -1,0 +1,33 @@
+// Package cast lets a program play the stand-ins that name it as their loader.
+package cast
+
+import (
+	"fmt"
+	"os"
+
+	"grith-conformance/agents-sim/player"
+	"grith-conformance/agents-sim/standin"
+)
+
+// Main plays this process's role and exits, or returns at once if it is no stand-in. Call it first in main (and TestMain).
+func Main() {
+	role, isStandIn := standin.Current()
+	if !isStandIn {
+		return
+	}
+	if err := play(role); err != nil {
+		fmt.Fprintf(os.Stderr, "agent-sim: %s: %v\n", role.Name, err)
+		os.Exit(125)
+	}
+	os.Exit(0)
+}
+
+func play(role standin.Role) error {
+	switch role.Kind {
+	case standin.Script:
+		return player.Play(role.Path)
+	case standin.Stub:
+		return os.WriteFile(role.Path, nil, 0o644)
+	}
+	return fmt.Errorf("unknown role %q", role.Kind)
+}
