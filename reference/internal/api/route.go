@@ -24,6 +24,8 @@ const (
 	Control
 	// OwnProof counts as a write, and its handler checks a nonce or code in the body.
 	OwnProof
+	// Stream is a WebSocket: its Origin must be its Host, and the dashboard token is in the query.
+	Stream
 	// Page is for the dashboard's own files: no token and no rate limit.
 	Page
 )

@@ -29,6 +29,11 @@ type Snapshot struct {
 	TTY             string    `json:"tty,omitempty"`
 	ProcessTreePIDs []int     `json:"process_tree_pids,omitempty"`
 	Stats           Stats     `json:"stats"`
+
+	// SupervisorPID is ours: by it the daemon recognises a session that it launched itself.
+	SupervisorPID int `json:"supervisor_pid,omitempty"`
+	// listedOnly marks an entry that nothing intercepts. Ending it signals no process.
+	listedOnly bool
 }
 
 // Summary is a session as lists show it.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/logging"
 )
 
 // App is the state of one run of the program. Its fields are set once flags are parsed.
@@ -21,13 +22,17 @@ type App struct {
 	Project string
 }
 
-// Config loads and validates the configuration, reporting ignored keys on stderr.
+// Config loads and validates the configuration, reporting ignored keys on stderr, and starts logging.
 func (a *App) Config() (*config.Config, error) {
-	return config.Load(config.Options{
+	cfg, err := config.Load(config.Options{
 		File:     a.ConfigFile,
 		LogLevel: a.LogLevel,
 		Warn:     func(message string) { fmt.Fprintln(os.Stderr, "grith:", message) },
 	})
+	if err == nil {
+		logging.Start(cfg)
+	}
+	return cfg, err
 }
 
 // WithConfig adapts a function that needs the configuration to a command's RunE.

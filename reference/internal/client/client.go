@@ -1,0 +1,125 @@
+// Package client is how a command talks to the daemon: finding it, starting it, deciding whether
+// to trust it, and its IPC routes. Whatever it cannot establish, it refuses.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/instance"
+)
+
+const (
+	requestTimeout = 5 * time.Second
+	// throttlePause is the wait before a request that met a rate limit is sent again.
+	throttlePause = 10 * time.Millisecond
+	maxErrorBytes = 64 << 10
+)
+
+// Client calls one daemon. It is safe for concurrent use.
+type Client struct {
+	cfg      *config.Config
+	endpoint *endpoint
+	token    atomic.Pointer[string]
+
+	revival     sync.Mutex // held while the daemon is being started again; guards lastRevival
+	lastRevival time.Time  // of the last attempt, if that failed
+}
+
+func newClient(cfg *config.Config, e *endpoint) *Client {
+	c := &Client{cfg: cfg, endpoint: e}
+	c.token.Store(new(instance.ReadToken(cfg.Paths.DaemonToken())))
+	return c
+}
+
+// StatusError is an answer other than success.
+type StatusError struct {
+	Status int
+	Body   string
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("the daemon answered %d: %s", e.Status, strings.TrimSpace(e.Body))
+}
+
+// HasStatus reports whether err is an answer with this status.
+func HasStatus(err error, status int) bool {
+	refused, ok := errors.AsType[*StatusError](err)
+	return ok && refused.Status == status
+}
+
+// Do sends in, unless it is nil, as JSON with the daemon token, and decodes the answer into out,
+// unless that is nil. It follows a change of token and waits out a rate limit. An answer other
+// than success is a *StatusError.
+func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
+	var body []byte
+	if in != nil {
+		var err error
+		if body, err = json.Marshal(in); err != nil {
+			return err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	for {
+		token := *c.token.Load()
+		err := c.send(ctx, method, path, token, body, out)
+		refused, ok := errors.AsType[*StatusError](err)
+		switch {
+		case !ok:
+			return err
+		case refused.Status == http.StatusUnauthorized || refused.Status == http.StatusForbidden:
+			fresh := instance.ReadToken(c.cfg.Paths.DaemonToken())
+			if fresh == token {
+				return err
+			}
+			c.token.Store(&fresh)
+		case refused.Status == http.StatusTooManyRequests && strings.Contains(refused.Body, `"RATE_LIMITED"`):
+			time.Sleep(throttlePause)
+		default:
+			return err
+		}
+	}
+}
+
+func (c *Client) send(ctx context.Context, method, path, token string, body []byte, out any) error {
+	request, err := http.NewRequestWithContext(ctx, method, c.endpoint.url+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := c.endpoint.transport.RoundTrip(request)
+	if err != nil {
+		return &unreachableError{err}
+	}
+	defer response.Body.Close()
+	if response.StatusCode < http.StatusOK || response.StatusCode >= http.StatusMultipleChoices {
+		text, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
+		return &StatusError{Status: response.StatusCode, Body: string(text)}
+	}
+	var answer bytes.Buffer
+	answer.Grow(int(min(max(response.ContentLength, 0), maxErrorBytes)) + bytes.MinRead)
+	if _, err := answer.ReadFrom(response.Body); err != nil {
+		return &unreachableError{err}
+	}
+	if out == nil {
+		return nil
+	}
+	return json.Unmarshal(answer.Bytes(), out)
+}
+
+// unreachableError says that no answer came.
+type unreachableError struct{ error }
+
+func (e *unreachableError) Unwrap() error { return e.error }

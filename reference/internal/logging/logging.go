@@ -1,0 +1,39 @@
+// Package logging sends the operational log to stderr at the configured level, and warnings and
+// errors also to supervisor.log.
+package logging
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"grith-conformance/reference/internal/config"
+)
+
+var levels = map[string]slog.Level{
+	"trace": slog.LevelDebug - 4, "debug": slog.LevelDebug, "info": slog.LevelInfo, "warn": slog.LevelWarn, "error": slog.LevelError,
+}
+
+// Start sets the default logger.
+func Start(cfg *config.Config) {
+	slog.SetDefault(slog.New(slog.NewMultiHandler(
+		slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: levels[cfg.General.LogLevel]}),
+		slog.NewTextHandler(appender(cfg.Paths.SupervisorLog()), &slog.HandlerOptions{Level: slog.LevelWarn}),
+	)))
+}
+
+// appender opens its file for each line. Warnings are rare, a run without one touches nothing,
+// and the user may move the file away at any time.
+type appender string
+
+func (path appender) Write(line []byte) (int, error) {
+	if err := os.MkdirAll(filepath.Dir(string(path)), 0o700); err != nil {
+		return 0, err
+	}
+	file, err := os.OpenFile(string(path), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.Write(line)
+}
