@@ -2,9 +2,7 @@ package api
 
 import (
 	"log/slog"
-	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -37,7 +35,7 @@ func NewServer(settings config.Server, tokens Tokens, routes []Route) *http.Serv
 		Stream:   {tokens.guardStream, nil},
 		Page:     {unguarded, nil},
 	}
-	h := &handler{settings: settings, origin: origin(settings)}
+	h := &handler{settings: settings, origin: settings.Origin()}
 	for _, route := range routes {
 		mux := &h.endpoints
 		if route.Access == Page {
@@ -96,12 +94,4 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	h.endpoints.ServeHTTP(w, r)
-}
-
-func origin(settings config.Server) string {
-	scheme := "http://"
-	if settings.TLS.CertPath != "" {
-		scheme = "https://"
-	}
-	return scheme + net.JoinHostPort(settings.Host, strconv.Itoa(settings.Port))
 }

@@ -3,7 +3,7 @@ package client
 import (
 	"fmt"
 
-	"grith-conformance/reference/internal/termsafe"
+	"grith-conformance/reference/internal/printable"
 	"grith-conformance/reference/internal/version"
 )
 
@@ -57,7 +57,7 @@ func (f Finding) foreignPort() *Refusal {
 // Versions names the daemon's version and this program's, safe for a terminal.
 func (f Finding) Versions() (daemon, own string) {
 	daemon, own = f.Health.Versions()
-	return termsafe.Line(daemon), own
+	return printable.Line(daemon), own
 }
 
 func (f Finding) versionMismatch() *Refusal {
@@ -84,12 +84,12 @@ func (f Finding) auditRefusal() *Refusal {
 	switch {
 	case f.Health.AuditQuarantined != "":
 		return &Refusal{Code: "audit_quarantined", Explanation: "The Grith daemon is running but its audit chain is quarantined:\n  " +
-			termsafe.Line(f.Health.AuditQuarantined) + notStarted +
+			printable.Line(f.Health.AuditQuarantined) + notStarted +
 			" — a session whose decisions cannot be verifiably recorded is not a supervised session.\n" +
 			"Every audit record has been preserved unmodified.\nRun: grith audit diagnose"}
 	case f.Health.AuditReadOnly != "":
 		return &Refusal{Code: "audit_read_only", Explanation: "The Grith daemon is running but cannot write its audit database:\n  " +
-			termsafe.Line(f.Health.AuditReadOnly) + notStarted +
+			printable.Line(f.Health.AuditReadOnly) + notStarted +
 			" — a session whose decisions cannot be recorded is not a supervised session.\n" +
 			"Run: grith daemon restart\nThen retry the command."}
 	}

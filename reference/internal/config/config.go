@@ -2,6 +2,11 @@
 // validation, edits to the user's file, and where grith's files live.
 package config
 
+import (
+	"net"
+	"strconv"
+)
+
 // Config is the effective configuration. default.toml explains each key and gives its default.
 type Config struct {
 	General    General    `toml:"general"`
@@ -117,9 +122,18 @@ type Server struct {
 	AutoOpenDashboard   bool            `toml:"auto_open_dashboard"`
 	LocalhostOnly       bool            `toml:"localhost_only"`
 	RequireAPIKey       bool            `toml:"require_api_key"`
-	APIKey              string          `toml:"api_key,omitempty"`
-	TLS                 TLS             `toml:"tls,omitempty"`
+	APIKey              string          `toml:"api_key"`
+	TLS                 TLS             `toml:"tls"`
 	RateLimit           ServerRateLimit `toml:"rate_limit"`
+}
+
+// Origin is the scheme, host and port that the daemon serves.
+func (s Server) Origin() string {
+	scheme := "http://"
+	if s.TLS.CertPath != "" {
+		scheme = "https://"
+	}
+	return scheme + net.JoinHostPort(s.Host, strconv.Itoa(s.Port))
 }
 
 // TLS is the [server.tls] table. Validation ensures that both paths are set, or neither.

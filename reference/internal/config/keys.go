@@ -34,7 +34,7 @@ func children(table reflect.Value) iter.Seq2[string, reflect.Value] {
 			return
 		}
 		for i := range table.NumField() {
-			name, _, _ := strings.Cut(table.Type().Field(i).Tag.Get("toml"), ",")
+			name := table.Type().Field(i).Tag.Get("toml")
 			if name != "-" && !yield(name, table.Field(i)) {
 				return
 			}

@@ -63,7 +63,7 @@ type DNSInspection struct {
 	Enabled                     bool   `toml:"enabled"`
 	ObserveResponses            bool   `toml:"observe_responses"`
 	BlockTCPDNS                 bool   `toml:"block_tcp_dns"`
-	UpstreamResolver            string `toml:"upstream_resolver,omitempty"`
+	UpstreamResolver            string `toml:"upstream_resolver"`
 	ConnectedUDPProxy           bool   `toml:"connected_udp_proxy"`
 	AcceptProxyNetworkAuthority bool   `toml:"accept_proxy_network_authority"`
 	ProxyQueueAction            string `toml:"proxy_queue_action"`

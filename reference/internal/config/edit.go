@@ -1,0 +1,201 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"grith-conformance/reference/internal/atomicfile"
+)
+
+// settable lists the keys that `config set` takes, by table.
+var settable = [...]struct{ table, keys string }{
+	{"general.", "log_level audit_dir plan_tier audit_sync update_check profile_update_check onboarded exec_notice_seen"},
+	{"proxy.", "auto_allow_threshold auto_deny_threshold review_timeout_seconds"},
+	{"server.", "enabled host port auto_open_dashboard dashboard_dir"},
+	{"llm.", "default_provider"},
+	{"supervisor.", "enabled default_profile freeze_timeout_seconds deny_replay_seconds approve_replay_seconds " +
+		"max_concurrent_sessions pty_forwarding"},
+	{dnsTable, "enabled observe_responses block_tcp_dns connected_udp_proxy accept_proxy_network_authority upstream_resolver " +
+		"proxy_queue_action proxy_max_response_bytes proxy_policy_timeout_ms proxy_upstream_timeout_ms proxy_shutdown_timeout_ms " +
+		"proxy_route_capacity proxy_query_capacity proxy_control_capacity proxy_policy_capacity"},
+}
+
+// SettableKeys lists the keys that Set takes.
+func SettableKeys() []string {
+	var keys []string
+	for _, group := range settable {
+		for key := range strings.FieldsSeq(group.keys) {
+			keys = append(keys, group.table+key)
+		}
+	}
+	return keys
+}
+
+// Init writes the commented defaults to a file, replacing whatever was there.
+func Init(path string) error {
+	return atomicfile.Write(path, []byte(rewrite(string(defaultFile), "general.onboarded", "true")))
+}
+
+// Set changes one of the SettableKeys in a file, and returns the value that it had there and the
+// one that it has now.
+func Set(path, key, text string) (was, now string, err error) {
+	if !slices.Contains(SettableKeys(), key) {
+		return "", "", errors.New("configuration error: unknown config key: " + printable(key))
+	}
+	if tiers := []string{"community", "pro", "enterprise"}; key == "general.plan_tier" && !slices.Contains(tiers, text) {
+		return "", "", errors.New("configuration error: " + notOneOf("plan_tier", text, tiers))
+	}
+	err = Edit(path, func(c *Config) error {
+		field, _ := c.field(key)
+		was = fmt.Sprint(field)
+		if err := assign(key, field, text); err != nil {
+			return fmt.Errorf("configuration error: %w", err)
+		}
+		now = fmt.Sprint(field)
+		return c.Validate()
+	}, key)
+	return was, now, err
+}
+
+// editing keeps two requests to one daemon from losing each other's change.
+var editing sync.Mutex
+
+// Edit lets change alter the settings of one file, and saves those that it altered and any that
+// are named. The rest of the file stays as it is, comments included, and no other layer leaks
+// into it. A missing user's file starts as the commented defaults.
+func Edit(path string, change func(*Config) error, named ...string) error {
+	editing.Lock()
+	defer editing.Unlock()
+	original, err := readFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		original, err = defaultFile, nil
+	}
+	if err != nil {
+		return err
+	}
+	before, after := Default(), Default()
+	for _, c := range []*Config{before, after} {
+		if err := c.apply(path, original, func(string) {}); err != nil {
+			return err
+		}
+	}
+	if err := change(after); err != nil {
+		return err
+	}
+	text := string(original)
+	walk("", reflect.ValueOf(after).Elem(), func(key string, value reflect.Value) {
+		if old, _ := before.field(key); slices.Contains(named, key) || literal(old) != literal(value) {
+			text = rewrite(text, key, literal(value))
+		}
+	})
+	// The rewrite goes by lines, so an inline table or a long string can defeat it. Then the
+	// user's file is better left alone than changed into something else.
+	result := Default()
+	if result.apply(path, []byte(text), func(string) {}) != nil || result.TOML() != after.TOML() {
+		return fmt.Errorf("configuration error: the layout of %s does not allow this change; edit the file by hand", path)
+	}
+	if err := atomicfile.Write(path, []byte(text)); err != nil {
+		return fmt.Errorf("configuration error: failed to write %s: %w", path, err)
+	}
+	return nil
+}
+
+var (
+	tableLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\[([^\]]*)\]`) })
+	// keyLine captures what precedes the value, the key within that, and what follows the value.
+	keyLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^(\s*([\w."' \t-]+?)\s*=\s*)(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^\s#]+)(.*)$`)
+	})
+)
+
+// rewrite gives a key a value in the text of a TOML file: on the line that sets it, else at the
+// head of its table, else in a new table at the end.
+func rewrite(text, key, value string) string {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += newline
+	}
+	dot := strings.LastIndexByte(key, '.')
+	table, assignment := key[:dot], key[dot+1:]+" = "+value+newline
+	bare := strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "")
+
+	lines, prefix, header := slices.Collect(strings.Lines(text)), "", -1
+	for i, line := range lines {
+		if m := tableLine().FindStringSubmatch(line); m != nil {
+			if prefix = bare.Replace(m[1]) + "."; prefix == table+"." {
+				header = i
+			}
+		} else if m := keyLine().FindStringSubmatch(line); m != nil && prefix+bare.Replace(m[2]) == key {
+			lines[i] = m[1] + value + m[3]
+			return strings.Join(lines, "")
+		}
+	}
+	if header >= 0 {
+		return strings.Join(slices.Insert(lines, header+1, assignment), "")
+	}
+	return text + newline + "[" + table + "]" + newline + assignment
+}
+
+// TOML returns every setting as a file that loads to the same settings. The library's encoder is
+// not used because it prefers 'literal' strings, and the docs show "basic" ones.
+func (c *Config) TOML() string {
+	var out strings.Builder
+	table := ""
+	walk("", reflect.ValueOf(c).Elem(), func(key string, value reflect.Value) {
+		if value.IsZero() && slices.Contains(unsetByDefault, key) {
+			return
+		}
+		dot := strings.LastIndexByte(key, '.')
+		if key[:dot] != table {
+			table = key[:dot]
+			fmt.Fprintf(&out, "\n[%s]\n", table)
+		}
+		fmt.Fprintf(&out, "%s = %s\n", key[dot+1:], literal(value))
+	})
+	return strings.TrimPrefix(out.String(), "\n")
+}
+
+var unsetByDefault = []string{"server.api_key", "server.tls.cert_path", "server.tls.key_path", dnsTable + "upstream_resolver"}
+
+func literal(value reflect.Value) string {
+	switch value.Kind() {
+	case reflect.String:
+		return quote(value.String())
+	case reflect.Slice:
+		items := make([]string, value.Len())
+		for i := range items {
+			items[i] = literal(value.Index(i))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	line, _ := toml.Marshal(map[string]any{"v": value.Interface()}) // a boolean or a number always encodes
+	return strings.TrimSpace(strings.TrimPrefix(string(line), "v = "))
+}
+
+// quote writes a TOML basic string in which nothing can act on a terminal.
+func quote(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			out.WriteString(`\` + string(r))
+		case strconv.IsPrint(r):
+			out.WriteRune(r)
+		default:
+			fmt.Fprintf(&out, `\U%08X`, r)
+		}
+	}
+	return `"` + out.String() + `"`
+}

@@ -1,0 +1,132 @@
+// Package daemon is the long-lived process: it takes the port, opens the engine and the stores,
+// serves their routes, does the housekeeping, and shuts down in order.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"grith-conformance/reference/internal/api"
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/instance"
+)
+
+const (
+	// drainTimeout is how long requests in flight have to finish.
+	drainTimeout = 3 * time.Second
+	// reapInterval is how often dead sessions, and an idle daemon, are noticed.
+	reapInterval = time.Second
+	// firstSessionGrace is the least that a daemon waits for the session that it was started for.
+	firstSessionGrace = 5 * time.Second
+)
+
+// Daemon is a daemon that has its port and its stores.
+type Daemon struct {
+	cfg       *config.Config
+	started   time.Time
+	listeners []net.Listener
+	claim     *instance.Claim
+	subsystems
+
+	// stop ends Serve.
+	stop context.CancelFunc
+}
+
+// Start does everything that can fail, so that its caller can report the failure. It takes the
+// port before it touches a file: of several daemons started at once, the losers change nothing.
+func Start(cfg *config.Config) (*Daemon, error) {
+	d := &Daemon{cfg: cfg, started: time.Now()}
+	err := d.listen()
+	if err == nil {
+		d.claim, err = instance.Acquire(cfg)
+	}
+	if err == nil {
+		err = d.open()
+	}
+	if err != nil {
+		d.release()
+		return nil, err
+	}
+	if warning := ExposureWarning(cfg.Server); warning != "" {
+		slog.Warn(warning)
+	}
+	return d, nil
+}
+
+// Serve answers requests until the context ends, a client asks for a shutdown, or, unless it is
+// persistent, it has had no session for server.idle_shutdown_seconds.
+func (d *Daemon) Serve(ctx context.Context, persistent bool) error {
+	defer d.release()
+	ctx, d.stop = context.WithCancel(ctx)
+	defer d.stop()
+
+	server := api.NewServer(d.cfg.Server, d.claim.Tokens, d.routes())
+	var workers sync.WaitGroup
+	failures := make([]error, len(d.listeners))
+	for i, listener := range d.listeners {
+		workers.Go(func() {
+			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+				slog.Error("the daemon cannot accept connections", "error", err)
+				failures[i] = err
+				d.stop()
+			}
+		})
+	}
+	workers.Go(func() { every(ctx, reapInterval, func() { d.reap(persistent) }) })
+	for _, work := range d.background() {
+		workers.Go(func() { work(ctx) })
+	}
+
+	<-ctx.Done()
+	d.hub.Close()
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if server.Shutdown(drain) != nil {
+		server.Close()
+	}
+	workers.Wait()
+	return errors.Join(failures...)
+}
+
+func (d *Daemon) reap(persistent bool) {
+	d.sessions.Reap()
+	limit := time.Duration(d.cfg.Server.IdleShutdownSeconds) * time.Second
+	if !persistent && limit > 0 && d.sessions.IdleFor() >= limit && time.Since(d.started) >= firstSessionGrace {
+		d.stop()
+	}
+}
+
+func (d *Daemon) shutdown(w http.ResponseWriter, _ *http.Request) {
+	api.JSON(w, http.StatusOK, map[string]string{"status": "shutting_down", "message": api.ShutdownMessage})
+	d.stop()
+}
+
+// release gives up the claim last: the next daemon waits for it, and then finds the stores free.
+func (d *Daemon) release() {
+	for _, listener := range d.listeners {
+		listener.Close()
+	}
+	d.close()
+	if d.claim != nil {
+		d.claim.Release()
+	}
+}
+
+// every repeats work until the context ends.
+func every(ctx context.Context, interval time.Duration, work func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			work()
+		}
+	}
+}
