@@ -4,11 +4,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"grith-conformance/reference/internal/cli/app"
+	"grith-conformance/reference/internal/cli/daemoncmd"
 )
 
 // commands lists the top-level commands, one a line.
 func commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
 		newCompletionsCommand(),
+		newConfigCommand(a),
+		newInitCommand(),
+		daemoncmd.New(a),
 	}
 }

@@ -32,6 +32,7 @@ type Stage struct {
 type Engine struct {
 	thresholds Thresholds
 	stages     []Stage
+	usage      []Usage // one for each stage
 	metaRules  metarule.Set
 }
 
@@ -43,6 +44,7 @@ func New(options Options) *Engine {
 		metaRules:  metarule.Load(options.Files),
 	}
 	e.stages = slices.DeleteFunc(e.list(options), func(s Stage) bool { return s.Filter == nil })
+	e.usage = make([]Usage, len(e.stages))
 	return e
 }
 
@@ -63,11 +65,15 @@ func (e *Engine) Evaluate(ctx *call.Context) Decision {
 
 func (e *Engine) score(ctx *call.Context) (float64, []filter.Result) {
 	sum, results := 0.0, make([]filter.Result, 0, len(e.stages))
+	start, before := time.Now(), time.Duration(0)
 	for i, stage := range e.stages {
 		if i > 0 && stage.Phase != e.stages[i-1].Phase && sum > e.thresholds.Deny {
 			return sum, results
 		}
 		result := stage.run(ctx)
+		after := time.Since(start)
+		e.usage[i].add(after - before)
+		before = after
 		if result.Matched {
 			sum += result.Score
 		}

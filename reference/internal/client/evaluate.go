@@ -1,0 +1,28 @@
+package client
+
+import (
+	"context"
+	"net/http"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/proxyapi"
+)
+
+// Evaluation is the daemon's decision on a call.
+type Evaluation struct {
+	proxy.Decision
+	// Contained says that the session is contained until it ends.
+	Contained bool
+}
+
+// Evaluate scores a call, starting the daemon again if it has died. On an error the caller must
+// deny the call.
+func (c *Client) Evaluate(ctx context.Context, toScore *call.Context) (Evaluation, error) {
+	var answer proxyapi.Evaluation
+	if err := c.doOrRevive(ctx, http.MethodPost, "/api/proxy/evaluate", proxyapi.EvaluateRequest{Context: toScore}, &answer); err != nil {
+		return Evaluation{}, err
+	}
+	decision, err := answer.Decision()
+	return Evaluation{Decision: decision, Contained: answer.Contained}, err
+}

@@ -1,0 +1,44 @@
+package daemon
+
+import (
+	"os/exec"
+	"slices"
+
+	"grith-conformance/reference/internal/api"
+	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/proxyapi"
+	"grith-conformance/reference/internal/sessions"
+)
+
+// routes lists every subsystem's endpoints, one subsystem a line.
+func (d *Daemon) routes() []api.Route {
+	self := func(args ...string) (*exec.Cmd, error) { return client.Self(d.cfg, args...) }
+	return slices.Concat(
+		[]api.Route{{Pattern: "POST /api/server/shutdown", Access: api.Control, Handler: d.shutdown}},
+		d.statusRoutes(),
+		d.settingsRoutes(),
+		paidRoutes(),
+		api.PairingRoutes(d.claim.Tokens.Dashboard),
+		d.hub.Routes(d.sessions.Has),
+		(&proxyapi.Service{Engine: d.engine, History: d.history}).Routes(),
+		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
+	)
+}
+
+// paidRoutes are out of scope, and answer as they do on the free plan.
+func paidRoutes() []api.Route {
+	sync, notifications, policies := api.FeatureGated("cloud_sync"), api.FeatureGated("notification_channels"), api.FeatureGated("policy_editor")
+	return []api.Route{
+		{Pattern: "GET /api/sync/status", Access: api.Open, Handler: sync},
+		{Pattern: "GET /api/sync/configs", Access: api.Read, Handler: sync},
+		{Pattern: "POST /api/sync/apply", Access: api.Write, Handler: sync},
+		{Pattern: "GET /api/notifications/channels", Access: api.Open, Handler: notifications},
+		{Pattern: "GET /api/notifications/status", Access: api.Open, Handler: notifications},
+		{Pattern: "POST /api/notifications/test/{channel}", Access: api.Write, Handler: notifications},
+		{Pattern: "GET /api/policies", Access: api.Read, Handler: policies},
+		{Pattern: "POST /api/policies", Access: api.Write, Handler: policies},
+		{Pattern: "GET /api/policies/{name}", Access: api.Read, Handler: policies},
+		{Pattern: "PUT /api/policies/{name}", Access: api.Write, Handler: policies},
+		{Pattern: "DELETE /api/policies/{name}", Access: api.Write, Handler: policies},
+	}
+}

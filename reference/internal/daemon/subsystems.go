@@ -1,0 +1,75 @@
+package daemon
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/api"
+	"grith-conformance/reference/internal/audit"
+	"grith-conformance/reference/internal/digest"
+	"grith-conformance/reference/internal/filter/history"
+	"grith-conformance/reference/internal/filter/rulefile"
+	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/sessions"
+)
+
+const (
+	// writerLockWait outlasts a command that holds the audit lock for a moment, and ends before
+	// a client gives up on its first question.
+	writerLockWait = time.Second
+	sweepInterval  = time.Minute
+)
+
+// subsystems is the state that all sessions share.
+type subsystems struct {
+	hub      api.Hub
+	audit    *audit.Store
+	digest   *digest.Queue
+	engine   *proxy.Engine
+	history  *history.Store
+	sessions *sessions.Registry
+
+	closers []func() error // run last to first
+}
+
+func (d *Daemon) open() (err error) {
+	if d.audit, err = audit.Open(d.cfg.Paths.AuditDir, writerLockWait); err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.audit.Close)
+	if d.digest, err = digest.Open(d.cfg.Paths.AuditDir); err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.digest.Close)
+
+	d.engine = proxy.New(proxy.Options{
+		Config: d.cfg,
+		Files:  rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(message string) { slog.Warn(message) }},
+	})
+	d.history = history.NewStore(time.Now)
+	d.sessions = sessions.NewRegistry(sessions.Options{
+		Limit:       d.cfg.Supervisor.MaxConcurrentSessions,
+		Now:         time.Now,
+		Containment: func(id uuid.UUID) time.Duration { return d.history.Containment(id).Remaining },
+		Ended:       func(id uuid.UUID) { d.history.End(id) },
+	})
+	return nil
+}
+
+// background lists the work that runs beside the server. Each ends with its context.
+func (d *Daemon) background() []func(context.Context) {
+	return []func(context.Context){
+		func(ctx context.Context) { every(ctx, sweepInterval, func() { d.history.Sweep(d.sessions.Has) }) },
+	}
+}
+
+func (d *Daemon) close() {
+	for i := len(d.closers) - 1; i >= 0; i-- {
+		if err := d.closers[i](); err != nil {
+			slog.Error("a store did not close cleanly", "error", err)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package proxyapi
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/filter"
+	"grith-conformance/reference/internal/proxy"
+)
+
+// EvaluateRequest is the body of POST /api/proxy/evaluate.
+type EvaluateRequest struct {
+	Context *call.Context `json:"context"`
+}
+
+// Evaluation is the answer of POST /api/proxy/evaluate.
+type Evaluation struct {
+	Score     float64         `json:"composite_score"`
+	Action    string          `json:"action"` // allow, queue:<priority> or deny:<reason>
+	Reason    string          `json:"decision_reason"`
+	ElapsedMS float64         `json:"evaluation_time_ms"`
+	Results   []filter.Result `json:"filter_results"`
+	// Contained is ours: the session has read something that contains it until it ends.
+	Contained bool `json:"contained,omitempty"`
+}
+
+// Decision turns the answer back into what the engine decided. An action that it does not know
+// is an error, never an allow.
+func (e *Evaluation) Decision() (proxy.Decision, error) {
+	name, _, _ := strings.Cut(e.Action, ":")
+	action := proxy.Action(name)
+	if action != proxy.Allow && action != proxy.Queue && action != proxy.Deny {
+		return proxy.Decision{}, fmt.Errorf("the daemon answered with the unknown action %q", e.Action)
+	}
+	return proxy.Decision{
+		Action: action, Score: e.Score, Reason: e.Reason, Results: e.Results,
+		Elapsed: time.Duration(e.ElapsedMS * float64(time.Millisecond)),
+	}, nil
+}
+
+// spellAction writes a queue's priority or a denial's reason after the action, between marks.
+func spellAction(d *proxy.Decision, opening, closing string) string {
+	switch d.Action {
+	case proxy.Queue:
+		return string(d.Action) + opening + string(d.Priority()) + closing
+	case proxy.Deny:
+		return string(d.Action) + opening + d.Reason + closing
+	default:
+		return string(d.Action)
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
