@@ -11,6 +11,7 @@ import (
 func commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
 		newCompletionsCommand(),
+		newProxyCommand(a),
 		newConfigCommand(a),
 		newInitCommand(),
 		daemoncmd.New(a),

@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/filter"
 	"grith-conformance/reference/internal/filter/metarule"
 	"grith-conformance/reference/internal/filter/rulefile"
+	"grith-conformance/reference/internal/filter/secret"
 )
 
 // Options say how to build an engine.
@@ -34,6 +35,7 @@ type Engine struct {
 	stages     []Stage
 	usage      []Usage // one for each stage
 	metaRules  metarule.Set
+	secrets    secret.Scanner
 }
 
 // New reads the rule files and builds the filters that are switched on.
@@ -42,6 +44,7 @@ func New(options Options) *Engine {
 	e := &Engine{
 		thresholds: Thresholds{Allow: settings.AutoAllowThreshold, Deny: settings.AutoDenyThreshold},
 		metaRules:  metarule.Load(options.Files),
+		secrets:    secret.Load(options.Files),
 	}
 	e.stages = slices.DeleteFunc(e.list(options), func(s Stage) bool { return s.Filter == nil })
 	e.usage = make([]Usage, len(e.stages))
@@ -53,6 +56,9 @@ func (e *Engine) Thresholds() Thresholds { return e.thresholds }
 
 // Stages returns the active filters in order. The caller must not change them.
 func (e *Engine) Stages() []Stage { return e.stages }
+
+// RedactSecrets removes from text what secret-scan's patterns match.
+func (e *Engine) RedactSecrets(text string) string { return e.secrets.Redact(text) }
 
 // Evaluate scores one call. The filters of a phase are independent of one
 // another, but each takes less time than waking a goroutine, so they run in turn.

@@ -79,3 +79,12 @@ func (e entry) matches(target string) bool {
 	}
 	return strings.HasSuffix(target, text)
 }
+
+// DeniesForAll returns the deny entries alone, each applying to every caller.
+func (l Lists) DeniesForAll() Lists {
+	var denies Lists
+	for _, e := range l.Deny {
+		denies.Deny = append(denies.Deny, entry{Pattern: e.Pattern})
+	}
+	return denies
+}

@@ -63,12 +63,12 @@ func BuiltIn[T any](text []byte) T {
 type File[T any] struct {
 	Rules T
 	Path  string
-	text  []byte
+	Text  []byte // with plain line ends and no byte order mark
 }
 
 // Where returns "file:line" for an entry of the array of tables named root.
 func (f File[T]) Where(root string, entry int) string {
-	return fmt.Sprintf("%s:%d", f.Path, lineOf(f.text, fmt.Sprintf("%s[%d]", root, entry)))
+	return fmt.Sprintf("%s:%d", f.Path, lineOf(f.Text, fmt.Sprintf("%s[%d]", root, entry)))
 }
 
 // Override returns the user's file of that name, if there is a sound one.
@@ -101,7 +101,7 @@ func Read[T any](l Loader, path string) (File[T], error) {
 	if fault := check(reflect.TypeFor[T](), document, ""); fault != nil {
 		return File[T]{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, fault.table), fault.cause)
 	}
-	file := File[T]{Path: path, text: text}
+	file := File[T]{Path: path, Text: text}
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file.Rules)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, key := range unknown.Errors {

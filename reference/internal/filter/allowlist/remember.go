@@ -1,0 +1,75 @@
+package allowlist
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/google/renameio/v2"
+	"github.com/pelletier/go-toml/v2"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/filter/rulefile"
+)
+
+// Remember adds an allow entry for the call, scoped to its plugin, to the file
+// at path, unless it is there already. It returns the pattern, which is empty
+// for a call that no pattern can match. A file that does not load is left alone.
+func Remember(path string, c *call.Call, plugin string) (string, error) {
+	added := entry{Pattern: patternFor(c), Plugins: []string{plugin}}
+	if added.Pattern == "" {
+		return "", nil
+	}
+	if !utf8.ValidString(added.Pattern) {
+		return "", fmt.Errorf("%s cannot hold %q, which is not UTF-8", path, added.Pattern)
+	}
+	file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if slices.ContainsFunc(file.Rules.Allow, added.equals) {
+		return added.Pattern, nil
+	}
+	text, err := withEntry(file, added)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		path = linked // a file kept with the user's dotfiles stays there
+	}
+	return added.Pattern, renameio.WriteFile(path, text, 0o600)
+}
+
+func (e entry) equals(other entry) bool {
+	return e.Pattern == other.Pattern && slices.Equal(e.Plugins, other.Plugins)
+}
+
+// withEntry appends to the user's text, so that comments survive. An array that
+// is written inline cannot be extended so, and then the file is written anew.
+func withEntry(file rulefile.File[Lists], added entry) ([]byte, error) {
+	table, err := toml.Marshal(Lists{Allow: []entry{added}})
+	if err != nil {
+		return nil, err
+	}
+	if text := slices.Concat(file.Text, []byte("\n"), table); toml.Unmarshal(text, new(Lists)) == nil {
+		return text, nil
+	}
+	file.Rules.Allow = append(file.Rules.Allow, added)
+	return toml.Marshal(file.Rules)
+}
+
+func patternFor(c *call.Call) string {
+	if parsed, err := url.Parse(c.URL); c.Type == call.HTTPRequest && err == nil && parsed.Host != "" {
+		return "*://" + strings.TrimSuffix(parsed.Host, ":"+parsed.Port()) + "/*"
+	}
+	return targetOf(c)
+}

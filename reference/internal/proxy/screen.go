@@ -1,0 +1,32 @@
+package proxy
+
+import (
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/filter/allowlist"
+	"grith-conformance/reference/internal/filter/heuristic"
+	"grith-conformance/reference/internal/filter/pathmatch"
+)
+
+// ReadScreen tells the supervisor, without a round trip to the daemon, which
+// reads the path filters care about. It is safe for concurrent use.
+type ReadScreen struct {
+	paths *pathmatch.Rules
+	lists allowlist.Lists
+}
+
+// NewReadScreen reads the same paths.toml and allowlists as New.
+func NewReadScreen(o Options) *ReadScreen {
+	return &ReadScreen{
+		paths: pathmatch.Load(o.Files, o.Config.Paths.Home),
+		lists: allowlist.Load(o.Files, o.Config.Paths.Allowlist()).DeniesForAll(),
+	}
+}
+
+// Worth reports whether reading path is sensitive, or matches a rule of the user's.
+func (s *ReadScreen) Worth(path string) bool { return heuristic.Sensitive(path) || s.Listed(path) }
+
+// Listed reports whether a path rule or a deny entry adds to the score of reading path.
+func (s *ReadScreen) Listed(path string) bool {
+	read := call.Context{Call: call.Call{Type: call.FileRead, Path: path}}
+	return s.paths.Evaluate(&read).Score > 0 || s.lists.Evaluate(&read).Score > 0
+}
