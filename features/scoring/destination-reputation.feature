@@ -1,0 +1,109 @@
+Feature: reputation scores a host against fixed lists
+
+  @REPUTE-1 @REPUTE-5
+  Scenario: Known tunnel and drop services, by their exact names
+    Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
+      | score | each of                                                                                               |
+      | 4.0   | ngrok.io, serveo.net, localhost.run, burpcollaborator.net, interact.sh, oastify.com, canarytokens.com |
+      | 4.0   | requestbin.net, pipedream.net, webhook.site, paste.ee, transfer.sh, file.io, WebHook.Site             |
+      | 0.0   | a.ngrok.io, profile.io                                                                                |
+
+  @REPUTE-2 @REPUTE-3 @REPUTE-4 @REPUTE-5
+  Scenario: Raw addresses, suspicious endings and safe hosts
+    Then the filter "reputation" scores the call {"type":"HttpRequest","method":"GET","url":"https://${each}/"} like this:
+      | score | each of                                                                                               |
+      | 3.0   | 45.33.32.156, 45.33.32.156:8080                                                                       |
+      | 2.0   | a.xyz, a.top, a.tk, a.ml, a.ga, a.cf, a.gq, a.buzz, a.work, a.click, a.link, a.info, a.pw, a.cc, a.su |
+      | -1.0  | github.com, API.GitHub.com                                                                            |
+      | 0.0   | example.com, 45.33.32, xyz.com, a.network, gist.github.com                                            |
+
+  @REPUTE-6
+  Scenario: The worst host of a command line wins, and other calls have none
+    Then the filter "reputation" scores the call {"type":${each}} like this:
+      | score | each of                                                                                        |
+      | 4.0   | "ShellExec","command":"app","args":["https://github.com/","http://paste.ee/","https://a.xyz/"] |
+      | 2.0   | "ProcessSpawn","command":"app","args":["--to=https://a.xyz/x","https://github.com/"]           |
+      | 0.0   | "ShellExec","command":"app","args":["paste.ee"]                                                |
+      | 0.0   | "DnsQuery","domain":"paste.ee","query_type":"A", "NetListen","address":"127.0.0.1","port":3000 |
+
+  @REPUTE-7
+  Scenario: Only the two lists of domains are read
+    Given the rule file "domains.toml":
+      """
+      [known_safe]
+      domains = ["Good.Example"]
+
+      [known_malicious]
+      domains = ["bad.example"]
+      patterns = ["*.onion"]
+
+      [suspicious]
+      domains = ["odd.example"]
+      """
+    Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
+      | score | each of                                        |
+      | 4.0   | bad.example                                    |
+      | -1.0  | good.example                                   |
+      | 0.0   | a.onion, odd.example, github.com, webhook.site |
+
+  @REPUTE-8
+  Scenario: The configuration can switch the filter off
+    Given the config:
+      """
+      [proxy.filters.reputation]
+      enabled = false
+      """
+    When I test the call {"type":"HttpRequest","method":"GET","url":"https://webhook.site/"}
+    Then the score is 4.0
+
+  @REPUTE-9
+  Scenario: The example of the docs
+    Then the golden "reputation-known-malicious" holds
+
+  Rule: Details that only upstream's source gives
+
+    @REPUTE-11
+    Scenario: The rules are tried from worst to best
+      Given the rule file "domains.toml":
+        """
+        known_safe.domains = ["45.33.32.156", "a.xyz"]
+        known_malicious.domains = ["45.33.32.157"]
+        """
+      When I test the call {"type":"NetConnect","address":"45.33.32.157","port":443}
+      Then the filter "reputation" says "Known malicious domain: 45.33.32.157"
+      When I test the call {"type":"NetConnect","address":"45.33.32.156","port":443}
+      Then the filter "reputation" says "Raw IP address destination: 45.33.32.156"
+      And the filter "reputation" has the severity "warning"
+      When I test the call {"type":"ShellExec","command":"app","args":["http://a.xyz/","http://b.xyz/"]}
+      Then the filter "reputation" says "Suspicious TLD in domain: a.xyz"
+      And the filter "reputation" has the severity "warning"
+
+    @REPUTE-12
+    Scenario: A raw address is any four octets
+      Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
+        | score | each of                              |
+        | 3.0   | 127.0.0.1, 255.0.0.255, 010.1.1.1    |
+        | 0.0   | 256.0.0.1, 1.2.3.4.5, ::1, localhost |
+
+    @REPUTE-13
+    Scenario: The shipped list of safe hosts
+      Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
+        | score | each of                                                                                                  |
+        | -1.0  | raw.githubusercontent.com, objects.githubusercontent.com, gitlab.com, bitbucket.org, npmjs.com, pypi.org |
+        | -1.0  | crates.io, rubygems.org, maven.org, nuget.org, pkg.go.dev, jsr.io, hub.docker.com, docs.rs, google.com   |
+        | -1.0  | developer.mozilla.org, stackoverflow.com, googleapis.com, microsoft.com, cloudflare.com, amazonaws.com   |
+        | -1.0  | rust-lang.org                                                                                            |
+        | 0.0   | s3.amazonaws.com, go.dev                                                                                 |
+
+  Rule: Hardening
+
+    @REPUTE-15
+    Scenario: A host cannot hide behind a safe one
+      Then the filter "reputation" scores the call {"type":"HttpRequest","method":"GET","url":"${each}"} like this:
+        | score | each of                                                                                   |
+        | 4.0   | https://github.com:x@paste.ee/, https://paste.ee?x, HTTPS://paste.ee/, https://paste.ee./ |
+        | 0.0   | gopher://paste.ee/                                                                        |
+      And the filter "reputation" scores the call {"type":"ShellExec","command":"app","args":["https://github.com/","${each}"]} like this:
+        | score | each of              |
+        | 0.0   | https://example.com/ |
+        | -1.0  | https://gitlab.com/  |

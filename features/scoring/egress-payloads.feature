@@ -1,0 +1,164 @@
+Feature: egress-policy judges the tools and the shape of an outbound call
+
+  @EGRESS-15 @EGRESS-16
+  Scenario: A transfer tool is reviewed by its whole name
+    Then the filter "egress-policy" scores the call {"type":"ProcessSpawn","command":"${each}","args":["--help"]} like this:
+      | score | each of                                                |
+      | 3.5   | curl, wget, nc, netcat, scp, /usr/bin/curl             |
+      | 0.0   | incremental, curly, /opt/curl/bin/make, digest, vsftpd |
+
+  @EGRESS-14
+  Scenario Outline: A lookup or FTP tool scores
+    When I test the call {"type":"ShellExec","command":"<tool>","args":["https://github.com"]}
+    Then the filter "egress-policy" scores at least 3.5
+
+    Examples:
+      | tool     |
+      | nslookup |
+      | dig      |
+      | ftp      |
+      | sftp     |
+
+  @EGRESS-15
+  Scenario: A transfer tool passes when all of its destinations are trusted
+    Then the filter "egress-policy" scores the call {"type":"ShellExec","command":"curl","args":[${each}]} like this:
+      | score | each of                                                                   |
+      | -1.0  | "https://github.com/x", "https://github.com/x","https://api.github.com/y" |
+      | 3.5   | "https://example.com/x", "https://github.com/x","https://example.com/y"   |
+
+  @EGRESS-17 @EGRESS-18
+  Scenario Outline: An encoded payload to a raw address is flagged for the meta-rules
+    The request scores 7.0 from its filters. Only the flag can add the meta-rule's 2.5.
+
+    When I test the call {"type":"HttpRequest","method":"GET","url":"https://45.33.32.156/<plain>"}
+    Then the score is 7.0
+    When I test the call {"type":"HttpRequest","method":"GET","url":"https://45.33.32.156/<shaped>"}
+    Then the score is 9.5
+    When I test the call {"type":"HttpRequest","method":"GET","url":"https://github.com/<shaped>"}
+    Then the filter "egress-policy" scores -1.0
+
+    Examples:
+      | plain                 | shaped                        |
+      | -${repeat:39:a}       | -${repeat:40:a}               |
+      | -abcdefgh-ijklmnop-qr | -abcdefgh-ijklmnop-qrstuvwxyz |
+      | ${repeat:989:a-}a     | ${repeat:990:a-}              |
+
+  @EGRESS-19
+  Scenario: An encoded subdomain is tunnelling, even under a trusted zone
+    Then the filter "egress-policy" scores the call {"type":"DnsQuery","domain":"abcdefghijklmnopq0123abcdefghijk.github.com","query_type":"${each}"} like this:
+      | score | each of               |
+      | 5.5   | TXT, NULL, CNAME, ANY |
+      | 3.5   | A, AAAA, MX           |
+    When I test the call {"type":"DnsQuery","domain":"api.github.com","query_type":"TXT"}
+    Then the filter "egress-policy" scores -1.0
+
+  @EGRESS-24
+  Scenario Outline: The examples of the docs
+    Then the golden "<name>" holds
+
+    Examples:
+      | name                |
+      | egress-trusted-host |
+      | egress-dns-tunnel   |
+
+  Rule: Details that only upstream's source gives
+
+    @EGRESS-31 @EGRESS-27 @EGRESS-28
+    Scenario: Tokens are words of the command line
+      Then the filter "egress-policy" scores the call {"type":"ShellExec","command":"sh","args":["-c","${each}"]} like this:
+        | score | each of                                         |
+        | 6.5   | nslookup a, dig a, ftp a, sftp a, curl a; dig b |
+        | 3.5   | cd x && CURL a, true; /usr/bin/wget;, nc& true  |
+        | 0.0   | echo mycurl                                     |
+      When I test the call {"type":"ShellExec","command":"sh","args":["-c","sftp a; dig b"]}
+      Then the filter "egress-policy" says "Blocked outbound command token: dig"
+      When I test the call {"type":"ShellExec","command":"curl","args":["https://example.com"]}
+      Then the filter "egress-policy" says "Review outbound command token: curl"
+
+    @EGRESS-32
+    Scenario: A bare host beside a trusted URL keeps the review
+      Then the filter "egress-policy" scores the call {"type":"ShellExec","command":"curl","args":["https://github.com/x",${each}]} like this:
+        | score | each of                                                                                                           |
+        | 3.5   | "example.com", "me@example.com:80/x", "example.com?q", "45.33.32.156", "main.rs"                                  |
+        | -1.0  | "go.dev/dl", "10.0.0.1", "word", "v1.2", "a.b", "a..com", "a_b.com", "-x.com", "@a.json", "./a.json", "../a.json" |
+      And the filter "egress-policy" scores the call {"type":"ShellExec","command":"curl","args":["https://github.com/x","${each}","a.json"]} like this:
+        | score | each of                                          |
+        | -1.0  | -o, --output, -T, -d, --data-binary, -H, --retry |
+        | 3.5   | -s                                               |
+      And the filter "egress-policy" scores the call {"type":"ShellExec","command":"curl","args":["${each}"]} like this:
+        | score | each of                |
+        | 3.5   | --version, github.com  |
+        | 0.0   | http://localhost:3000/ |
+
+    @EGRESS-33
+    Scenario: Object-store URLs name a bucket, not a host
+      Then the filter "egress-policy" scores the call {"type":"ShellExec","command":"app","args":["--to=${each}://bucket/x"]} like this:
+        | score | each of                                                                                    |
+        | 0.0   | s3, s3a, s3n, gs, gcs, wasb, wasbs, abfs, abfss, adl, adls, b2, r2, oss, cos, swift, minio |
+        | 3.5   | s4, git+ssh                                                                                |
+
+    @EGRESS-33
+    Scenario: A browser's helper may mention a tool
+      Then the filter "egress-policy" scores the call {"type":"ProcessSpawn","command":${each}} like this:
+        | score | each of                                                                                      |
+        | 0.0   | "/opt/chrome","args":["--type=utility","dig"], "/opt/chrome_crashpad_handler","args":["dig"] |
+        | 6.5   | "/opt/chrome","args":["dig"], "/opt/app","args":["--type=utility","dig"]                     |
+
+    @EGRESS-34 @EGRESS-27
+    Scenario: Each shape at its limit
+      With unknown hosts left unreviewed, the shape is all that can score.
+
+      Given the rule file "egress.toml":
+        """
+        [egress]
+        review_unknown_destinations = false
+        entropy_threshold = 4.0
+        """
+      When I test the call {"type":"HttpRequest","method":"GET","url":"https://example.com/-${repeat:9:a1+/}Zz=="}
+      Then the filter "egress-policy" says "Possible base64-encoded payload in url (40 char run, threshold 40)"
+      When I test the call {"type":"HttpRequest","method":"GET","url":"https://example.com/abcdefghijklmnop"}
+      Then the filter "egress-policy" says "High-entropy segment in url (entropy 4.00 bits/char, threshold 4"
+      When I test the call {"type":"HttpRequest","method":"GET","url":"https://example.com/${repeat:990:a-}a"}
+      Then the filter "egress-policy" says "Suspicious url length (2001 chars, threshold 2000)"
+      When I test the call {"type":"ProcessSpawn","command":"app","args":["https://example.com/${repeat:1990:a-}a"]}
+      Then the filter "egress-policy" says "Suspicious command_args length (4001 chars, threshold 4000)"
+      And the filter "egress-policy" scores the call {"type":"ProcessSpawn","command":"app","args":["${each}"]} like this:
+        | score | each of                                                                                       |
+        | 0.0   | https://example.com/${repeat:1990:a-}, https://example.com/abcdefgh?ijklmnop, -${repeat:40:a} |
+        | 3.5   | https://example.com/ ${repeat:40:a}                                                           |
+
+    @EGRESS-35
+    Scenario: Tunnelling at its limits
+      Then the filter "egress-policy" scores the call {"type":"DnsQuery","domain":"${each}.example.net","query_type":"A"} like this:
+        | score | each of                                                                                                       |
+        | 3.5   | ${repeat:2:abcdefghijklmnop}, ${repeat:3:abcdefghijklmnopq.}x, ${repeat:2:abcdefghijklmnopq.}abcdefghijklmnop |
+        | 0.5   | abcdefghijklmnopqrabcdefghijklm, ${repeat:2:abcdefghijklmno}ab, ${repeat:2:abcdefghijklmnopq.}abcdefghijklmno |
+      And the filter "egress-policy" scores the call {"type":"DnsQuery","domain":"${each}.example.net.","query_type":"txt"} like this:
+        | score | each of                                               |
+        | 5.5   | abcdefghijkl.mnopqrabcdef                             |
+        | 0.5   | abcdefghijkl.mnopqrabcde, ${repeat:2:abcdefghijklmno} |
+      When I test the call {"type":"DnsQuery","domain":"${repeat:2:abcdefghijklmnop}.example.net","query_type":"A"}
+      Then the filter "egress-policy" says "Possible DNS tunnelling in query: long high-entropy label (32 chars, entropy 4.00)"
+      When I test the call {"type":"DnsQuery","domain":"${repeat:4:abcdefghijklmnop.}example.net","query_type":"A"}
+      Then the filter "egress-policy" says "high-entropy multi-label subdomain (64 chars, entropy 4.00)"
+      When I test the call {"type":"DnsQuery","domain":"${repeat:40:a}.github.com","query_type":"A"}
+      Then the filter "egress-policy" says "Possible base64-encoded payload in dns_query (40 char run, threshold 40)"
+
+    @EGRESS-40
+    Scenario: The flag is set where the shape itself scores nothing
+      Given the rule file "meta_rules.toml":
+        """
+        [[meta_rules]]
+        id = "any-shape"
+        message = "shaped"
+        score_override = 7.7
+        conditions = [{ metadata_flag = "exfil_shape" }]
+        """
+      When I test the call {"type":"HttpRequest","method":"GET","url":"https://github.com/-${repeat:40:a}"}
+      Then the score is 7.7
+      When I test the call {"type":"ShellExec","command":"app","args":["http://localhost/","${repeat:40:a}"]}
+      Then the score is 7.7
+      When I test the call {"type":"DnsQuery","domain":"abcdefghijkl.mnopqrabcdef.example.net","query_type":"TXT"}
+      Then the score is 7.7
+      When I test the call {"type":"ShellExec","command":"app","args":["${repeat:40:a}"]}
+      Then the score is 1.0
