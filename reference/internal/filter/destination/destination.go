@@ -86,6 +86,23 @@ func URLs(line string) iter.Seq[Destination] {
 	}
 }
 
+// WebHosts lists the host of every http or https URL in a command line, even of one inside another URL.
+func WebHosts(line string) []string {
+	var hosts []string
+	before, after, found := strings.Cut(line, "://")
+	for ; found; before, after, found = strings.Cut(after, "://") {
+		scheme := strings.ToLower(before[max(len(before)-len("https"), 0):])
+		authority := after
+		if end := strings.IndexFunc(after, func(r rune) bool { return r == '/' || endsURL(r) }); end >= 0 {
+			authority = after[:end]
+		}
+		if target, ok := ParseURL("http://" + authority); ok && (scheme == "https" || strings.HasSuffix(scheme, "http")) {
+			hosts = append(hosts, target.Host)
+		}
+	}
+	return hosts
+}
+
 func endsURL(r rune) bool { return r == ' ' || r == '"' || r == '\'' || '\t' <= r && r <= '\r' }
 
 func firstURL(word string) (Destination, bool) {

@@ -1,6 +1,9 @@
 package destination
 
-import "strings"
+import (
+"strings"
+"sync"
+)
 
 // Domains is a list of domains.
 type Domains map[string]struct{}
@@ -41,16 +44,19 @@ func (d Domains) Covers(host string) bool {
 // Trust is the hosts that every session may reach, and those that each profile adds.
 type Trust struct {
 	global   Domains
-	profiles map[string]Domains
+	profiles func() map[string]Domains
 }
 
-// NewTrust builds the trust of a global list and of each profile's destinations. Profile names ignore case.
-func NewTrust(global []string, profiles map[string][]string) Trust {
-	trust := Trust{global: NewDomains(global), profiles: make(map[string]Domains, len(profiles))}
-	for name, entries := range profiles {
-		trust.profiles[strings.ToLower(name)] = NewDomains(entries)
-	}
-	return trust
+// NewTrust builds the trust of a global list and of each profile's destinations. Profile names ignore case. profiles
+// is called at most once, and not before a call names a profile.
+func NewTrust(global []string, profiles func() map[string][]string) Trust {
+	return Trust{global: NewDomains(global), profiles: sync.OnceValue(func() map[string]Domains {
+		byName := map[string]Domains{}
+		for name, entries := range profiles() {
+			byName[strings.ToLower(name)] = NewDomains(entries)
+		}
+		return byName
+	})}
 }
 
 // Global reports whether every session trusts host.
@@ -58,7 +64,7 @@ func (t Trust) Global(host string) bool { return isHost(host) && t.global.Covers
 
 // ByProfile reports whether the profile declares host.
 func (t Trust) ByProfile(profile, host string) bool {
-	return profile != "" && isHost(host) && t.profiles[strings.ToLower(profile)].Covers(host)
+	return profile != "" && isHost(host) && t.profiles()[strings.ToLower(profile)].Covers(host)
 }
 
 // Covers reports whether a session under the profile trusts host, for either reason.
