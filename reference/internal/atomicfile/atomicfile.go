@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Write replaces a file with one of mode 0600, creating its directory if need be. A symbolic
@@ -22,6 +23,23 @@ func Write(path string, content []byte) error {
 // disk, and it replaces a symbolic link rather than follow it.
 func WriteVolatile(path string, content []byte) error {
 	return replace(path, content, func(*os.File) error { return nil })
+}
+
+// Lock makes processes take turns to read, change and write the file at path. It locks the
+// directory, since the file itself is replaced.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
+		dir.Close()
+		return nil, &os.PathError{Op: "lock", Path: dir.Name(), Err: err}
+	}
+	return func() { dir.Close() }, nil
 }
 
 func replace(path string, content []byte, flush func(*os.File) error) error {

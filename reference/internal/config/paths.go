@@ -82,6 +82,9 @@ func (p Paths) DashboardToken() string { return filepath.Join(p.stateDir, "dashb
 // Reputation holds the learned reputation table.
 func (p Paths) Reputation() string { return filepath.Join(p.stateDir, "reputation.toml") }
 
+// Canaries holds the canary tokens added by command or API.
+func (p Paths) Canaries() string { return filepath.Join(p.stateDir, "canaries.toml") }
+
 // LearnedRules holds the rules that reviews have saved.
 func (p Paths) LearnedRules() string { return filepath.Join(p.stateDir, "learned_rules.toml") }
 

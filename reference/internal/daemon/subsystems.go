@@ -49,7 +49,7 @@ func (d *Daemon) open() (err error) {
 		Config: d.cfg,
 		Files:  rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(message string) { slog.Warn(message) }},
 	})
-	d.history = history.NewStore(time.Now)
+	d.history = d.engine.Sessions()
 	d.sessions = sessions.NewRegistry(sessions.Options{
 		Limit:       d.cfg.Supervisor.MaxConcurrentSessions,
 		Now:         time.Now,

@@ -83,6 +83,16 @@ func Names() []string {
 	return names
 }
 
+// Destinations gives the routine destinations of every built-in profile, by name.
+func Destinations() map[string][]string {
+	destinations := map[string][]string{}
+	for _, name := range Names() {
+		p, _ := Lookup(name) // the name is known
+		destinations[name] = p.Destinations
+	}
+	return destinations
+}
+
 // Lookup returns the named profile with everything it inherits merged in.
 func Lookup(name string) (Profile, error) {
 	c := builtIn()

@@ -10,6 +10,9 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/filter"
+	"grith-conformance/reference/internal/filter/canary"
+	"grith-conformance/reference/internal/filter/dlp"
+	"grith-conformance/reference/internal/filter/history"
 	"grith-conformance/reference/internal/filter/metarule"
 	"grith-conformance/reference/internal/filter/rulefile"
 	"grith-conformance/reference/internal/filter/secret"
@@ -36,6 +39,9 @@ type Engine struct {
 	usage      []Usage // one for each stage
 	metaRules  metarule.Set
 	secrets    secret.Scanner
+	dlp        *dlp.Gate
+	canaries   *canary.Registry
+	sessions   *history.Store
 }
 
 // New reads the rule files and builds the filters that are switched on.
@@ -45,6 +51,9 @@ func New(options Options) *Engine {
 		thresholds: Thresholds{Allow: settings.AutoAllowThreshold, Deny: settings.AutoDenyThreshold},
 		metaRules:  metarule.Load(options.Files),
 		secrets:    secret.Load(options.Files),
+		dlp:        dlp.Load(options.Files),
+		canaries:   canary.Load(options.Files, options.Config.Paths.Canaries()),
+		sessions:   history.NewStore(time.Now),
 	}
 	e.stages = slices.DeleteFunc(e.list(options), func(s Stage) bool { return s.Filter == nil })
 	e.usage = make([]Usage, len(e.stages))
@@ -56,6 +65,15 @@ func (e *Engine) Thresholds() Thresholds { return e.thresholds }
 
 // Stages returns the active filters in order. The caller must not change them.
 func (e *Engine) Stages() []Stage { return e.stages }
+
+// Sessions returns what the context filters remember.
+func (e *Engine) Sessions() *history.Store { return e.sessions }
+
+// Canaries returns the tokens that the canary filter looks for.
+func (e *Engine) Canaries() *canary.Registry { return e.canaries }
+
+// Redact masks in text what the patterns of dlp-gate and secret-scan match.
+func (e *Engine) Redact(text string) string { return e.secrets.Redact(e.dlp.Redact(text)) }
 
 // RedactSecrets removes from text what secret-scan's patterns match.
 func (e *Engine) RedactSecrets(text string) string { return e.secrets.Redact(text) }

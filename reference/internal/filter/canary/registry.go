@@ -13,8 +13,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/reference/internal/atomicfile"
 	"grith-conformance/reference/internal/filter/rulefile"
-	"grith-conformance/reference/internal/statefile"
 )
 
 // MaxSaved is the number of tokens that can be added. Each is searched for in every outbound call.
@@ -157,7 +157,7 @@ func (r *Registry) replace(id string, with ...Token) error {
 func (r *Registry) change(edit func() error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	unlock, err := statefile.Lock(r.path)
+	unlock, err := atomicfile.Lock(r.path)
 	if err != nil {
 		return err
 	}
@@ -174,5 +174,5 @@ func (r *Registry) save(tokens []Token) error {
 	if err != nil {
 		return err
 	}
-	return statefile.Write(r.path, text)
+	return atomicfile.Write(r.path, text)
 }

@@ -1,8 +1,8 @@
 package destination
 
 import (
-"strings"
-"sync"
+	"strings"
+	"sync"
 )
 
 // Domains is a list of domains.

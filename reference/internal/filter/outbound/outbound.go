@@ -7,10 +7,13 @@ import (
 	"strings"
 )
 
-// Capable reports whether a program, run with args (the program's own name not included), can reach the network.
+// Capable reports whether a program, run with args (with or without its own name first), can reach the network.
 // A program is known by the last element of its path, so a copy of curl outside /usr/bin still counts.
 func Capable(program string, args []string) bool {
 	name := path.Base(program)
+	if len(args) > 0 && path.Base(args[0]) == name {
+		args = args[1:]
+	}
 	return needsDestination(name) || alwaysOutbound(name) || outboundSubcommand(name, args) || runsInlineCode(name, args)
 }
 

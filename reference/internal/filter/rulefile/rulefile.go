@@ -2,7 +2,8 @@
 // if it is sound, else the one built in. Every fault is reported with its line.
 //
 // A schema is a struct with toml tags. A field tagged `rule:"required"` must be
-// present. Keys that the schema lacks are reported and ignored.
+// present. Keys that the schema lacks are reported and ignored. A schema with a
+// SetDefaults method keeps those values for the keys that a user's file omits.
 package rulefile
 
 import (
@@ -102,6 +103,9 @@ func Read[T any](l Loader, path string) (File[T], error) {
 		return File[T]{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, fault.table), fault.cause)
 	}
 	file := File[T]{Path: path, Text: text}
+	if schema, ok := any(&file.Rules).(interface{ SetDefaults() }); ok {
+		schema.SetDefaults()
+	}
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file.Rules)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, key := range unknown.Errors {
