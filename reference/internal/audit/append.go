@@ -156,7 +156,7 @@ func (w *writer) commit(group []*batch) error {
 					return err
 				}
 				head = link{r.ChainSequence, r.RecordHash}
-				tallies[tallyKey{hourOf(r.Timestamp), r.RecordType, r.ProxyAction}]++
+				tallies[tallyKey{Hour(r.Timestamp), r.RecordType, r.ProxyAction}]++
 			}
 		}
 		for key, count := range tallies {

@@ -118,5 +118,5 @@ func readEnds(ctx context.Context, q database.Querier) (e ends, err error) {
 	return e, err
 }
 
-// hourOf numbers the hours since 1970.
-func hourOf(t time.Time) int64 { return database.Nanos(t) / int64(time.Hour) }
+// Hour numbers the hours since 1970.
+func Hour(t time.Time) int64 { return database.Nanos(t) / int64(time.Hour) }

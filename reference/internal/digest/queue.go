@@ -120,7 +120,7 @@ func (q *Queue) change(id uuid.UUID, assignments, condition string, args ...any)
 	if item, err = q.Get(id); err != nil {
 		return item, err
 	}
-	return item, fmt.Errorf("%w: it is already %s", ErrWrongState, item.Status)
+	return Item{}, fmt.Errorf("%w: it is already %s", ErrWrongState, item.Status)
 }
 
 // Expire closes the pending items created before the cutoff, and counts them.

@@ -1,0 +1,88 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+const (
+	exfilSample     = 500
+	topDestinations = 10
+)
+
+// exfilStats sums up the recent attempts to send data out that were stopped or held.
+type exfilStats struct {
+	Blocked      int                `json:"total_blocked"`
+	Queued       int                `json:"total_queued"`
+	Redacted     int                `json:"total_redacted"`
+	ByProtocol   map[string]int     `json:"by_protocol"`
+	Destinations []destinationCount `json:"top_blocked_destinations"`
+}
+
+type destinationCount struct {
+	Domain string `json:"domain"`
+	Count  int    `json:"count"`
+}
+
+func (s *Store) exfilStats(ctx context.Context) (exfilStats, error) {
+	stats := exfilStats{ByProtocol: map[string]int{}, Destinations: []destinationCount{}}
+	domains := map[string]int{}
+	for r, err := range s.Newest(ctx, FullOnly, exfilSample, 0) {
+		if err != nil {
+			return stats, err
+		}
+		if r.ProxyAction == Allow || !r.matched("egress", "dlp", "canary", "containment") {
+			continue
+		}
+		if r.ProxyAction == Deny {
+			stats.Blocked++
+		} else {
+			stats.Queued++
+		}
+		if r.matched("dlp") {
+			stats.Redacted++
+		}
+		stats.ByProtocol[protocolOf(r.CallKind())]++
+		if domain := domainIn(r.ArgumentsSummary); domain != "" {
+			domains[domain]++
+		}
+	}
+	for domain, count := range domains {
+		stats.Destinations = append(stats.Destinations, destinationCount{domain, count})
+	}
+	slices.SortFunc(stats.Destinations, func(a, b destinationCount) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Domain, b.Domain))
+	})
+	stats.Destinations = stats.Destinations[:min(len(stats.Destinations), topDestinations)]
+	return stats, nil
+}
+
+// matched reports whether a filter with one of the words in its name fired.
+func (r *Record) matched(words ...string) bool {
+	return slices.ContainsFunc(r.FilterResults, func(result FilterResult) bool {
+		return result.Matched && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(result.FilterName, word) })
+	})
+}
+
+func protocolOf(callKind string) string {
+	switch callKind {
+	case "HttpRequest":
+		return "http"
+	case "NetConnect":
+		return "network"
+	case "ProcessSpawn", "ShellExec":
+		return "shell-transport"
+	}
+	return "other"
+}
+
+// domainIn returns the host of the first URL in text.
+func domainIn(text string) string {
+	_, rest, _ := strings.Cut(text, "://")
+	if end := strings.IndexAny(rest, `/: "`); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
