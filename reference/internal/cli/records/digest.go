@@ -1,0 +1,105 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"grith-conformance/reference/internal/cli/app"
+	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/digest"
+	"grith-conformance/reference/internal/printable"
+)
+
+const listedItems = 20
+
+// NewDigestCommand returns `digest` and `digest review`.
+func NewDigestCommand(a *app.App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "digest",
+		Short:   "List the calls that wait for review",
+		Example: "  grith digest\n  grith digest review",
+		Args:    cobra.NoArgs,
+		RunE:    a.WithConfig(listItems),
+	}
+	cmd.AddCommand(&cobra.Command{
+		Use:     "review",
+		Short:   "Answer the waiting calls, one key each",
+		Long:    "Answer the waiting calls, one key each.\n\n" + keyHelp,
+		Example: "  grith digest review",
+		Args:    cobra.NoArgs,
+		RunE: a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
+			items, _, err := readQueue(cfg, digest.Actionable, -1)
+			if err != nil {
+				return err
+			}
+			if len(items) == 0 {
+				fmt.Fprintln(cmd.OutOrStdout(), "No pending digest items to review.")
+				return nil
+			}
+			return reviewOnTerminal(&review{items: items, color: a.Color(), answer: func(item digest.Item, verb digest.Verb) error {
+				return answerItem(cmd.Context(), cfg, item, verb)
+			}})
+		}),
+	})
+	return cmd
+}
+
+func readQueue(cfg *config.Config, selection digest.Selection, limit int) ([]digest.Item, digest.Counts, error) {
+	queue, err := digest.OpenReadOnly(cfg.Paths.AuditDir)
+	if err != nil {
+		return nil, digest.Counts{}, err
+	}
+	defer queue.Close()
+	items, listErr := queue.List(selection, limit, 0)
+	counts, countErr := queue.Counts()
+	return items, counts, errors.Join(listErr, countErr)
+}
+
+func listItems(cmd *cobra.Command, cfg *config.Config, _ []string) error {
+	items, counts, err := readQueue(cfg, digest.OnlyPending, listedItems)
+	if err != nil {
+		return err
+	}
+	noteReadOnly(cmd, cfg)
+	out := cmd.OutOrStdout()
+	fmt.Fprintf(out, "Digest queue: %d pending items\n", counts.Pending)
+	if len(items) == 0 {
+		fmt.Fprintln(out, "  No pending digest items.")
+	}
+	for _, item := range items {
+		fmt.Fprintln(out, " ", itemLine(item))
+	}
+	if counts.Escalated > 0 {
+		fmt.Fprintf(out, "%d escalated; answer with: grith digest review\n", counts.Escalated)
+	}
+	return nil
+}
+
+func itemLine(item digest.Item) string {
+	return printable.Line(fmt.Sprintf("[%.1f] %s — %s", item.CompositeScore, item.ToolCallType, item.ArgumentsSummary))
+}
+
+// answerItem goes through the daemon if there is one, since only it can lift containment and tell the dashboard.
+func answerItem(ctx context.Context, cfg *config.Config, item digest.Item, verb digest.Verb) error {
+	daemon, err := client.Running(ctx, cfg)
+	if err == nil {
+		err = daemon.Do(ctx, http.MethodPost, fmt.Sprintf("/api/ipc/digest/items/%s/%s", item.ID, verb.Name), struct{}{}, nil)
+		if refused, ok := errors.AsType[*client.StatusError](err); ok && refused.Status == http.StatusConflict {
+			return digest.ErrWrongState
+		}
+	}
+	if !errors.Is(err, client.ErrNotRunning) {
+		return err
+	}
+	queue, err := digest.Open(cfg.Paths.AuditDir)
+	if err != nil {
+		return err
+	}
+	_, err = queue.Review(item.ID, verb, digest.Reviewer{Name: digest.ByCommandLine, AllowlistPath: cfg.Paths.Allowlist()})
+	return errors.Join(err, queue.Close())
+}
