@@ -5,6 +5,7 @@ import (
 
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/cli/daemoncmd"
+	"grith-conformance/reference/internal/cli/records"
 )
 
 // commands lists the top-level commands, one a line.
@@ -15,5 +16,9 @@ func commands(a *app.App) []*cobra.Command {
 		newConfigCommand(a),
 		newInitCommand(),
 		daemoncmd.New(a),
+		records.NewAuditCommand(a),
+		records.NewLogCommand(a),
+		records.NewDigestCommand(a),
+		records.NewAnalyticsCommand(a),
 	}
 }

@@ -4,8 +4,11 @@ import (
 	"os/exec"
 	"slices"
 
+	"grith-conformance/reference/internal/analytics"
 	"grith-conformance/reference/internal/api"
+	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/digest"
 	"grith-conformance/reference/internal/proxyapi"
 	"grith-conformance/reference/internal/sessions"
 )
@@ -22,6 +25,9 @@ func (d *Daemon) routes() []api.Route {
 		d.hub.Routes(d.sessions.Has),
 		(&proxyapi.Service{Engine: d.engine, History: d.history}).Routes(),
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
+		audit.Routes(d.audit, d.redact),
+		analytics.Of(d.audit).Routes(),
+		(&digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.redact, ReleaseContainment: d.history.ReleaseWindow, AllowlistPath: d.cfg.Paths.Allowlist()}).Routes(),
 	)
 }
 

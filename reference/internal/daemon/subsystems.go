@@ -14,6 +14,7 @@ import (
 	"grith-conformance/reference/internal/filter/rulefile"
 	"grith-conformance/reference/internal/proxy"
 	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/upkeep"
 )
 
 const (
@@ -59,9 +60,13 @@ func (d *Daemon) open() (err error) {
 	return nil
 }
 
+// redact removes secrets from text that is about to be stored.
+func (d *Daemon) redact(text string) string { return d.engine.RedactSecrets(d.engine.Redact(text)) }
+
 // background lists the work that runs beside the server. Each ends with its context.
 func (d *Daemon) background() []func(context.Context) {
 	return []func(context.Context){
+		func(ctx context.Context) { upkeep.Run(ctx, d.cfg.Audit, d.audit, d.digest) },
 		func(ctx context.Context) { every(ctx, sweepInterval, func() { d.history.Sweep(d.sessions.Has) }) },
 	}
 }

@@ -27,7 +27,9 @@ func NewAnalyticsCommand(a *app.App) *cobra.Command {
 	enable.Flags().Bool("yes", false, "do not ask for confirmation")
 	disable := &cobra.Command{
 		Use: "disable", Short: "Confirm that cloud sync is off", Example: "  grith analytics disable",
-		Args: cobra.NoArgs, Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "Cloud analytics sync is disabled.") },
+		Args: cobra.NoArgs, Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintln(cmd.OutOrStdout(), "Cloud analytics sync is disabled.")
+		},
 	}
 	cmd := &cobra.Command{
 		Use: "analytics", Short: "Show that analytics stay on this machine", Example: status.Example,

@@ -89,7 +89,7 @@ func answerItem(ctx context.Context, cfg *config.Config, item digest.Item, verb 
 	daemon, err := client.Running(ctx, cfg)
 	if err == nil {
 		err = daemon.Do(ctx, http.MethodPost, fmt.Sprintf("/api/ipc/digest/items/%s/%s", item.ID, verb.Name), struct{}{}, nil)
-		if refused, ok := errors.AsType[*client.StatusError](err); ok && refused.Status == http.StatusConflict {
+		if client.HasStatus(err, http.StatusConflict) {
 			return digest.ErrWrongState
 		}
 	}

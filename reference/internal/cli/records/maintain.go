@@ -33,7 +33,9 @@ func newCompactCommand(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			change := func(from, to int64) string { return fmt.Sprintf("%d -> %d bytes (%d reclaimed)", from, to, max(from-to, 0)) }
+			change := func(from, to int64) string {
+				return fmt.Sprintf("%d -> %d bytes (%d reclaimed)", from, to, max(from-to, 0))
+			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Compaction complete.\n  On-disk: %s\n  Free pages inside DB: %s\n",
 				change(before.OnDisk, after.OnDisk), change(before.Free, after.Free))
 			return nil
