@@ -37,6 +37,7 @@ func Vocabulary() []Group {
 		{"Output", outputSteps},
 		{"Scoring", scoringSteps},
 		{"Verdicts", verdictSteps},
+		{"Calls in shorthand", shorthandSteps},
 		{"The daemon", daemonSteps},
 		{"HTTP", httpSteps},
 		{"JSON", jsonSteps},

@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/google/renameio/v2"
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/reference/internal/atomicfile"
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/filter/rulefile"
 )
@@ -40,13 +39,10 @@ func Remember(path string, c *call.Call, plugin string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
-	}
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		path = linked // a file kept with the user's dotfiles stays there
 	}
-	return added.Pattern, renameio.WriteFile(path, text, 0o600)
+	return added.Pattern, atomicfile.Write(path, text)
 }
 
 func (e entry) equals(other entry) bool {

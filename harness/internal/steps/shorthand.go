@@ -1,0 +1,124 @@
+package steps
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"grith-conformance/harness/internal/spec"
+)
+
+var shorthandSteps = []Definition{
+	{"I test {command}", spec.Scoring, "Tests a call in shorthand: `read`, `write`, `append`, `delete`, `list` or `mkdir` and a path; " +
+		"`rename OLD NEW`; `symlink TARGET NEW`; `run` or `spawn` and a command, in which 'single quotes' group words; " +
+		"`GET URL` or `POST URL`; or JSON.", testShorthand},
+	{"the filter {string} scores these calls:", spec.Scoring, "Tests each row's `call`, in shorthand, and checks the columns " +
+		"`score`, `severity` and `message` (a part of it). With a column `each of`, the call is tried once for each item " +
+		"of that list, in place of `${each}`.", checkCalls(testCall)},
+	{"the daemon's filter {string} scores these calls:", spec.Daemon, "The same by evaluation, which also shows the `rule`.", checkCalls(evaluateCall)},
+}
+
+func testShorthand(s *Scenario, a Args) error { return scoreShorthand(s, testCall, a.Text(0)) }
+
+func scoreShorthand(s *Scenario, score func(*Scenario, Args) error, shorthand string) error {
+	call, err := expandShorthand(shorthand)
+	if err != nil {
+		return err
+	}
+	return score(s, Args{values: []string{call}})
+}
+
+// expandShorthand returns the JSON of a call.
+func expandShorthand(shorthand string) (string, error) {
+	if strings.HasPrefix(shorthand, "{") {
+		return shorthand, nil
+	}
+	verb, rest, _ := strings.Cut(shorthand, " ")
+	first, second, _ := strings.Cut(rest, " ")
+	words := splitQuoted(rest)
+	if len(words) == 0 {
+		return "", fmt.Errorf("the call %q needs a verb and what it acts on", shorthand)
+	}
+	type fields = map[string]any
+	call, known := map[string]fields{
+		"read":    {"type": "FileRead", "path": rest},
+		"write":   {"type": "FileWrite", "path": rest, "content_hash": ""},
+		"append":  {"type": "FileAppend", "path": rest},
+		"delete":  {"type": "FileDelete", "path": rest},
+		"list":    {"type": "DirList", "path": rest},
+		"mkdir":   {"type": "DirCreate", "path": rest},
+		"rename":  {"type": "FileRename", "old_path": first, "new_path": second},
+		"symlink": {"type": "FileLink", "target": first, "link_path": second, "symbolic": true},
+		"run":     {"type": "ShellExec", "command": words[0], "args": words[1:]},
+		"spawn":   {"type": "ProcessSpawn", "command": words[0], "args": words[1:]},
+		"GET":     {"type": "HttpRequest", "method": verb, "url": rest},
+		"POST":    {"type": "HttpRequest", "method": verb, "url": rest},
+	}[verb]
+	if !known {
+		return "", fmt.Errorf("%q is not a verb of the shorthand for calls", verb)
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(call)
+	return strings.TrimSpace(text.String()), err
+}
+
+// splitQuoted splits at spaces, but keeps what stands in single quotes as one word.
+func splitQuoted(text string) []string {
+	var words []string
+	for i, part := range strings.Split(text, "'") {
+		if quoted := i%2 == 1; quoted {
+			words = append(words, part)
+		} else {
+			words = append(words, strings.Fields(part)...)
+		}
+	}
+	return words
+}
+
+// checkCalls goes through the whole table, so that one run shows every row that is wrong.
+func checkCalls(score func(*Scenario, Args) error) func(*Scenario, Args) error {
+	return func(s *Scenario, a Args) error {
+		if len(a.Table) < 2 || !slices.Contains(a.Table[0], "call") || !slices.Contains(a.Table[0], "score") {
+			return errors.New(`the table needs the columns "call" and "score", and a row`)
+		}
+		var problems []error
+		for _, cells := range a.Table[1:] {
+			row := map[string]string{}
+			for i, column := range a.Table[0] {
+				row[column] = cells[i]
+			}
+			for item := range strings.SplitSeq(row["each of"], ", ") {
+				call := strings.ReplaceAll(row["call"], "${each}", item)
+				if err := scoreShorthand(s, score, call); err != nil {
+					return err
+				}
+				if err := checkRow(s, a.Text(0), row); err != nil {
+					problems = append(problems, fmt.Errorf("%.200s: %w", call, err))
+				}
+			}
+		}
+		return errors.Join(problems...)
+	}
+}
+
+func checkRow(s *Scenario, filter string, row map[string]string) error {
+	if _, err := strconv.ParseFloat(row["score"], 64); err != nil {
+		return fmt.Errorf("the score %q is not a number", row["score"])
+	}
+	if err := onVerdict(checkFilterScore)(s, Args{values: []string{filter, "scores", row["score"]}}); err != nil {
+		return err
+	}
+	for _, check := range [][2]string{{"severity", "has the severity"}, {"message", "says"}, {"rule", "names the rule"}} {
+		if want := row[check[0]]; want != "" {
+			if err := onVerdict(checkFinding)(s, Args{values: []string{filter, check[1], want}}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
