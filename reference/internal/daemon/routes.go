@@ -25,9 +25,9 @@ func (d *Daemon) routes() []api.Route {
 		d.hub.Routes(d.sessions.Has),
 		(&proxyapi.Service{Engine: d.engine, History: d.history}).Routes(),
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
-		audit.Routes(d.audit, d.redact),
+		audit.Routes(d.audit, d.engine.Redact),
 		analytics.Of(d.audit).Routes(),
-		(&digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.redact, ReleaseContainment: d.history.ReleaseWindow, AllowlistPath: d.cfg.Paths.Allowlist()}).Routes(),
+		(&digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.engine.Redact, ReleaseContainment: d.history.ReleaseWindow, AllowlistPath: d.cfg.Paths.Allowlist()}).Routes(),
 	)
 }
 

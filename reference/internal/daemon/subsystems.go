@@ -60,9 +60,6 @@ func (d *Daemon) open() (err error) {
 	return nil
 }
 
-// redact removes secrets from text that is about to be stored.
-func (d *Daemon) redact(text string) string { return d.engine.RedactSecrets(d.engine.Redact(text)) }
-
 // background lists the work that runs beside the server. Each ends with its context.
 func (d *Daemon) background() []func(context.Context) {
 	return []func(context.Context){

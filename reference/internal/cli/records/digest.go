@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -88,10 +87,7 @@ func itemLine(item digest.Item) string {
 func answerItem(ctx context.Context, cfg *config.Config, item digest.Item, verb digest.Verb) error {
 	daemon, err := client.Running(ctx, cfg)
 	if err == nil {
-		err = daemon.Do(ctx, http.MethodPost, fmt.Sprintf("/api/ipc/digest/items/%s/%s", item.ID, verb.Name), struct{}{}, nil)
-		if client.HasStatus(err, http.StatusConflict) {
-			return digest.ErrWrongState
-		}
+		return daemon.Review(ctx, item.ID, verb)
 	}
 	if !errors.Is(err, client.ErrNotRunning) {
 		return err
