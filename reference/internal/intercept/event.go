@@ -10,6 +10,8 @@ type Event struct {
 	Syscall string // the kernel's name for it, such as "openat"
 	Number  int
 	Op      Op
+
+	args [6]uint64
 }
 
 // An Op is what a syscall is about to do: one of the types in this file and

@@ -33,14 +33,12 @@ type Socket struct {
 type Connect struct {
 	Socket Socket
 	To     Address
-	Raw    Span // the sockaddr itself
 }
 
 // Bind is bind.
 type Bind struct {
 	Socket Socket
 	To     Address
-	Raw    Span // the sockaddr itself
 }
 
 // Listen is listen on an internet socket that was never bound, to which the
@@ -53,24 +51,17 @@ type Message struct {
 	Data []Span  // Thread.Gather reads it
 }
 
-// Send is a sendto, sendmsg or sendmmsg that names a destination, or any way
-// of writing to a watched socket (see Verdict.Watch).
+// Send is a sendto, sendmsg or sendmmsg that names a destination for at least
+// one of its messages.
 type Send struct {
 	Socket   Socket
 	Messages []Message
-	// Opaque is set for sendfile and splice, whose bytes cannot be read beforehand.
-	Opaque bool
+	Flags    int
 }
 
-// Receive is any way of reading from a watched socket. Answer it with
-// Verdict.Then, and call Event.Received there.
+// Receive is a recvfrom, recvmsg or recvmmsg on an internet datagram socket
+// whose caller asks who the sender is. See RewriteSender.
 type Receive struct{ Socket Socket }
-
-// A Datagram is what a Receive brought.
-type Datagram struct {
-	From Address // zero when the caller did not ask for the sender
-	Data []byte
-}
 
 func (Connect) isOp() {}
 func (Bind) isOp()    {}

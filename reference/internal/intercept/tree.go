@@ -1,9 +1,15 @@
 package intercept
 
 import (
-	"errors"
+	"maps"
 	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Command is a program to start under supervision.
@@ -23,35 +29,151 @@ type Command struct {
 	OnStop func()
 }
 
-// A Tree is a root process and all its descendants.
-type Tree struct{ root int }
+// A Tree is a root process and all its descendants. Its methods may be called
+// from any goroutine, a Handler's included. If the supervisor dies, the kernel
+// kills the tree.
+type Tree struct {
+	root     int
+	command  Command
+	attached bool      // there is no filter, so the tracer stops at every syscall
+	listener *listener // nil when ptrace does everything
+	handler  Handler
+	bell     *doorbell
 
-// Start loads the program and leaves it stopped before its first instruction.
-func Start(Command) (*Tree, error) { return nil, errors.ErrUnsupported }
+	begin chan struct{} // closed by Run
+	ended chan error    // the tracer's last word
 
-// Attach takes over a running process and its descendants.
-func Attach(int) (*Tree, error) { return nil, errors.ErrUnsupported }
+	// viewsDiffer is set once some tracee may see other mounts, or another
+	// root, than the supervisor does.
+	viewsDiffer atomic.Bool
+	killing     atomic.Bool
+
+	// Only the tracer's thread uses these.
+	status     syscall.WaitStatus
+	rootEnded  bool
+	detaching  bool
+	suspending bool // the root's next stop is the user's wish
+
+	mu      sync.Mutex // guards tracees, and what each says it guards
+	tracees map[int]*tracee
+}
+
+// A tracee is the tracer's record of one thread.
+type tracee struct {
+	Thread
+
+	// Tree.mu guards these.
+	holds    []*hold
+	received request // the last call that the listener got from it
+
+	// Only the tracer's thread uses these.
+	allowedExec Exec
+	afterwards  func(result int64) // waits for the end of the current call
+	killOnExit  bool               // an attached thread has been given PTRACE_O_EXITKILL
+}
+
+// newTree runs take, and later the whole trace, on one OS thread: the kernel
+// accepts ptrace requests from no other.
+func newTree(take func(*Tree) error) (*Tree, error) {
+	t := &Tree{tracees: map[int]*tracee{}, begin: make(chan struct{}), ended: make(chan error, 1)}
+	taken := make(chan error)
+	go func() {
+		// The thread is never unlocked, so it ends with the goroutine, and
+		// takes along whatever it still traces.
+		runtime.LockOSThread()
+		err := take(t)
+		t.bell = newDoorbell()
+		taken <- err
+		if err == nil {
+			<-t.begin
+			t.ended <- t.trace()
+		}
+	}()
+	if err := <-taken; err != nil {
+		return nil, err
+	}
+	return t, nil
+}
 
 // PID returns the id of the root process.
 func (t *Tree) PID() int { return t.root }
 
-// Run supervises until every process has gone.
-func (t *Tree) Run(Handler) (syscall.WaitStatus, error) { return 0, errors.ErrUnsupported }
+// Run lets the tree go, and supervises it until every process has gone. It
+// returns how the root ended. Call it once, even after Kill or Detach.
+func (t *Tree) Run(handler Handler) (syscall.WaitStatus, error) {
+	t.handler = handler
+	if t.listener != nil {
+		stop := t.listener.serve(t)
+		defer stop()
+	}
+	close(t.begin)
+	err := <-t.ended
+	return t.status, err
+}
 
-// Kill ends every process.
-func (t *Tree) Kill() {}
+// Kill ends every process with SIGKILL, and any that is being born.
+func (t *Tree) Kill() {
+	t.killing.Store(true)
+	for _, thread := range t.threads() {
+		thread.kill()
+	}
+}
 
-// Detach lets an attached tree go.
-func (t *Tree) Detach() {}
-
-// Suspend stops the supervisor until it is continued.
-func (t *Tree) Suspend(resumed func()) {}
+// kill ends the thread's whole process. The only failure is that it has gone.
+func (t Thread) kill() { _ = unix.Tgkill(t.PID, t.TID, unix.SIGKILL) }
 
 // Contains reports whether a process or thread is supervised.
-func (t *Tree) Contains(int) bool { return false }
+func (t *Tree) Contains(id int) bool { return t.find(id) != nil }
 
-// Processes lists the living processes.
-func (t *Tree) Processes() []int { return nil }
+// Processes lists the ids of the living processes, in ascending order.
+func (t *Tree) Processes() []int {
+	pids := map[int]bool{}
+	for _, thread := range t.threads() {
+		pids[thread.PID] = true
+	}
+	return slices.Sorted(maps.Keys(pids))
+}
 
-// Received returns what a Receive brought.
-func (e *Event) Received(result int64) ([]Datagram, error) { return nil, errors.ErrUnsupported }
+func (t *Tree) threads() []*tracee {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Collect(maps.Values(t.tracees))
+}
+
+func (t *Tree) find(tid int) *tracee {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.tracees[tid]
+}
+
+func (t *Tree) empty() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.tracees) == 0
+}
+
+func (t *Tree) add(thread Thread) *tracee {
+	added := &tracee{Thread: thread}
+	t.mu.Lock()
+	t.tracees[thread.TID] = added
+	t.mu.Unlock()
+	if t.killing.Load() {
+		thread.kill()
+	}
+	return added
+}
+
+// forget drops a thread and withdraws its holds. It returns nil for a stranger.
+func (t *Tree) forget(tid int) *tracee {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	gone := t.tracees[tid]
+	if gone != nil {
+		delete(t.tracees, tid)
+		for _, held := range gone.holds {
+			held.withdraw()
+		}
+		gone.holds = nil
+	}
+	return gone
+}

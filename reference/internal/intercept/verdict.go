@@ -2,6 +2,7 @@ package intercept
 
 import (
 	"context"
+	"net/netip"
 	"syscall"
 )
 
@@ -30,8 +31,7 @@ type Verdict struct {
 	action action
 	result int64
 	decide func(context.Context) Verdict
-	then   func(result int64)
-	watch  bool
+	sender func(netip.AddrPort) netip.AddrPort
 }
 
 // Allow lets the call run.
@@ -59,22 +59,20 @@ func Later(decide func(context.Context) Verdict) Verdict {
 	return Verdict{action: later, decide: decide}
 }
 
-// Then has done called with the result (a negated errno on failure) of an
-// allowed call, before the thread goes on. It must not block. It is for
-// Connect, Bind, Listen, Send and Receive only.
-func (v Verdict) Then(done func(result int64)) Verdict {
-	v.then = done
-	return v
-}
-
-// Watch makes every later read and write of an allowed Connect's or Send's
-// socket an Event, through any duplicate, in this process and the children
-// that inherit it. They stop at every syscall until they close the socket,
-// which is slow.
-func (v Verdict) Watch() Verdict {
-	v.watch = true
-	return v
+// RewriteSender allows a Receive, and has the caller told that each datagram
+// came from the address that rewrite gives for its true sender. The two must
+// be of one family, and rewrite must not block.
+func RewriteSender(rewrite func(actual netip.AddrPort) netip.AddrPort) Verdict {
+	return Verdict{action: allow, sender: rewrite}
 }
 
 // Allows reports whether the call will run.
 func (v Verdict) Allows() bool { return v.action == allow }
+
+// returned is what the caller gets from a call that does not run.
+func (v Verdict) returned() int64 {
+	if v.action == emulate {
+		return v.result
+	}
+	return -int64(syscall.EPERM)
+}

@@ -1,0 +1,175 @@
+package intercept
+
+import (
+	"encoding/binary"
+	"path"
+
+	"golang.org/x/sys/unix"
+)
+
+func fileDecoders() map[string]decoder {
+	modify := func(how lookup) decoder {
+		return func(c *trapped) Op { return Modify{c.path(0, how)} }
+	}
+	modifyOpen := onDescriptor(0, func(_ *trapped, file Path) Op { return Modify{file} })
+	modifyAt := func(c *trapped) Op { return Modify{c.pathAt(0, atFlags(c.int(2)))} }
+	remove := func(c *trapped) Op { return Delete{c.path(0, noFollow)} }
+	list := onDescriptor(0, func(c *trapped, dir Path) Op { return List{c.int(0), dir} })
+	readFrom := func(arg int) decoder {
+		return onDescriptor(arg, func(c *trapped, file Path) Op { return ReadDescriptor{c.int(arg), file} })
+	}
+	return map[string]decoder{
+		"open":              func(c *trapped) Op { return c.open(unix.AT_FDCWD, 0, c.int(1), follow) },
+		"openat":            func(c *trapped) Op { return c.open(c.int(0), 1, c.int(2), follow) },
+		"creat":             func(c *trapped) Op { return c.open(unix.AT_FDCWD, 0, unix.O_WRONLY|unix.O_CREAT|unix.O_TRUNC, follow) },
+		"openat2":           decodeOpenat2,
+		"open_by_handle_at": decodeOpenByHandle,
+
+		"truncate":      modify(follow),
+		"ftruncate":     modifyOpen,
+		"mknod":         modify(noFollow),
+		"mknodat":       func(c *trapped) Op { return Modify{c.pathAt(0, noFollow)} },
+		"setxattr":      modify(follow),
+		"lsetxattr":     modify(noFollow),
+		"fsetxattr":     modifyOpen,
+		"setxattrat":    modifyAt,
+		"removexattr":   modify(follow),
+		"lremovexattr":  modify(noFollow),
+		"fremovexattr":  modifyOpen,
+		"removexattrat": modifyAt,
+
+		"rename":   func(c *trapped) Op { return Rename{From: c.path(0, noFollow), To: c.path(1, noFollow)} },
+		"renameat": func(c *trapped) Op { return Rename{From: c.pathAt(0, noFollow), To: c.pathAt(2, noFollow)} },
+		"renameat2": func(c *trapped) Op {
+			return Rename{c.pathAt(0, noFollow), c.pathAt(2, noFollow), c.int(4)&unix.RENAME_EXCHANGE != 0}
+		},
+		"unlink":   remove,
+		"rmdir":    remove,
+		"unlinkat": func(c *trapped) Op { return Delete{c.pathAt(0, noFollow)} },
+		"mkdir":    func(c *trapped) Op { return Mkdir{c.path(0, noFollow)} },
+		"mkdirat":  func(c *trapped) Op { return Mkdir{c.pathAt(0, noFollow)} },
+
+		"symlink":   func(c *trapped) Op { return c.symlink(c.path(1, noFollow)) },
+		"symlinkat": func(c *trapped) Op { return c.symlink(c.pathAt(1, noFollow)) },
+		"link":      func(c *trapped) Op { return Link{Target: c.path(0, noFollow), Path: c.path(1, noFollow)} },
+		"linkat":    decodeLinkat,
+
+		"chmod":     func(c *trapped) Op { return c.chmod(c.path(0, follow), 1) },
+		"fchmod":    onDescriptor(0, func(c *trapped, file Path) Op { return c.chmod(file, 1) }),
+		"fchmodat":  func(c *trapped) Op { return c.chmod(c.pathAt(0, follow), 2) },
+		"fchmodat2": func(c *trapped) Op { return c.chmod(c.pathAt(0, atFlags(c.int(3))), 2) },
+		"chown":     func(c *trapped) Op { return Chown{c.path(0, follow), c.int(1), c.int(2)} },
+		"lchown":    func(c *trapped) Op { return Chown{c.path(0, noFollow), c.int(1), c.int(2)} },
+		"fchown":    onDescriptor(0, func(c *trapped, file Path) Op { return Chown{file, c.int(1), c.int(2)} }),
+		"fchownat":  func(c *trapped) Op { return Chown{c.pathAt(0, atFlags(c.int(4))), c.int(2), c.int(3)} },
+
+		"getdents":   list,
+		"getdents64": list,
+		"mmap":       readFrom(4),
+		"sendfile":   readFrom(1),
+		"splice":     readFrom(0),
+		"tee":        readFrom(0),
+	}
+}
+
+// path resolves an argument from the working directory.
+func (c *trapped) path(arg int, how lookup) Path {
+	return c.resolve(unix.AT_FDCWD, c.name(arg), how)
+}
+
+// pathAt resolves a directory descriptor and the path that follows it.
+func (c *trapped) pathAt(dirArg int, how lookup) Path {
+	if how&emptyIsDir != 0 && c.args[dirArg+1] == 0 {
+		return c.resolve(c.int(dirArg), "", how)
+	}
+	return c.resolve(c.int(dirArg), c.name(dirArg+1), how)
+}
+
+// onDescriptor decodes a call on an open file. A pipe, a socket or a memory
+// file has no name to judge.
+func onDescriptor(arg int, op func(*trapped, Path) Op) decoder {
+	return func(c *trapped) Op {
+		if file, named := c.descriptor(c.int(arg)); named {
+			return op(c, file)
+		}
+		return nil
+	}
+}
+
+func (c *trapped) open(dir, nameArg, flags int, how lookup) Op {
+	const exclusive = unix.O_CREAT | unix.O_EXCL
+	if flags&unix.O_NOFOLLOW != 0 || flags&(exclusive|unix.O_PATH) == exclusive {
+		how |= noFollow
+	}
+	return Open{c.resolve(dir, c.name(nameArg), how), flags}
+}
+
+func decodeOpenat2(c *trapped) Op {
+	if c.args[3] < unix.SizeofOpenHow {
+		c.fail(unix.EINVAL)
+	}
+	openHow := c.read(c.args[2], unix.SizeofOpenHow)
+	how := follow
+	// The other resolve flags can only make the call fail.
+	if binary.NativeEndian.Uint64(openHow[16:])&unix.RESOLVE_IN_ROOT != 0 {
+		how = dirIsRoot
+	}
+	return c.open(c.int(0), 1, int(binary.NativeEndian.Uint32(openHow)), how)
+}
+
+// decodeOpenByHandle learns the file's name by opening the handle. If the
+// supervisor may not, neither may the tracee.
+func decodeOpenByHandle(c *trapped) Op {
+	const headerSize, maxHandleSize = 8, 128
+	header := c.read(c.args[1], headerSize)
+	handle := c.read(c.args[1]+headerSize, int(min(binary.NativeEndian.Uint32(header), maxHandleSize)))
+	mount, err := unix.Open(c.link(c.int(0)), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		c.fail(unix.EBADF)
+		return nil
+	}
+	defer unix.Close(mount)
+	kind := int32(binary.NativeEndian.Uint32(header[4:]))
+	file, err := unix.OpenByHandleAt(mount, unix.NewFileHandle(kind, handle), pathOnly)
+	if err != nil {
+		c.fail(err)
+		return nil
+	}
+	defer unix.Close(file)
+	// A file that has dropped out of the kernel's cache comes back without its name.
+	name, _ := c.nameOf(file)
+	if !isAt(file, name) {
+		c.fail(unix.ESTALE)
+	}
+	return Open{Path{name, true}, c.int(2)}
+}
+
+func (c *trapped) symlink(link Path) Op {
+	target := c.name(0)
+	if c.settled != nil || target == "" {
+		return nil
+	}
+	if !path.IsAbs(target) {
+		target = path.Dir(link.Name) + "/" + target
+	}
+	// The kernel does not look at the target, so a target that leads nowhere
+	// must not fail the call. Whoever follows the link is judged then.
+	probe := *c
+	resolved := probe.resolve(unix.AT_FDCWD, target, follow)
+	if probe.settled != nil {
+		resolved = Path{Name: path.Clean(target)}
+	}
+	return Link{Target: resolved, Path: link, Symbolic: true}
+}
+
+func decodeLinkat(c *trapped) Op {
+	how := atFlags(c.int(4) & unix.AT_EMPTY_PATH)
+	if c.int(4)&unix.AT_SYMLINK_FOLLOW == 0 {
+		how |= noFollow
+	}
+	return Link{Target: c.pathAt(0, how), Path: c.pathAt(2, noFollow)}
+}
+
+func (c *trapped) chmod(file Path, modeArg int) Op {
+	return Chmod{file, uint32(c.args[modeArg]) & 0o7777}
+}

@@ -1,0 +1,263 @@
+package intercept
+
+import (
+	"encoding/binary"
+	"errors"
+	"net/netip"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/trap"
+)
+
+const (
+	sizeofMmsghdr = unix.SizeofMsghdr + 8
+	maxVector     = 1024 // UIO_MAXIOV: pieces in a message, and messages in a call
+	maxSockaddr   = 128
+	maxTransfer   = 1<<31 - 1
+)
+
+func socketDecoders() map[string]decoder {
+	return map[string]decoder{
+		"socket": decodeSocket,
+		"connect": func(c *trapped) Op {
+			return Connect{c.socket(), c.address(c.sockaddr(Span{c.args[1], c.int(2)}), follow)}
+		},
+		"bind": func(c *trapped) Op {
+			socket := c.socket()
+			return Bind{socket, c.address(socket.completeFamily(c.sockaddr(Span{c.args[1], c.int(2)})), noFollow)}
+		},
+		"listen": decodeListen,
+		"sendto": func(c *trapped) Op {
+			if c.int(5) == 0 {
+				return nil
+			}
+			socket := c.socket()
+			data := []Span{{c.args[1], int(min(c.args[2], maxTransfer))}}
+			return Send{socket, []Message{{c.destination(socket, Span{c.args[4], c.int(5)}), data}}, c.int(3)}
+		},
+		"sendmsg":  func(c *trapped) Op { return c.send(c.int(2)) },
+		"sendmmsg": func(c *trapped) Op { return c.send(c.int(3)) },
+		"recvfrom": decodeReceive,
+		"recvmsg":  decodeReceive,
+		"recvmmsg": decodeReceive,
+	}
+}
+
+func decodeSocket(c *trapped) Op {
+	domain := c.int(0)
+	if domain == unix.AF_PACKET ||
+		domain == unix.AF_NETLINK && c.int(2) != unix.NETLINK_ROUTE ||
+		domain == unix.AF_INET && c.int(1)&trap.SocketTypeBits == unix.SOCK_PACKET { // the old spelling of AF_PACKET
+		return Hazard{RawSocket}
+	}
+	return nil
+}
+
+// socket describes the call's first argument.
+func (c *trapped) socket() Socket {
+	socket, _ := c.socketAndName()
+	return socket
+}
+
+func (c *trapped) socketAndName() (socket Socket, local Address) {
+	socket.FD = c.int(0)
+	fd, err := c.Dup(socket.FD)
+	if err != nil {
+		c.fail(err)
+		return socket, local
+	}
+	defer unix.Close(fd)
+	option := func(name int) int {
+		value, err := unix.GetsockoptInt(fd, unix.SOL_SOCKET, name)
+		if err != nil {
+			c.fail(err)
+		}
+		return value
+	}
+	socket.Domain, socket.Type, socket.Protocol = option(unix.SO_DOMAIN), option(unix.SO_TYPE), option(unix.SO_PROTOCOL)
+	socket.Inode = identify(fd, "").inode
+	socket.Peer = socketName(unix.SYS_GETPEERNAME, fd)
+	return socket, socketName(unix.SYS_GETSOCKNAME, fd)
+}
+
+func (s Socket) internet() bool { return s.Domain == unix.AF_INET || s.Domain == unix.AF_INET6 }
+
+// completeFamily follows the kernel, for which an IPv4 socket that binds or
+// sends to an AF_UNSPEC address means AF_INET.
+func (s Socket) completeFamily(raw []byte) []byte {
+	if s.Domain == unix.AF_INET && len(raw) >= 2 && binary.NativeEndian.Uint16(raw) == unix.AF_UNSPEC {
+		binary.NativeEndian.PutUint16(raw, unix.AF_INET)
+	}
+	return raw
+}
+
+func (c *trapped) sockaddr(at Span) []byte {
+	if at.Len < 0 {
+		c.fail(unix.EINVAL)
+		return nil
+	}
+	return c.read(at.Addr, min(at.Len, maxSockaddr))
+}
+
+func (c *trapped) address(raw []byte, how lookup) Address {
+	address := parseAddress(raw)
+	if address.Path != "" && !address.Abstract {
+		address.Path = c.resolve(unix.AT_FDCWD, address.Path, how).Name
+	}
+	return address
+}
+
+func (c *trapped) destination(socket Socket, at Span) Address {
+	return c.address(socket.completeFamily(c.sockaddr(at)), follow)
+}
+
+func decodeListen(c *trapped) Op {
+	if socket, local := c.socketAndName(); socket.internet() && local.IP.Port() == 0 {
+		return Listen{socket}
+	}
+	return nil
+}
+
+// A header is what we need of a msghdr.
+type header struct {
+	name   Span
+	pieces Span // Len counts iovecs
+}
+
+func (h header) named() bool { return h.name.Addr != 0 && h.name.Len != 0 }
+
+// headers reads the msghdr of sendmsg or recvmsg, or the vector of sendmmsg or recvmmsg.
+func (e *Event) headers() ([]header, error) {
+	count, size := 1, unix.SizeofMsghdr
+	if e.vectored() {
+		count, size = int(min(uint32(e.args[2]), maxVector)), sizeofMmsghdr
+	}
+	raw := make([]byte, count*size)
+	if err := e.Read(e.args[1], raw); err != nil {
+		return nil, err
+	}
+	headers := make([]header, 0, count)
+	for one := range slices.Chunk(raw, size) {
+		order := binary.NativeEndian
+		headers = append(headers, header{
+			name:   Span{order.Uint64(one), int(int32(order.Uint32(one[8:])))},
+			pieces: Span{order.Uint64(one[16:]), int(min(order.Uint64(one[24:]), maxVector+1))},
+		})
+	}
+	return headers, nil
+}
+
+func (e *Event) vectored() bool {
+	return e.Number == unix.SYS_SENDMMSG || e.Number == unix.SYS_RECVMMSG
+}
+
+func (c *trapped) send(flags int) Op {
+	headers, err := c.headers()
+	if err != nil {
+		c.fail(err)
+	}
+	if !slices.ContainsFunc(headers, header.named) {
+		return nil
+	}
+	send := Send{Socket: c.socket(), Flags: flags}
+	for _, h := range headers {
+		var message Message
+		if h.named() {
+			message.To = c.destination(send.Socket, h.name)
+		}
+		if h.pieces.Len > maxVector {
+			c.fail(unix.EMSGSIZE)
+		}
+		for iovec := range slices.Chunk(c.read(h.pieces.Addr, h.pieces.Len*unix.SizeofIovec), unix.SizeofIovec) {
+			size := min(binary.NativeEndian.Uint64(iovec[8:]), maxTransfer)
+			message.Data = append(message.Data, Span{binary.NativeEndian.Uint64(iovec), int(size)})
+		}
+		send.Messages = append(send.Messages, message)
+	}
+	return send
+}
+
+// Sent answers a Send whose first count messages, at least one, the Handler
+// has sent itself.
+func (e *Event) Sent(count int) Verdict {
+	messages := e.Op.(Send).Messages[:count]
+	if !e.vectored() {
+		return Return(int64(messages[0].size()))
+	}
+	for i, message := range messages {
+		sizeField := e.args[1] + uint64(i*sizeofMmsghdr+unix.SizeofMsghdr)
+		if err := e.Write(sizeField, binary.NativeEndian.AppendUint32(nil, uint32(message.size()))); err != nil {
+			return Fail(errnoOf(err))
+		}
+	}
+	return Return(int64(count))
+}
+
+func (m Message) size() (total int) {
+	for _, piece := range m.Data {
+		total += piece.Len
+	}
+	return total
+}
+
+// senderBuffers returns where a receiving call will put each sender's address.
+// It must be asked before the call, which overwrites the sizes.
+func (e *Event) senderBuffers() ([]header, error) {
+	if e.Number != unix.SYS_RECVFROM {
+		return e.headers()
+	}
+	var size [4]byte
+	err := e.Read(e.args[5], size[:])
+	return []header{{name: Span{e.args[4], int(int32(binary.NativeEndian.Uint32(size[:])))}}}, err
+}
+
+// decodeReceive never fails the call: receiving is observed, not judged.
+func decodeReceive(c *trapped) Op {
+	if buffers, _ := c.senderBuffers(); !slices.ContainsFunc(buffers, header.named) {
+		return nil
+	}
+	socket := c.socket()
+	c.settled = nil
+	if socket.internet() && socket.Type == unix.SOCK_DGRAM {
+		return Receive{socket}
+	}
+	return nil
+}
+
+// rewriteSenders returns what to do once a receiving call has run.
+func (c *trapped) rewriteSenders(rewrite func(netip.AddrPort) netip.AddrPort) func(result int64) {
+	buffers, _ := c.senderBuffers()
+	return func(result int64) {
+		if result < 0 {
+			return
+		}
+		if c.vectored() {
+			buffers = buffers[:min(int(result), len(buffers))]
+		}
+		for _, buffer := range buffers {
+			// A buffer that the kernel could not fill either has failed the call.
+			_ = c.rewriteSender(buffer.name, rewrite)
+		}
+	}
+}
+
+func (c *trapped) rewriteSender(buffer Span, rewrite func(netip.AddrPort) netip.AddrPort) error {
+	raw := make([]byte, max(0, min(buffer.Len, unix.SizeofSockaddrInet6)))
+	if err := c.Read(buffer.Addr, raw); err != nil {
+		return err
+	}
+	actual := parseAddress(raw)
+	if !actual.IP.IsValid() {
+		return errors.ErrUnsupported
+	}
+	shown := rewrite(actual.IP)
+	binary.BigEndian.PutUint16(raw[2:], shown.Port())
+	if actual.Family == unix.AF_INET {
+		copy(raw[4:8], shown.Addr().Unmap().AsSlice())
+		return c.Write(buffer.Addr, raw[:8])
+	}
+	*(*[16]byte)(raw[8:]) = shown.Addr().As16()
+	return c.Write(buffer.Addr, raw[:24])
+}

@@ -1,0 +1,64 @@
+package intercept
+
+import (
+	"errors"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	nativeArch            = unix.AUDIT_ARCH_X86_64
+	foreignNumberBit      = 0x40000000 // x32
+	syscallInstruction    = "\x0f\x05"
+	canRestartInterrupted = true
+
+	// PTRACE_POKEUSER takes these even from a thread that runs 32-bit code.
+	numberRegister = unsafe.Offsetof(unix.PtraceRegs{}.Orig_rax)
+	resultRegister = unsafe.Offsetof(unix.PtraceRegs{}.Rax)
+	noSyscall      = ^uint64(0)
+)
+
+func withSyscall(regs unix.PtraceRegs, number uint64, args [6]uint64) unix.PtraceRegs {
+	regs.Rax, regs.Orig_rax = number, noSyscall
+	regs.Rdi, regs.Rsi, regs.Rdx, regs.R10, regs.R8, regs.R9 = args[0], args[1], args[2], args[3], args[4], args[5]
+	return regs
+}
+
+func syscallResult(regs *unix.PtraceRegs) int64 { return int64(regs.Rax) }
+
+// skipSyscall makes the call at whose entry tid is stopped return result without running.
+func skipSyscall(tid int, result int64) error {
+	return errors.Join(
+		ptrace(unix.PTRACE_POKEUSR, tid, numberRegister, uintptr(noSyscall)),
+		ptrace(unix.PTRACE_POKEUSR, tid, resultRegister, uintptr(result)),
+	)
+}
+
+// repeatSyscall sets a thread back from the entry of a call to just before it.
+func repeatSyscall(tid int) error {
+	var regs unix.PtraceRegs
+	if err := unix.PtraceGetRegs(tid, &regs); err != nil {
+		return err
+	}
+	regs.Rax, regs.Orig_rax = regs.Orig_rax, noSyscall
+	regs.Rip -= uint64(len(syscallInstruction))
+	return unix.PtraceSetRegs(tid, &regs)
+}
+
+// interruptedSyscall returns the call, if any, that the signal at which tid is
+// stopped may fail with EINTR.
+func interruptedSyscall(tid int) (r request, interrupted bool) {
+	var regs unix.PtraceRegs
+	if unix.PtraceGetRegs(tid, &regs) != nil {
+		return r, false
+	}
+	r = request{number: int(int32(regs.Orig_rax)), args: [6]uint64{regs.Rdi, regs.Rsi, regs.Rdx, regs.R10, regs.R8, regs.R9}}
+	return r, syscallResult(&regs) == -int64(errRestartUnlessHandled)
+}
+
+// forceRestart has that call made again after the signal's handler.
+func forceRestart(tid int) {
+	result := -int64(errRestartAlways)
+	_ = ptrace(unix.PTRACE_POKEUSR, tid, resultRegister, uintptr(result))
+}

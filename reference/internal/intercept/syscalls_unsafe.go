@@ -1,0 +1,100 @@
+package intercept
+
+import (
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// The syscalls that x/sys/unix does not wrap, or not in the form we need.
+
+func asError(errno syscall.Errno) error {
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+func ptrace(request, tid int, addr, data uintptr) error {
+	_, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), addr, data, 0, 0)
+	return asError(errno)
+}
+
+func ptracePointer(request, tid int, addr uintptr, data unsafe.Pointer) error {
+	_, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), addr, uintptr(data), 0, 0)
+	return asError(errno)
+}
+
+func blockingIoctl(fd int, request uintptr, arg unsafe.Pointer) error {
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), request, uintptr(arg))
+	return asError(errno)
+}
+
+// ownTracees keeps wait from reaping what the supervisor's other threads start.
+const ownTracees = unix.WALL | unix.WNOTHREAD
+
+func wait(pid, options int) (tid int, status syscall.WaitStatus, err error) {
+	tid, err = syscall.Wait4(pid, &status, options|ownTracees, nil)
+	return tid, status, err
+}
+
+// isTracedByUs reports whether the calling thread has yet to hear of tid's end.
+func isTracedByUs(tid int) bool {
+	return unix.Waitid(unix.P_PID, tid, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|ownTracees, nil) == nil
+}
+
+// stopInfo is struct ptrace_syscall_info.
+type stopInfo struct {
+	op             uint8
+	arch           uint32
+	pc, stack      uint64
+	numberOrResult uint64
+	args           [6]uint64
+	filterData     uint32
+}
+
+func syscallInfo(tid int) (info stopInfo, err error) {
+	err = ptracePointer(unix.PTRACE_GET_SYSCALL_INFO, tid, unsafe.Sizeof(info), unsafe.Pointer(&info))
+	return info, err
+}
+
+func (s *stopInfo) result() int64 { return int64(s.numberOrResult) }
+
+func (s *stopInfo) request() request {
+	number := int(int32(s.numberOrResult))
+	foreign := s.arch != nativeArch || number >= 0 && number&foreignNumberBit != 0
+	return request{foreign: foreign, number: number, args: s.args}
+}
+
+// signalSender returns the process that sent the signal at which tid is stopped.
+func signalSender(tid int) int {
+	var info struct {
+		_   [4]int32
+		pid int32
+		_   [108]byte
+	}
+	_ = ptracePointer(unix.PTRACE_GETSIGINFO, tid, 0, unsafe.Pointer(&info))
+	return int(info.pid)
+}
+
+// signalAction is the kernel's struct sigaction. Its zero is the default action.
+type signalAction struct{ handler, flags, restorer, mask uint64 }
+
+// swapSignalAction returns a signal's action, and replaces it unless next is nil.
+func swapSignalAction(signal syscall.Signal, next *signalAction) (previous signalAction) {
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal),
+		uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&previous)), unsafe.Sizeof(previous.mask), 0, 0)
+	return previous
+}
+
+// socketName makes a getsockname or getpeername call. A socket with no such
+// name gives the zero Address.
+func socketName(call uintptr, fd int) Address {
+	var raw [maxSockaddr]byte
+	size := uint32(len(raw))
+	if _, _, errno := unix.RawSyscall(call, uintptr(fd), uintptr(unsafe.Pointer(&raw)), uintptr(unsafe.Pointer(&size))); errno != 0 {
+		return Address{}
+	}
+	return parseAddress(raw[:min(size, maxSockaddr)])
+}
