@@ -101,7 +101,9 @@ func (c *trapped) resolveDirectly(dir int, name string, how lookup) (file Path, 
 func isMissing(err error) bool { return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) }
 
 // isPlainName reports whether the text of a /proc link is a path and no more.
-func isPlainName(name string) bool { return path.IsAbs(name) && !strings.HasSuffix(name, deletedSuffix) }
+func isPlainName(name string) bool {
+	return path.IsAbs(name) && !strings.HasSuffix(name, deletedSuffix)
+}
 
 func ownLink(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }
 
