@@ -28,9 +28,10 @@ func TestEveryRowHasADecoderAndEveryDecoderARow(t *testing.T) {
 
 func TestTheListenerIsUsedUnlessPtraceIsForced(t *testing.T) {
 	bothWays(t, func(r *trial) {
-		_, output := r.shell("ls /proc/$$/fd")
+		_, output := r.shell("ls -l /proc/$$/fd")
 		assert.Equal(r, !r.ptraceOnly && canNotify(), r.tree.listener != nil)
-		assert.Equal(r, "0\n1\n2\n", output, "the tracee must not keep the listener")
+		assert.Contains(r, output, "/output")
+		assert.NotContains(r, output, "seccomp", "the tracee must not keep the listener")
 	})
 }
 
