@@ -5,6 +5,7 @@ import (
 
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/cli/daemoncmd"
+	"grith-conformance/reference/internal/cli/execcmd"
 	"grith-conformance/reference/internal/cli/records"
 )
 
@@ -12,6 +13,9 @@ import (
 func commands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
 		newCompletionsCommand(),
+		execcmd.NewExec(a),
+		execcmd.NewSupervisor(a),
+		execcmd.NewProfile(),
 		newProxyCommand(a),
 		newConfigCommand(a),
 		newInitCommand(),

@@ -53,6 +53,7 @@ func (c *Config) applyEnvironment(warn func(string)) {
 	}
 	readSwitch("GRITH_ENFORCE_AUTHORITY_DELEGATING_SPAWN", &c.Supervisor.EnforceAuthorityDelegatingSpawn)
 	readSwitch("GRITH_ENFORCE_CONTROL_SOCKET_CONNECT", &c.Supervisor.EnforceControlSocketConnect)
+	readSwitch("GRITH_FORCE_PTRACE", &c.Supervisor.Platform.ForcePtrace)
 	readSwitch("GRITH_DBUS_MESSAGE_INSPECTION", &c.Supervisor.DBusMessageInspection)
 	readSwitch("GRITH_PROXY_ROUTINE_SIGNAL_ENABLED", &c.Proxy.Spawn.RoutineProvenanceSignal)
 	readSwitch("GRITH_SUPERVISOR_MASS_DESTRUCTION_SIGNAL", &c.Supervisor.MassDestructionSignal, "off")

@@ -51,11 +51,13 @@ type NoiseReduction struct {
 	BatchWindowMS   int  `toml:"batch_window_ms"`
 }
 
-// Platform is the [supervisor.platform] table, which the docs declare without effect.
+// Platform is the [supervisor.platform] table. The docs declare their three keys without effect.
 type Platform struct {
 	LinuxMechanism   string `toml:"linux_mechanism"`
 	MacOSMechanism   string `toml:"macos_mechanism"`
 	SeccompPreFilter bool   `toml:"seccomp_pre_filter"`
+	// ForcePtrace is ours: it does without seccomp user notification.
+	ForcePtrace bool `toml:"force_ptrace"`
 }
 
 // DNSInspection is the [supervisor.dns_inspection] table.

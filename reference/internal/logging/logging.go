@@ -3,6 +3,7 @@
 package logging
 
 import (
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -15,9 +16,12 @@ var levels = map[string]slog.Level{
 }
 
 // Start sets the default logger.
-func Start(cfg *config.Config) {
+func Start(cfg *config.Config) { StartOn(os.Stderr, cfg) }
+
+// StartOn sets the default logger, with console in the place of stderr.
+func StartOn(console io.Writer, cfg *config.Config) {
 	slog.SetDefault(slog.New(slog.NewMultiHandler(
-		slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: levels[cfg.General.LogLevel]}),
+		slog.NewTextHandler(console, &slog.HandlerOptions{Level: levels[cfg.General.LogLevel]}),
 		slog.NewTextHandler(appender(cfg.Paths.SupervisorLog()), &slog.HandlerOptions{Level: slog.LevelWarn}),
 	)))
 }

@@ -18,8 +18,9 @@ type Own struct {
 	Files []string
 	// Secrets are those that it may not open at all: with one it could answer a review.
 	Secrets []string
-	// Processes are those whose memory and descriptors are closed to it.
-	Processes []int
+	// Processes lists those whose memory and descriptors are closed to it. It is
+	// asked each time, since the daemon may be restarted.
+	Processes func() []int
 }
 
 // Fence answers for Own. It never changes, so it needs no lock.
@@ -69,7 +70,7 @@ func inGrithConfig(path string) bool {
 
 // Protects reports whether id is a thread of the supervisor or the daemon.
 func (f Fence) Protects(id int) bool {
-	return slices.ContainsFunc(f.own.Processes, func(pid int) bool { return isThreadOf(id, pid) })
+	return slices.ContainsFunc(f.own.Processes(), func(pid int) bool { return isThreadOf(id, pid) })
 }
 
 // ProjectPolicy reports whether a change to path could alter the project's own

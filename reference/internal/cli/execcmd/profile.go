@@ -1,0 +1,85 @@
+package execcmd
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/forensics"
+	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/profile/drift"
+)
+
+// NewProfile returns the `profile` command.
+func NewProfile() *cobra.Command {
+	const example = `  grith exec --trace-syscalls-jsonl ~/trace.jsonl -- claude
+  grith profile audit --profile claude-code --trace ~/trace.jsonl`
+	var name, trace string
+	audit := &cobra.Command{
+		Use: "audit --profile NAME --trace FILE", Short: "Compare a session's trace with a profile",
+		Example: example,
+		RunE:    func(*cobra.Command, []string) error { return auditProfile(name, trace) },
+	}
+	audit.Flags().StringVar(&name, "profile", "", "the built-in profile's `name`")
+	audit.Flags().StringVar(&trace, "trace", "", "a `file` written by exec --trace-syscalls-jsonl")
+	// As an argument check, so that a missing flag counts as a mistake on the command line.
+	audit.Args = cobra.MatchAll(cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.ValidateRequiredFlags() })
+	_ = audit.MarkFlagRequired("profile")
+	_ = audit.MarkFlagRequired("trace")
+	root := &cobra.Command{Use: "profile", Short: "Work with the built-in supervisor profiles", Example: example}
+	root.AddCommand(audit)
+	return root
+}
+
+func auditProfile(name, trace string) error {
+	chosen, err := profile.Lookup(name)
+	if err != nil {
+		return fmt.Errorf("unknown profile: %s (the profiles are %s)", printable.Line(name), strings.Join(profile.Names(), ", "))
+	}
+	paths, err := config.FindPaths()
+	if err != nil {
+		return err
+	}
+	events, err := readTrace(trace)
+	if err != nil {
+		return err
+	}
+	places := profile.Places{Home: pathclass.Canonical(paths.Home), Project: pathclass.Canonical(paths.Expand("."))}
+	heading := []string{"Profile Audit: " + name, "Trace: " + trace}
+	for _, line := range append(heading, drift.Compare(chosen, places, events).Lines()...) {
+		fmt.Println(printable.Line(line))
+	}
+	return nil
+}
+
+func readTrace(path string) ([]forensics.Event, error) {
+	const mostWarnings = 10
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s (os error 2)\nThere is no trace at %s", "No such file or directory", printable.Line(path))
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	skipped := 0
+	events, err := forensics.Read(file, func(line int, cause error) {
+		if skipped++; skipped <= mostWarnings {
+			fmt.Fprintln(os.Stderr, printable.Line(fmt.Sprintf("grith: %s:%d: skipped: %v", path, line, cause)))
+		}
+	})
+	if skipped > mostWarnings {
+		fmt.Fprintf(os.Stderr, "grith: %d lines were skipped in all\n", skipped)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return events, nil
+}

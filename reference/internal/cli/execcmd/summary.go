@@ -1,0 +1,50 @@
+package execcmd
+
+import (
+	"fmt"
+	"strconv"
+
+	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/supervisor"
+)
+
+// summary is the report that ends a session.
+func summary(r supervisor.Result) string {
+	stats := r.Stats
+	flags := "No policy flags — every evaluated action stayed within policy"
+	if stats.Queued+stats.Denied > 0 {
+		flags = "Details: grith audit"
+	}
+	return fmt.Sprintf(`
+  ◆ grith  // SESSION REPORT
+  Session: %s  ·  ID: %s  ·  Duration: %s
+  Tool: %s  ·  Profile: %s
+  %s syscalls watched, %s of them routine
+  ✓  %s allowed     ◇  %s quarantined     ◆  %s denied
+  %s
+`, printable.Line(r.ProjectName), shortID(r.ID), briefDuration(int64(r.Duration.Seconds())),
+		printable.Line(r.ToolName), r.ProfileName, grouped(stats.Intercepted), grouped(stats.FilteredNoise),
+		grouped(stats.Allowed), grouped(stats.Queued), grouped(stats.Denied), flags)
+}
+
+// grouped writes a count with thousands commas.
+func grouped(n uint64) string {
+	if n < 1000 {
+		return strconv.FormatUint(n, 10)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+// briefDuration gives 12s, 6m, 3h5m or 2d21h.
+func briefDuration(seconds int64) string {
+	minutes, hours := seconds/60, seconds/3600
+	switch {
+	case minutes == 0:
+		return fmt.Sprintf("%ds", seconds)
+	case hours == 0:
+		return fmt.Sprintf("%dm", minutes)
+	case hours < 24:
+		return fmt.Sprintf("%dh%dm", hours, minutes%60)
+	}
+	return fmt.Sprintf("%dd%dh", hours/24, hours%24)
+}

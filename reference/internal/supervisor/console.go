@@ -1,0 +1,100 @@
+package supervisor
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+
+	"golang.org/x/term"
+
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/logging"
+	"grith-conformance/reference/internal/supervisor/terminal"
+)
+
+// console is how the tool and the person at the terminal are connected.
+type console struct {
+	// terminal is nil in a session with nobody to ask.
+	terminal *terminal.Terminal
+	// files become the tool's standard streams.
+	files []*os.File
+	// ownTerminal says that files are a pseudo-terminal made for the tool.
+	ownTerminal bool
+}
+
+// openConsole passes the streams through untouched, unless both stdin and stdout
+// are terminals.
+func (s *Session) openConsole() (err error) {
+	c := &s.console
+	c.files = []*os.File{os.Stdin, os.Stdout, os.Stderr}
+	if terminalName(os.Stdin) == "" || terminalName(os.Stdout) == "" {
+		return nil
+	}
+	c.ownTerminal = s.config.Supervisor.PTYForwarding && s.options.Attach == 0
+	if c.terminal, err = terminal.Open(os.Stdin, os.Stdout, c.ownTerminal); err != nil {
+		return fmt.Errorf("cannot take over the terminal: %w", err)
+	}
+	for i, file := range c.files {
+		if c.ownTerminal && terminalName(file) != "" {
+			c.files[i] = c.terminal.Tool()
+		}
+	}
+	if terminalName(os.Stderr) != "" {
+		logging.StartOn(c.terminal, s.config)
+	}
+	return nil
+}
+
+// connect gives the tool its streams, and has the supervisor stop when job
+// control stops the tool, so that the shell gets its terminal back.
+func (s *Session) connect(command *intercept.Command) {
+	c := &s.console
+	command.Files, command.Terminal = c.files, c.ownTerminal
+	command.OnStop = func() {
+		if c.terminal != nil {
+			c.terminal.Suspend(s.tree.Suspend)
+		} else if s.suspendAsked.Swap(false) {
+			s.tree.Suspend(func() {})
+		}
+	}
+}
+
+func (s *Session) closeConsole() {
+	if s.console.terminal != nil {
+		s.console.terminal.Close()
+		logging.Start(s.config)
+	}
+}
+
+// toolTerminals lists the terminals among the tool's streams.
+func (c *console) toolTerminals() []string {
+	var names []string
+	for _, file := range c.files {
+		if name := terminalName(file); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// reviewerTerminal is the terminal on which prompts are answered, if the tool
+// has no business with it.
+func (c *console) reviewerTerminal() string {
+	if !c.ownTerminal {
+		return ""
+	}
+	return terminalName(os.Stdin)
+}
+
+// terminalName returns the device's path, or "" if file is not a terminal.
+func terminalName(file *os.File) (name string) {
+	// File.Fd would put the descriptor in blocking mode.
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			if term.IsTerminal(int(fd)) {
+				name, _ = os.Readlink("/proc/self/fd/" + strconv.Itoa(int(fd)))
+			}
+		})
+	}
+	return name
+}

@@ -1,0 +1,110 @@
+package supervisor
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/pathclass"
+)
+
+// fileCall is a file operation in the terms of the local answers. It lives on
+// the stack, so that a routine open allocates nothing.
+type fileCall struct {
+	kind call.Type
+	// A rename or a link touches its source and then its new name; the rest, one path.
+	touched [2]pathclass.Touch
+	count   int
+	// exists is for the last path touched.
+	exists   bool
+	fd       int // of a read through a descriptor, else -1
+	mode     uint32
+	symbolic bool
+	exchange bool
+}
+
+// read fills f from an event, and reports whether that is a file operation.
+func (f *fileCall) read(ev *intercept.Event) bool {
+	const read, write, remove = pathclass.Read, pathclass.Write, pathclass.Delete
+	f.fd = -1
+	switch op := ev.Op.(type) {
+	case intercept.Open:
+		switch access := op.Access(); {
+		case access == intercept.Read:
+			f.touch(call.FileRead, op.Path, read)
+		case access == intercept.Append:
+			f.touch(call.FileAppend, op.Path, write)
+		case op.Reads():
+			f.touch(call.FileWrite, op.Path, read|write)
+		default:
+			f.touch(call.FileWrite, op.Path, write)
+		}
+	case intercept.ReadDescriptor:
+		f.touch(call.FileRead, op.Path, read)
+		f.fd = op.FD
+	case intercept.List:
+		f.touch(call.DirList, op.Path, read)
+	case intercept.Modify:
+		f.touch(call.FileWrite, op.Path, write)
+	case intercept.Delete:
+		f.touch(call.FileDelete, op.Path, remove)
+	case intercept.Mkdir:
+		f.touch(call.DirCreate, op.Path, write)
+	case intercept.Chmod:
+		f.touch(call.FileChmod, op.Path, write)
+		f.mode = op.Mode
+	case intercept.Rename:
+		source := remove
+		if f.exchange = op.Exchange; f.exchange {
+			source |= write
+		}
+		f.touch(call.FileRename, op.From, source)
+		f.touch(call.FileRename, op.To, write|remove)
+	case intercept.Link:
+		// What goes through a symbolic link is judged when it is followed. A hard
+		// link hands the whole file over at once.
+		target := read | write
+		if f.symbolic = op.Symbolic; f.symbolic {
+			target = read
+		}
+		f.touch(call.FileLink, op.Target, target)
+		f.touch(call.FileLink, op.Path, write)
+	}
+	return f.count > 0
+}
+
+func (f *fileCall) touch(kind call.Type, path intercept.Path, operations pathclass.Operations) {
+	f.kind, f.exists = kind, path.Exists
+	f.touched[f.count] = pathclass.Touch{Path: path.Name, Operations: operations}
+	f.count++
+}
+
+func (f *fileCall) touches() []pathclass.Touch { return f.touched[:f.count] }
+
+func (f *fileCall) onlyReads() bool { return f.kind == call.FileRead || f.kind == call.DirList }
+
+// renames reports whether the call gives a file another name that leaves no
+// trace of the first.
+func (f *fileCall) renames() bool { return f.count == 2 && !f.symbolic }
+
+func (f *fileCall) call() call.Call {
+	first, second := f.touched[0].Path, f.touched[1].Path
+	switch f.kind {
+	case call.FileRename:
+		return call.Call{Type: f.kind, OldPath: first, NewPath: second}
+	case call.FileLink:
+		return call.Call{Type: f.kind, Target: first, LinkPath: second, Symbolic: f.symbolic}
+	}
+	return call.Call{Type: f.kind, Path: first, Mode: f.mode}
+}
+
+// withContentHash completes a FileWrite. No payload is ever seen, so the hash is
+// that of the path.
+func withContentHash(c call.Call) call.Call {
+	if c.Type == call.FileWrite {
+		sum := sha256.Sum256([]byte(c.Path))
+		c.ContentHash = "sha256:" + hex.EncodeToString(sum[:])
+	}
+	return c
+}

@@ -1,0 +1,81 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/supervisor/provenance"
+)
+
+const (
+	// A session reports at busyHeartbeat while its counts change, and otherwise at
+	// idleHeartbeat, which is how a restarted daemon learns of it again.
+	busyHeartbeat = 250 * time.Millisecond
+	idleHeartbeat = time.Second
+	// inventoryDelay keeps hashing out of the tool's start, and spares a short session it altogether.
+	inventoryDelay = 500 * time.Millisecond
+)
+
+func (s *Session) snapshot() sessions.Snapshot {
+	return sessions.Snapshot{
+		ID: s.journal.Session, ToolName: s.journal.Tool, RootPID: s.journal.RootPID, ProfileName: s.profile.Name,
+		ProjectName: s.journal.Project, CWD: printable.UTF8(s.workspace.Launch),
+		TTY:             strings.TrimPrefix(terminalName(os.Stdin), "/dev/"),
+		ProcessTreePIDs: s.tree.Processes(), Stats: s.journal.Stats(),
+	}
+}
+
+// sendHeartbeats keeps the daemon's view of the session current. A daemon that
+// does not answer is no cause to stop, since scored calls then fail closed; one
+// that answers and refuses the session starts the authority-loss clock.
+func (s *Session) sendHeartbeats(ctx context.Context) {
+	grace := time.Duration(s.config.Supervisor.AuthorityLostTerminateAfterSeconds) * time.Second
+	var sent sessions.Stats
+	var sentAt, lostAt time.Time
+	for ticks := time.Tick(busyHeartbeat); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		if !lostAt.IsZero() && grace > 0 && time.Since(lostAt) >= grace {
+			s.end("daemon_authority_lost")
+			return
+		}
+		if s.journal.Stats() == sent && time.Since(sentAt) < idleHeartbeat {
+			continue
+		}
+		snapshot := s.snapshot()
+		sent, sentAt = snapshot.Stats, time.Now()
+		// Not cancelled with ctx: a heartbeat that arrived after the session had
+		// unregistered would register it again.
+		switch err := s.daemon.Heartbeat(context.WithoutCancel(ctx), snapshot); {
+		case errors.Is(err, client.ErrNotTracked) && lostAt.IsZero():
+			lostAt = time.Now()
+			slog.Warn("The daemon is no longer tracking this session.", "error", err)
+		case err == nil && !lostAt.IsZero():
+			lostAt = time.Time{}
+			slog.Warn("the daemon is tracking this session again.")
+		}
+	}
+}
+
+func (s *Session) pin() { s.inventory.Store(provenance.Pin(s.allowlist.ExecRoots())) }
+
+func (s *Session) publishInventory(ctx context.Context) {
+	if s.inventory.Load() == nil {
+		s.pin()
+	}
+	inventory := s.inventory.Load().Inventory
+	inventory.Scope = s.journal.Session
+	if err := s.daemon.InstallInventory(ctx, inventory); err != nil {
+		slog.Debug("the daemon did not take the inventory of pinned programs", "error", err)
+	}
+}

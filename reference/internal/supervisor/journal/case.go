@@ -1,0 +1,133 @@
+package journal
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"grith-conformance/reference/internal/audit"
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/supervisor/gate"
+)
+
+// refusalScore is what the audit log shows for a call that no score could allow.
+const refusalScore = 10.0
+
+// Case follows one call that was not routine through the logs.
+type Case struct {
+	journal *Journal
+	event   *intercept.Event
+	subject string // the call as printed
+	id      string // in the forensic trace
+}
+
+// Begin counts a call and writes its first trace record. subject, if not empty,
+// stands in for a call that has no typed form.
+func (j *Journal) Begin(ev *intercept.Event, c call.Call, subject string) *Case {
+	j.opened.Add(1)
+	return j.capture(ev, c, subject)
+}
+
+// Refuse closes the case of a call denied without a score. It leaves an audit
+// record if the finding names an event.
+func (c *Case) Refuse(finding gate.Finding) {
+	c.journal.denied.Add(1)
+	c.Trace("denied", "auto-deny", finding.Reason, nil)
+	c.log("auto-deny", refusalScore, finding.Reason)
+	if finding.Event != "" {
+		record := c.journal.finding(c.event, c.subject, finding.Event, finding.Reason)
+		record.ProxyAction, record.CompositeScore = audit.Deny, refusalScore
+		c.journal.sink.add(record)
+	}
+}
+
+// Outcome is what became of a scored call.
+type Outcome struct {
+	Allowed bool
+	// Word is the decision in the syscall log and the audit record.
+	Word string
+	// Stage and Decision go in the trace.
+	Stage, Decision string
+	// Reason replaces the proxy's, if it is not empty.
+	Reason string
+}
+
+// Queued counts a call that is held, or that --allow-queued lets through.
+func (c *Case) Queued() { c.journal.queued.Add(1) }
+
+// Announce shows a decision on the live dashboard.
+func (c *Case) Announce(d *proxy.Decision) {
+	j := c.journal
+	frame := evaluationFrame{
+		Frame: c.frame(string(d.Action), c.subject, d.Score, d.Reason),
+		Type:  "proxy_evaluation", Project: j.Project, CallID: j.Session.String() + ":" + j.PluginID(),
+		CompositeScore: d.Score, Milliseconds: milliseconds(d.Elapsed), Filters: []filterScore{},
+	}
+	for _, result := range d.Results {
+		if result.Matched {
+			frame.Filters = append(frame.Filters, filterScore{result.Filter, result.Score})
+		}
+	}
+	j.sink.publish(frame)
+}
+
+// AnnounceRule shows on the live dashboard that an answer has made a rule.
+func (c *Case) AnnounceRule(action, rule string, score float64) {
+	c.journal.sink.publish(ruleFrame{c.frame(action, rule, score, "rule made at a review"), "session_rule"})
+}
+
+// Settle closes the case of a scored call. The audit record carries the proxy's
+// decision, and beside it the outcome.
+func (c *Case) Settle(scored *call.Context, d *proxy.Decision, outcome Outcome, clamp *gate.Clamp) {
+	j := c.journal
+	switch {
+	case !outcome.Allowed:
+		j.denied.Add(1)
+	case d.Action == proxy.Allow:
+		j.allowed.Add(1)
+	}
+	reason := cmp.Or(outcome.Reason, d.Reason)
+	c.Trace(outcome.Stage, cmp.Or(outcome.Decision, outcome.Word), reason, &d.Score)
+	c.log(outcome.Word, d.Score, reason)
+
+	record := j.record(c.event.PID, c.subject, scored.Arguments)
+	record.Timestamp = scored.Timestamp
+	record.ProxyAction, record.CompositeScore = audit.Action(d.Action), d.Score
+	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), &outcome.Word
+	record.EvaluationTimeMS = milliseconds(d.Elapsed)
+	record.FilterScores = make(map[string]float64, len(d.Results))
+	for _, r := range d.Results {
+		record.FilterScores[r.Filter] = r.Score
+		record.FilterResults = append(record.FilterResults, audit.FilterResult{
+			FilterName: r.Filter, Matched: r.Matched, Score: r.Score, RuleID: r.RuleID,
+			Severity: r.Severity.String(), Message: printable.UTF8(r.Message),
+		})
+	}
+	if spawned := scored.SpawnProvenance; spawned != nil {
+		record.SpawnSHA256, record.MatchedRoutineRoot = text(spawned.SHA256), text(spawned.MatchedRoutineRoot)
+	}
+	if clamp != nil && outcome.Allowed {
+		record.OriginalAddr, record.RewrittenAddr, record.ClampProfileEntry = &clamp.Original, &clamp.Rewritten, &clamp.Entry
+	}
+	j.sink.add(record)
+}
+
+func (c *Case) log(decision string, score float64, reason string) {
+	if log := c.journal.syscallLog; log != nil {
+		log.writeLine([]byte(printable.Line(redact(fmt.Sprintf("%s  %-16s  %5.1f  pid=%-8d  %s  %s",
+			time.Now().UTC().Format("15:04:05.000"), decision, score, c.event.PID, c.subject, reason)))))
+	}
+}
+
+// text makes an optional field of a record, which must be UTF-8.
+func text(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return new(printable.UTF8(s))
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

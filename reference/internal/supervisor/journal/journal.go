@@ -1,0 +1,158 @@
+// Package journal keeps a session's accounts: its counters, the two optional log
+// files, its audit records and the live frames for the dashboard.
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/audit"
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/sessions"
+)
+
+// Options describes the session and where its accounts go.
+type Options struct {
+	Session       uuid.UUID
+	Tool, Project string
+	// Completeness is the setting audit.completeness.
+	Completeness string
+	// SyscallLog and Trace are the files of the two log flags, or empty.
+	SyscallLog, Trace string
+}
+
+// Journal is safe for concurrent use.
+type Journal struct {
+	Options
+	// RootPID is set once, before the first call is recorded.
+	RootPID int
+
+	level      Level
+	syscallLog *logFile
+	trace      *logFile
+	sink       *sink
+
+	noise, opened, allowed, queued, denied, foreignABI atomic.Uint64
+}
+
+// Level is the least audit.completeness at which a routine call gets a record.
+type Level int
+
+// The levels, in the order of the setting's values.
+const (
+	Spawns Level = iota + 1
+	IO
+	All
+)
+
+// Open creates the log files and starts sending records to the daemon.
+func Open(options Options, daemon *client.Client) (*Journal, error) {
+	j := &Journal{Options: options}
+	j.level = Level(slices.Index([]string{"decisions", "spawns", "io", "all"}, options.Completeness))
+	var err error
+	if j.trace, err = createLog(options.Trace); err != nil {
+		return nil, fmt.Errorf("failed to open forensics trace file '%s': %w", options.Trace, err)
+	}
+	if j.syscallLog, err = createLog(options.SyscallLog); err != nil {
+		slog.Warn("the session goes on without its syscall log", "error", err)
+	}
+	j.sink = startSink(daemon)
+	return j, nil
+}
+
+// Close sends what is still waiting and closes the files.
+func (j *Journal) Close() {
+	j.sink.close()
+	j.trace.close()
+	j.syscallLog.close()
+}
+
+// PluginID is how the daemon's records name this supervisor.
+func (j *Journal) PluginID() string { return "supervisor:" + j.Tool }
+
+// Stats returns the counts so far.
+func (j *Journal) Stats() sessions.Stats {
+	noise := j.noise.Load()
+	return sessions.Stats{
+		Intercepted: noise + j.opened.Load(), FilteredNoise: noise,
+		Allowed: j.allowed.Load(), Queued: j.queued.Load(), Denied: j.denied.Load(),
+		ForeignABIDenied: j.foreignABI.Load(),
+	}
+}
+
+// CountForeignABI counts a refused call of another ABI and returns the new total.
+func (j *Journal) CountForeignABI() uint64 { return j.foreignABI.Add(1) }
+
+// Unrecordable returns why the daemon is refusing audit records, or nil. One that
+// merely could not be reached is no reason: the records wait for its return.
+func (j *Journal) Unrecordable() error {
+	if refused, ok := errors.AsType[*client.StatusError](j.sink.failure()); ok {
+		return fmt.Errorf("the audit log cannot be written: %w", refused)
+	}
+	return nil
+}
+
+// Dropped is how many audit records were lost to a daemon that would not take them.
+func (j *Journal) Dropped() uint64 { return j.sink.dropped.Load() }
+
+// Routine is one of the ways in which a call is allowed without a score.
+type Routine struct {
+	Stage, Reason string
+	Level         Level
+}
+
+// Noise is the Routine of a call that is not worth a score.
+func Noise(reason string, level Level) Routine { return Routine{"noise_filtered", reason, level} }
+
+// Allowlisted is the Routine of a call that the profile or a reviewer has covered.
+func Allowlisted(level Level) Routine { return Routine{"session_allowed", "session allowlist", level} }
+
+// Pass accounts for a call allowed without a score. With the default settings it
+// costs a routine open one atomic addition.
+func (j *Journal) Pass(ev *intercept.Event, c *call.Call, routine Routine) {
+	j.noise.Add(1)
+	if j.trace != nil {
+		j.capture(ev, *c, "").Trace(routine.Stage, "auto-allow", routine.Reason, nil)
+	}
+	if j.level >= routine.Level && c.Type != "" {
+		record := j.record(ev.PID, c.String(), call.NewArguments(map[string]any{"pid": ev.PID, "target": c.Detail()}))
+		record.RecordType, record.DecisionReason = audit.Compact, new(routine.Reason)
+		j.sink.add(record)
+	}
+}
+
+// Note accounts for a call allowed without a score that must leave a record.
+func (j *Journal) Note(ev *intercept.Event, c call.Call, subject, event, reason string) {
+	j.Pass(ev, &c, Noise(reason, All+1))
+	if c.Type != "" {
+		subject = cmp.Or(subject, c.String())
+	}
+	j.sink.add(j.finding(ev, subject, event, reason))
+}
+
+// Milestone records the start or the end of the session.
+func (j *Journal) Milestone(event string, details map[string]any) {
+	details["event"] = event
+	j.sink.add(j.record(j.RootPID, event, call.NewArguments(details)))
+}
+
+func (j *Journal) finding(ev *intercept.Event, subject, event, reason string) audit.Record {
+	record := j.record(ev.PID, subject, call.NewArguments(map[string]any{"event": event, "pid": ev.PID, "syscall": ev.Syscall}))
+	record.PluginID, record.DecisionReason = "supervisor", text(reason)
+	return record
+}
+
+func (j *Journal) record(pid int, subject string, arguments call.Arguments) audit.Record {
+	record := audit.NewRecord(j.Session, j.PluginID(), subject, arguments.JSON())
+	record.SupervisedTool, record.SupervisedPID = &j.Tool, new(uint32(pid))
+	record.TaskContext, record.ProjectName = &j.Project, &j.Project
+	return record
+}

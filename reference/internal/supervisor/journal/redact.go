@@ -1,0 +1,19 @@
+package journal
+
+import (
+	"grith-conformance/reference/internal/filter/secret"
+	"grith-conformance/reference/internal/printable"
+)
+
+// redact removes secrets from text that does not pass through the daemon's own
+// redaction on its way to a file, a screen or a frame.
+func redact(text string) string { return secret.Redact(text) }
+
+// Excerpt returns about the first limit bytes of an agent's text, as UTF-8 and
+// with any secret in it redacted.
+func Excerpt(text string, limit int) string {
+	if text = redact(text); len(text) > limit {
+		text = text[:limit] + "..."
+	}
+	return printable.UTF8(text)
+}

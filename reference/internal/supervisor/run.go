@@ -1,0 +1,216 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/supervisor/journal"
+)
+
+// Result is a finished session.
+type Result struct {
+	sessions.Snapshot
+	Duration time.Duration
+	// ExitCode is the tool's own, or 128 plus the signal that ended it.
+	ExitCode int
+}
+
+// Run supervises a tool until all its processes have gone. The tool runs no
+// instruction before the daemon has registered the session.
+func Run(ctx context.Context, cfg *config.Config, options Options) (Result, error) {
+	if !cfg.Supervisor.Enabled {
+		return Result{}, errors.New("supervisor is disabled in configuration (set supervisor.enabled = true)")
+	}
+	s, err := newSession(cfg, options)
+	if err != nil {
+		return Result{}, err
+	}
+	var command intercept.Command
+	if options.Attach == 0 {
+		if command, err = s.command(); err != nil {
+			return Result{}, err
+		}
+	}
+	var surveying sync.WaitGroup
+	surveying.Go(s.survey)
+	reservation, err := s.reserve(ctx)
+	surveying.Wait()
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := s.supervise(ctx, command, reservation)
+	if err != nil {
+		_ = s.daemon.Release(ctx, reservation) // it lapses by itself if this fails
+	}
+	return result, err
+}
+
+func (s *Session) tool() string {
+	if len(s.options.Command) == 0 {
+		return fmt.Sprint("pid-", s.options.Attach)
+	}
+	return printable.UTF8(filepath.Base(s.options.Command[0]))
+}
+
+func (s *Session) command() (intercept.Command, error) {
+	settings := &s.config.Supervisor
+	if settings.AttachMode == "seize" {
+		return intercept.Command{}, errors.New(`supervisor.attach_mode = "seize" cannot spawn a tool: set it to "traceme"`)
+	}
+	args, err := s.profile.LaunchContract.Apply(s.options.Command)
+	if err != nil {
+		return intercept.Command{}, err
+	}
+	path, err := exec.LookPath(args[0])
+	if errors.Is(err, exec.ErrNotFound) {
+		err = errors.New("command not found in PATH: " + printable.Line(args[0]))
+	}
+	if err != nil && !errors.Is(err, exec.ErrDot) {
+		return intercept.Command{}, fmt.Errorf("failed to spawn supervised process: %w", err)
+	}
+	return intercept.Command{
+		Path: path, Args: args, Env: slices.DeleteFunc(os.Environ(), marksAnotherAgent),
+		PtraceOnly: settings.Platform.ForcePtrace || !settings.Coverage.DenySelfSeccompNotify,
+	}, nil
+}
+
+// marksAnotherAgent finds the variables by which an agent tells that it was
+// started from inside another, and would then refuse to run.
+func marksAnotherAgent(entry string) bool {
+	name, _, _ := strings.Cut(entry, "=")
+	switch name {
+	case "CLAUDECODE", "CODEX_SESSION", "GOOSE_TERMINAL", "AGENT_SESSION_ID", "COPILOT_CLI", "COPILOT_CLI_VERSION",
+		"COPILOT_CLI_MODE", "GITHUB_COPILOT_CLI_MODE", "CURSOR_AGENT":
+		return true
+	}
+	return strings.HasPrefix(name, "CLAUDE_CODE_") || entry == "AGENT=goose"
+}
+
+func (s *Session) reserve(ctx context.Context) (reservation uuid.UUID, err error) {
+	if s.daemon, err = client.Connect(ctx, s.config); err != nil {
+		return reservation, err
+	}
+	reservation, err = s.daemon.Reserve(ctx, s.tool(), s.profile.Name)
+	if _, full := errors.AsType[*client.SessionLimitError](err); err != nil && !full {
+		err = fmt.Errorf("failed to reserve a supervisor session slot: %w", err)
+	}
+	return reservation, err
+}
+
+func (s *Session) supervise(ctx context.Context, command intercept.Command, reservation uuid.UUID) (_ Result, err error) {
+	s.journal, err = journal.Open(journal.Options{
+		Session: uuid.New(), Tool: s.tool(), Project: printable.UTF8(cmp.Or(s.options.Project, filepath.Base(s.workspace.Launch))),
+		Completeness: s.config.Audit.Completeness, SyscallLog: s.options.SyscallLog, Trace: s.options.Trace,
+	}, s.daemon)
+	if err != nil {
+		return Result{}, err
+	}
+	defer s.journal.Close()
+	if err := s.openConsole(); err != nil {
+		return Result{}, err
+	}
+	defer s.closeConsole()
+	s.buildFence()
+	if s.config.Proxy.Spawn.RoutineProvenanceSignal {
+		s.pin() // the hashes will lower scores, so they must be taken before the tool can change a file
+	}
+	signals := catchSignals()
+	if err := s.start(command); err != nil {
+		return Result{}, err
+	}
+	s.journal.RootPID = s.tree.PID()
+	if err := s.daemon.Activate(ctx, reservation, s.snapshot()); err != nil {
+		s.letGo("not_registered")
+		_, _ = s.tree.Run(s)
+		return Result{}, fmt.Errorf("failed to register the session: %w", err)
+	}
+	return s.watch(ctx, signals)
+}
+
+func (s *Session) start(command intercept.Command) (err error) {
+	if pid := s.options.Attach; pid != 0 {
+		fmt.Fprintf(os.Stderr, "Attaching to PID %d with profile '%s'...\n", pid, s.profile.Name)
+		if s.tree, err = intercept.Attach(pid); err != nil {
+			return fmt.Errorf("failed to attach to process %d: %w", pid, err)
+		}
+		return nil
+	}
+	s.connect(&command)
+	if s.tree, err = intercept.Start(command); err != nil {
+		return fmt.Errorf("failed to spawn supervised process: %w", err)
+	}
+	return nil
+}
+
+// letGo ends the session early. A process that was running before it is left running.
+func (s *Session) letGo(reason string) {
+	if s.options.Attach == 0 {
+		s.end(reason)
+		return
+	}
+	s.endReason.CompareAndSwap(nil, &reason)
+	s.tree.Detach()
+}
+
+func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, error) {
+	started := time.Now()
+	s.recordStart()
+	running, finish := context.WithCancel(ctx)
+	var attendants sync.WaitGroup
+	attendants.Go(func() { s.sendHeartbeats(running) })
+	attendants.Go(func() { s.relaySignals(running, signals) })
+	defer time.AfterFunc(inventoryDelay, func() { s.publishInventory(running) }).Stop()
+
+	status, err := s.tree.Run(s)
+
+	finish()
+	attendants.Wait()
+	s.holds.withdraw()
+	reason := "child_exit"
+	if err != nil {
+		reason, err = "interceptor_error", fmt.Errorf("supervisor loop failed: %w", err)
+	}
+	result := Result{Snapshot: s.snapshot(), Duration: time.Since(started), ExitCode: exitCode(status)}
+	s.journal.Milestone("session_end", map[string]any{
+		"reason": *cmp.Or(s.endReason.Load(), &reason), "duration_secs": result.Duration.Seconds(),
+		"containment_triggered": s.Contained(), "audit_records_dropped": int(s.journal.Dropped()),
+	})
+	_ = s.daemon.Unregister(ctx, result.ID) // a daemon that missed this reaps the session
+	return result, err
+}
+
+func (s *Session) recordStart() {
+	var roots []any
+	for _, root := range s.workspace.Roots() {
+		roots = append(roots, root)
+	}
+	details := map[string]any{"profile": s.profile.Name, "workspace_roots": roots, "workspace_only": nil, "yama_ptrace_scope": yamaScope()}
+	if s.workspaceOnly {
+		details["workspace_only"] = roots
+	}
+	s.journal.Milestone("session_start", details)
+}
+
+func exitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return max(status.ExitStatus(), 0)
+}

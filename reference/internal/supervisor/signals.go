@@ -1,0 +1,85 @@
+package supervisor
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// shutdownGrace is how long a tool has to end after a SIGTERM or SIGHUP meant
+// for its supervisor, and how long its orphans outlive a root that was killed.
+const (
+	shutdownGrace = 5 * time.Second
+	orphanGrace   = 200 * time.Millisecond
+)
+
+// catchSignals keeps signals meant for the tool from ending the supervisor, whose
+// death would kill the tool outright. One that is ignored stays so, as the tool
+// must inherit that.
+func catchSignals() <-chan os.Signal {
+	signals := make(chan os.Signal, 16)
+	for _, caught := range []os.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGTSTP, unix.SIGPIPE} {
+		if !signal.Ignored(caught) {
+			signal.Notify(signals, caught)
+		}
+	}
+	return signals
+}
+
+func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
+	var deadline <-chan time.Time
+	rootExited, stopping := s.rootExited, false
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-deadline:
+			s.end("shutdown")
+		case <-rootExited:
+			if rootExited = nil; stopping {
+				deadline = time.After(orphanGrace)
+			}
+		case received := <-signals:
+			if received == unix.SIGPIPE {
+				continue
+			}
+			if received == unix.SIGTSTP {
+				s.suspendAsked.Store(true)
+			}
+			stops := received != unix.SIGUSR1 && received != unix.SIGUSR2 && received != unix.SIGTSTP
+			if stops {
+				slog.Info("shutdown_signal_received", "signal", received)
+			}
+			switch {
+			case stops && (s.options.Attach != 0 || rootExited == nil):
+				s.letGo("shutdown")
+			case rootExited != nil && !s.sentByKeyboard(received):
+				_ = unix.Kill(s.journal.RootPID, received.(syscall.Signal))
+			}
+			if !stopping && (received == unix.SIGTERM || received == unix.SIGHUP) {
+				stopping, deadline = true, time.After(shutdownGrace)
+				s.endReason.CompareAndSwap(nil, new("shutdown"))
+			}
+		}
+	}
+}
+
+// sentByKeyboard reports whether the tool has had the signal too, because it
+// shares the foreground of a terminal with the supervisor.
+func (s *Session) sentByKeyboard(received os.Signal) bool {
+	if s.console.ownTerminal || received != unix.SIGINT && received != unix.SIGQUIT && received != unix.SIGTSTP {
+		return false
+	}
+	tty, err := unix.Open("/dev/tty", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(tty)
+	foreground, err := unix.IoctlGetUint32(tty, unix.TIOCGPGRP)
+	return err == nil && int(foreground) == unix.Getpgrp()
+}

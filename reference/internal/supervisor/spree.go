@@ -1,0 +1,63 @@
+package supervisor
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/supervisor/gate"
+)
+
+// A spree is this many deletions outside the project and the scratch
+// directories, none of them more than spreeGap after the one before.
+const (
+	spreeDeletions = 50
+	spreeGap       = 10 * time.Second
+)
+
+// spree is the mass-destruction signal: each deletion alone scores too little to be held.
+type spree struct {
+	enabled bool
+	home    string
+
+	mu     sync.Mutex // guards the fields below
+	number int        // tells one spree from the next, so that an approval covers only its own
+	count  int
+	last   time.Time
+}
+
+// observe counts a deletion. The caller calls done once it is settled, so that
+// the time spent in a review does not end the spree.
+func (s *spree) observe(path string) gate.Escalation {
+	if !s.watches(path) {
+		return gate.Escalation{}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.last) > spreeGap {
+		s.number, s.count = s.number+1, 0
+	}
+	s.count, s.last = s.count+1, time.Now()
+	if s.count < spreeDeletions {
+		return gate.Escalation{}
+	}
+	return gate.Escalation{
+		Reason:   "mass deletion queued for review: many files outside the project are being removed",
+		Stage:    "mass_destruction_escalation",
+		Approval: fmt.Sprint("mass deletion ", s.number),
+	}
+}
+
+func (s *spree) watches(path string) bool {
+	if pathclass.Within(path, s.home) {
+		return s.enabled && !pathclass.Within(path, s.home+"/.cache")
+	}
+	return s.enabled && !pathclass.WithinAny(path, []string{"/tmp", "/var/tmp", "/dev/shm"})
+}
+
+func (s *spree) done() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.last = time.Now()
+}
