@@ -45,6 +45,8 @@ func Vocabulary() []Group {
 		{"The simulated agent", agentSteps},
 		{"What the agent got", actionSteps},
 		{"Reviews", reviewSteps},
+		{"Filling the audit log and the review queue", recordSteps},
+		{"The stores under faults", integritySteps},
 	}
 }
 
