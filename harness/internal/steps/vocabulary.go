@@ -38,6 +38,7 @@ func Vocabulary() []Group {
 		{"Scoring", scoringSteps},
 		{"Verdicts", verdictSteps},
 		{"Calls in shorthand", shorthandSteps},
+		{"Tables of scores", scoreTableSteps},
 		{"The daemon", daemonSteps},
 		{"HTTP", httpSteps},
 		{"JSON", jsonSteps},

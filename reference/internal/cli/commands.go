@@ -19,6 +19,8 @@ func commands(a *app.App) []*cobra.Command {
 		newProxyCommand(a),
 		newConfigCommand(a),
 		newInitCommand(),
+		newCanaryCommand(a),
+		newReputationCommand(a),
 		daemoncmd.New(a),
 		records.NewAuditCommand(a),
 		records.NewLogCommand(a),

@@ -7,6 +7,7 @@ import (
 	"grith-conformance/reference/internal/analytics"
 	"grith-conformance/reference/internal/api"
 	"grith-conformance/reference/internal/audit"
+	"grith-conformance/reference/internal/canaryapi"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/digest"
 	"grith-conformance/reference/internal/proxyapi"
@@ -23,7 +24,9 @@ func (d *Daemon) routes() []api.Route {
 		paidRoutes(),
 		api.PairingRoutes(d.claim.Tokens.Dashboard),
 		d.hub.Routes(d.sessions.Has),
-		(&proxyapi.Service{Engine: d.engine, History: d.history}).Routes(),
+		(&proxyapi.Service{Engine: d.engine, History: d.history, Learned: d.learned}).Routes(),
+		d.learned.Routes(),
+		canaryapi.Routes(d.engine.Canaries()),
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
 		audit.Routes(d.audit, d.engine.Redact),
 		analytics.Of(d.audit).Routes(),

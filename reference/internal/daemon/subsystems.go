@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/digest"
 	"grith-conformance/reference/internal/filter/history"
 	"grith-conformance/reference/internal/filter/rulefile"
+	"grith-conformance/reference/internal/learned"
 	"grith-conformance/reference/internal/proxy"
 	"grith-conformance/reference/internal/sessions"
 	"grith-conformance/reference/internal/upkeep"
@@ -31,6 +32,7 @@ type subsystems struct {
 	digest   *digest.Queue
 	engine   *proxy.Engine
 	history  *history.Store
+	learned  *learned.Table
 	sessions *sessions.Registry
 
 	closers []func() error // run last to first
@@ -45,6 +47,10 @@ func (d *Daemon) open() (err error) {
 		return err
 	}
 	d.closers = append(d.closers, d.digest.Close)
+	if d.learned, err = learned.Open(d.cfg.Paths.Reputation(), d.cfg.Reputation); err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.learned.Flush)
 
 	d.engine = proxy.New(proxy.Options{
 		Config: d.cfg,
@@ -65,7 +71,16 @@ func (d *Daemon) background() []func(context.Context) {
 	return []func(context.Context){
 		func(ctx context.Context) { upkeep.Run(ctx, d.cfg.Audit, d.audit, d.digest) },
 		func(ctx context.Context) { every(ctx, sweepInterval, func() { d.history.Sweep(d.sessions.Has) }) },
+		d.saveReputation,
 	}
+}
+
+func (d *Daemon) saveReputation(ctx context.Context) {
+	every(ctx, time.Duration(max(d.cfg.Reputation.SaveIntervalSeconds, 1))*time.Second, func() {
+		if err := d.learned.Flush(); err != nil {
+			slog.Warn("the reputation table could not be saved", "error", err)
+		}
+	})
 }
 
 func (d *Daemon) close() {

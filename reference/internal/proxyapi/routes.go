@@ -13,6 +13,7 @@ import (
 	"grith-conformance/reference/internal/api"
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/filter/history"
+	"grith-conformance/reference/internal/learned"
 	"grith-conformance/reference/internal/proxy"
 )
 
@@ -20,6 +21,7 @@ import (
 type Service struct {
 	Engine  *proxy.Engine
 	History *history.Store
+	Learned *learned.Table
 
 	allowed, queued, denied atomic.Int64
 }
@@ -49,6 +51,7 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	decision := s.Engine.Evaluate(ctx)
+	s.Learned.Review(ctx, &decision)
 	s.count(decision.Action)
 	api.JSON(w, http.StatusOK, Evaluation{
 		Score: decision.Score, Action: spellAction(&decision, ":", ""), Reason: decision.Reason,

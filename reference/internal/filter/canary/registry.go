@@ -103,6 +103,12 @@ func (r *Registry) reload() {
 	}
 }
 
+// Has reports whether some token has this id.
+func (r *Registry) Has(id string) bool {
+	tokens, _ := r.Tokens() // the change that follows meets the same error
+	return slices.ContainsFunc(tokens, hasID(id))
+}
+
 // Declared reports whether the rule file has a token with this id, which will be back after a restart.
 func (r *Registry) Declared(id string) bool {
 	r.mu.Lock()
