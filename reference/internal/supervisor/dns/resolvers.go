@@ -3,19 +3,23 @@ package dns
 import (
 	"net/netip"
 	"os"
-	"slices"
 	"strings"
 )
 
 // Port is where resolvers listen.
 const Port = 53
 
-// IsSystemResolver reports whether /etc/resolv.conf names addr. The file is read each time, since a VPN or a new
-// network changes it under a running session.
-func IsSystemResolver(addr netip.Addr) bool {
+// SystemResolver reports whether /etc/resolv.conf names addr, and returns it as written there, with its zone. The
+// file is read each time, since a VPN or a new network changes it under a running session.
+func SystemResolver(addr netip.Addr) (netip.Addr, bool) {
 	// To the C library a missing file is an empty one.
 	text, _ := os.ReadFile("/etc/resolv.conf")
-	return slices.Contains(nameservers(string(text)), addr.Unmap().WithZone(""))
+	for _, server := range nameservers(string(text)) {
+		if server.WithZone("") == addr {
+			return server, true
+		}
+	}
+	return addr, false
 }
 
 func nameservers(resolvConf string) []netip.Addr {
@@ -23,7 +27,7 @@ func nameservers(resolvConf string) []netip.Addr {
 	for line := range strings.Lines(resolvConf) {
 		if fields := strings.Fields(line); len(fields) >= 2 && fields[0] == "nameserver" {
 			if addr, err := netip.ParseAddr(fields[1]); err == nil {
-				servers = append(servers, addr.Unmap().WithZone(""))
+				servers = append(servers, addr.Unmap())
 			}
 		}
 	}

@@ -1,0 +1,75 @@
+package network
+
+import (
+	"fmt"
+	"net/netip"
+
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/supervisor/gate"
+)
+
+func (n *Network) bind(ev *intercept.Event, op intercept.Bind) intercept.Verdict {
+	at := unmapped(op.To.IP)
+	if op.To.Family == unix.AF_UNIX {
+		return n.bindUnix(ev, op)
+	}
+	if !at.IsValid() || at.Addr().IsLoopback() {
+		return n.gate.Pass(ev, call.Call{}, localNoise)
+	}
+	return n.expose(ev, op.Socket, at, intercept.Return(0))
+}
+
+// listen judges the wildcard bind that the kernel makes for a socket that listens without one.
+func (n *Network) listen(ev *intercept.Event, op intercept.Listen) intercept.Verdict {
+	return n.expose(ev, op.Socket, wildcard(op.Socket.Domain), intercept.Allow())
+}
+
+// expose judges a bind that other machines could reach. If the profile asks for it, the socket is bound to loopback
+// instead, and the verdict is onceClamped.
+func (n *Network) expose(ev *intercept.Event, socket intercept.Socket, at netip.AddrPort, onceClamped intercept.Verdict) intercept.Verdict {
+	request := gate.Request{
+		Event: ev,
+		Call:  call.Call{Type: call.NetListen, Address: at.Addr().String(), Port: at.Port()},
+		// An approval is for this listener, and opens neither other ports nor connections to the address.
+		Hosts:    []string{"listen:" + at.String()},
+		Listener: n.declaration(socket, at),
+	}
+	if request.Listener == nil || !request.Listener.AllowClamp || !at.Addr().IsUnspecified() {
+		return n.gate.Judge(request, gate.Plain)
+	}
+	loopback := netip.AddrPortFrom(loopbackLike(at.Addr()), at.Port())
+	request.Clamp = &gate.Clamp{Original: hostPort(at), Rewritten: hostPort(loopback), Entry: request.Listener.Desc}
+	return n.gate.Judge(request, func(allowed bool) intercept.Verdict {
+		if !allowed {
+			return intercept.Deny()
+		}
+		if err := onSocket(ev, socket, func(fd int) error { return unix.Bind(fd, sockaddr(socket.Domain, loopback)) }); err != nil {
+			return outcome(err)
+		}
+		return onceClamped
+	})
+}
+
+// declaration finds the profile's entry for a listener.
+func (n *Network) declaration(socket intercept.Socket, at netip.AddrPort) *call.ListenerPolicyMatch {
+	// A datagram socket bound to any free port is a client. On loopback it could send nowhere.
+	if socket.Type == unix.SOCK_DGRAM && at.Port() == 0 {
+		return nil
+	}
+	otherFamily := "v4"
+	if at.Addr().Is4() {
+		otherFamily = "v6"
+	}
+	for _, entry := range n.profile.Listeners {
+		if entry.Port == at.Port() && entry.Family != otherFamily {
+			return &call.ListenerPolicyMatch{AllowClamp: entry.AllowClamp, Desc: entry.Description}
+		}
+	}
+	return nil
+}
+
+// hostPort is the audit record's form, which has no brackets.
+func hostPort(at netip.AddrPort) string { return fmt.Sprintf("%s:%d", at.Addr(), at.Port()) }

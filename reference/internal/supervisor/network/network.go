@@ -1,0 +1,173 @@
+// Package network says what a supervised program's socket calls mean: which stay on this machine and are noise,
+// which are scored and under what name, and which hand the tool control of a more privileged peer.
+package network
+
+import (
+	"context"
+	"encoding/json"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/supervisor/dns"
+	"grith-conformance/reference/internal/supervisor/gate"
+)
+
+const (
+	localNoise     = "local-only network"
+	dnsOverTLSPort = 853
+)
+
+// Network decides the socket calls of one session. It is safe for concurrent use.
+type Network struct {
+	gate     gate.Gate
+	settings config.Supervisor
+	profile  profile.Profile
+
+	names     dns.Names
+	resolvers resolvers
+
+	// session ends the relays and withdraws their reviews.
+	session context.Context
+	end     context.CancelFunc
+	buses   sync.WaitGroup
+}
+
+// New returns the network side of a session.
+func New(g gate.Gate, settings config.Supervisor, p profile.Profile) *Network {
+	session, end := context.WithCancel(context.Background())
+	return &Network{gate: g, settings: settings, profile: p, session: session, end: end}
+}
+
+// Close ends the relays. Call it when the tool has gone.
+func (n *Network) Close() {
+	// A client that wants no reply may exit straight after writing, and its last calls still deserve delivery.
+	const lastCalls = 500 * time.Millisecond
+	grace := time.AfterFunc(lastCalls, n.end)
+	n.buses.Wait()
+	grace.Stop()
+	n.end()
+	n.resolvers.close()
+}
+
+// Decide answers a Connect, Bind, Listen, Send or Receive.
+func (n *Network) Decide(ev *intercept.Event) intercept.Verdict {
+	switch op := ev.Op.(type) {
+	case intercept.Connect:
+		return n.connect(ev, op)
+	case intercept.Bind:
+		return n.bind(ev, op)
+	case intercept.Listen:
+		return n.listen(ev, op)
+	case intercept.Send:
+		return n.send(ev, op)
+	case intercept.Receive:
+		return n.resolvers.disguise()
+	}
+	return intercept.Deny()
+}
+
+func (n *Network) connect(ev *intercept.Event, op intercept.Connect) intercept.Verdict {
+	to := unmapped(op.To.IP)
+	switch {
+	case op.To.Family == unix.AF_UNIX:
+		return n.connectUnix(ev, op)
+	case !to.IsValid():
+		return n.gate.Pass(ev, call.Call{}, localNoise)
+	}
+	if reason := n.hiddenDNS(op.Socket, to); reason != "" {
+		return n.gate.Refuse(ev, connectCall(to), gate.Finding{Reason: reason})
+	}
+	if n.inspectsDNS(op.Socket, to) && canRelay(ev, op.Socket) {
+		return n.connectResolver(ev, op.Socket, to)
+	}
+	// The C library sorts a name's addresses by connecting a datagram socket to port 0 of each.
+	if isLocal(to.Addr()) || (op.Socket.Type == unix.SOCK_DGRAM && (isLinkWide(to.Addr()) || isUDP(op.Socket) && to.Port() == 0)) {
+		return n.gate.Pass(ev, connectCall(to), localNoise)
+	}
+	return n.gate.Judge(n.outbound(ev, to), gate.Plain)
+}
+
+// send judges every destination of the call. With TCP Fast Open a send is also how a stream connects.
+func (n *Network) send(ev *intercept.Event, op intercept.Send) intercept.Verdict {
+	var requests []gate.Request
+	var seen []netip.AddrPort
+	for _, message := range op.Messages {
+		to := unmapped(message.To.IP)
+		if !to.IsValid() || slices.Contains(seen, to) {
+			continue
+		}
+		seen = append(seen, to)
+		if reason := n.hiddenDNS(op.Socket, to); reason != "" {
+			return n.gate.Refuse(ev, connectCall(to), gate.Finding{Reason: reason})
+		}
+		if n.inspectsDNS(op.Socket, to) {
+			return intercept.Later(func(ctx context.Context) intercept.Verdict { return n.sendQueries(ctx, ev, op) })
+		}
+		if !isLocal(to.Addr()) && !isLinkWide(to.Addr()) {
+			requests = append(requests, n.outbound(ev, to))
+		}
+	}
+	switch len(requests) {
+	case 0:
+		return n.gate.Pass(ev, call.Call{}, localNoise)
+	case 1:
+		return n.gate.Judge(requests[0], gate.Plain)
+	}
+	return intercept.Later(func(ctx context.Context) intercept.Verdict {
+		return gate.Plain(!slices.ContainsFunc(requests, func(request gate.Request) bool { return !n.gate.Await(ctx, request) }))
+	})
+}
+
+// hiddenDNS gives the reason to refuse a transport whose queries could not be read, or "".
+func (n *Network) hiddenDNS(socket intercept.Socket, to netip.AddrPort) string {
+	switch inspection := n.settings.DNSInspection; {
+	case !inspection.Enabled:
+	case to.Port() == dnsOverTLSPort:
+		return "encrypted DNS cannot be inspected"
+	case to.Port() == dns.Port && socket.Type == unix.SOCK_STREAM && inspection.BlockTCPDNS:
+		return "DNS over TCP cannot be inspected"
+	}
+	return ""
+}
+
+// outbound describes a connection by the name that the tool looked up. An address that several names share is
+// given as a JSON array of them all.
+func (n *Network) outbound(ev *intercept.Event, to netip.AddrPort) gate.Request {
+	request := gate.Request{Event: ev, Call: connectCall(to), Hosts: n.names.Of(to.Addr(), time.Now())}
+	switch len(request.Hosts) {
+	case 0:
+		request.Hosts = []string{request.Call.Address}
+	case 1:
+		request.Call.Address = request.Hosts[0]
+	default:
+		// Strings always encode.
+		array, _ := json.Marshal(request.Hosts)
+		request.Call.Address = string(array)
+	}
+	return request
+}
+
+func connectCall(to netip.AddrPort) call.Call {
+	return call.Call{Type: call.NetConnect, Address: to.Addr().String(), Port: to.Port()}
+}
+
+func unmapped(address netip.AddrPort) netip.AddrPort {
+	return netip.AddrPortFrom(address.Addr().Unmap(), address.Port())
+}
+
+// isLocal reports whether a connection to addr stays on this machine.
+func isLocal(addr netip.Addr) bool { return addr.IsLoopback() || addr.IsUnspecified() }
+
+// isLinkWide reports whether addr is one of those that service discovery uses, which no router forwards.
+func isLinkWide(addr netip.Addr) bool {
+	broadcast, ssdp := netip.AddrFrom4([4]byte{255, 255, 255, 255}), netip.AddrFrom4([4]byte{239, 255, 255, 250})
+	return addr == broadcast || addr == ssdp || addr.IsLinkLocalMulticast()
+}

@@ -1,0 +1,95 @@
+package network
+
+import (
+	"errors"
+	"net/netip"
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept"
+)
+
+// onSocket runs act on a duplicate of the tool's socket. What the supervisor does there itself, no other thread of
+// the tool can alter between the decision and the call.
+func onSocket(ev *intercept.Event, socket intercept.Socket, act func(fd int) error) error {
+	fd, err := ev.Dup(socket.FD)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	var stat unix.Stat_t
+	if err := unix.Fstat(fd, &stat); err != nil || stat.Ino != socket.Inode {
+		return unix.EBADF
+	}
+	return act(fd)
+}
+
+// outcome gives the tool the result of a call that was made on its behalf.
+func outcome(err error) intercept.Verdict {
+	if err == nil {
+		return intercept.Return(0)
+	}
+	if errno, ok := errors.AsType[unix.Errno](err); ok {
+		return intercept.Fail(errno)
+	}
+	return intercept.Deny()
+}
+
+// canRelay reports whether the supervisor reaches the same peers as the socket does. In a network namespace of the
+// tool's own, a relay would be unreachable, or a way out.
+func canRelay(ev *intercept.Event, socket intercept.Socket) bool {
+	return sharesNamespace(ev, "net") && onSocket(ev, socket, func(int) error { return nil }) == nil
+}
+
+func sharesNamespace(ev *intercept.Event, kind string) bool {
+	theirs, err := os.Readlink(procPath(ev, "ns/"+kind))
+	ours, _ := os.Readlink("/proc/self/ns/" + kind)
+	return err == nil && theirs == ours
+}
+
+// sharesUser reports whether the thread runs as the supervisor's user, so that a peer would trust them alike.
+func sharesUser(ev *intercept.Event) bool {
+	var stat unix.Stat_t
+	return unix.Stat(procPath(ev, ""), &stat) == nil && int(stat.Uid) == os.Geteuid()
+}
+
+func procPath(ev *intercept.Event, entry string) string {
+	return "/proc/" + strconv.Itoa(ev.TID) + "/" + entry
+}
+
+func isUDP(socket intercept.Socket) bool { return socket.Protocol == unix.IPPROTO_UDP }
+
+// sockaddr spells an address for a socket of the given domain.
+func sockaddr(domain int, address netip.AddrPort) unix.Sockaddr {
+	if addr := address.Addr().Unmap(); domain == unix.AF_INET && addr.Is4() {
+		return &unix.SockaddrInet4{Addr: addr.As4(), Port: int(address.Port())}
+	}
+	return &unix.SockaddrInet6{Addr: address.Addr().As16(), Port: int(address.Port())}
+}
+
+func localAddress(fd int) (netip.AddrPort, error) {
+	switch local, err := unix.Getsockname(fd); local := local.(type) {
+	case *unix.SockaddrInet4:
+		return netip.AddrPortFrom(netip.AddrFrom4(local.Addr), uint16(local.Port)), nil
+	case *unix.SockaddrInet6:
+		return netip.AddrPortFrom(netip.AddrFrom16(local.Addr).Unmap(), uint16(local.Port)), nil
+	default:
+		return netip.AddrPort{}, errors.Join(err, unix.EAFNOSUPPORT)
+	}
+}
+
+func wildcard(domain int) netip.AddrPort {
+	if domain == unix.AF_INET6 {
+		return netip.AddrPortFrom(netip.IPv6Unspecified(), 0)
+	}
+	return netip.AddrPortFrom(netip.IPv4Unspecified(), 0)
+}
+
+func loopbackLike(addr netip.Addr) netip.Addr {
+	if addr.Is4() {
+		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	return netip.IPv6Loopback()
+}
