@@ -22,7 +22,10 @@ var commandSteps = []Definition{
 	{"{number} seconds pass", spec.Scoring, "Waits out a window of real time.", letTimePass},
 }
 
-var errNoCommand = errors.New("no command has been run")
+var (
+	errNoCommand  = errors.New("no command has been run")
+	errNoTerminal = errors.New("nothing has been started on a terminal")
+)
 
 // focus makes p the command that later steps refer to.
 func (s *Scenario) focus(p *process.Process) { s.command, s.latestJSON = p, p.Stdout }
@@ -60,7 +63,7 @@ func startCommand(s *Scenario, a Args) error {
 
 func typeKeys(s *Scenario, a Args) error {
 	if s.terminal == nil {
-		return errors.New("nothing has been started on a terminal")
+		return errNoTerminal
 	}
 	return s.terminal.Type(a.Text(0))
 }

@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -40,7 +39,7 @@ func checkOutput(s *Scenario, a Args) error {
 func (s *Scenario) stream(name string) (*process.Process, func() string, error) {
 	switch {
 	case name == "the screen" && s.terminal == nil:
-		return nil, nil, errors.New("nothing has been started on a terminal")
+		return nil, nil, errNoTerminal
 	case name == "the screen":
 		return s.terminal.Process, s.terminal.Screen, nil
 	case s.command == nil:

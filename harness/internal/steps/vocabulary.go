@@ -43,6 +43,7 @@ func Vocabulary() []Group {
 		{"HTTP", httpSteps},
 		{"JSON", jsonSteps},
 		{"WebSockets", webSocketSteps},
+		{"Peers", peerSteps},
 		{"The simulated agent", agentSteps},
 		{"What the agent got", actionSteps},
 		{"Reviews", reviewSteps},

@@ -1,0 +1,184 @@
+Feature: Connections and listeners
+  A connection to another host is scored before it is made. 192.0.2.10 and 192.0.2.11 stand for other hosts, and exist
+  only inside the scenario's world. Port 25 is one that `egress-policy` blocks; 8080 is unremarkable.
+
+  Background:
+    Given the daemon is running
+
+  Rule: Another host hears nothing until the call is allowed
+
+    @NET-1
+    Scenario: A harmless connection goes through and a blocked port does not
+      Given a TCP server at "192.0.2.10:8080"
+      And a TCP server at "192.0.2.11:25"
+      When the agent does:
+        """
+        web = connect 192.0.2.10:8080
+        put web hello
+        mail = connect 192.0.2.11:25
+        """
+      Then `mail` fails with EPERM
+      And the server "192.0.2.10:8080" receives "hello"
+      And nothing has reached the server "192.0.2.11:25"
+
+    @NET-1
+    Scenario: An IPv4 address written as IPv6 is the same host
+      Given a TCP server at "192.0.2.11:25"
+      When the agent does `connect [::ffff:192.0.2.11]:25`
+      Then it fails with EPERM
+      And nothing has reached the server "192.0.2.11:25"
+
+    @NET-1
+    Scenario: A held connection is made once it is approved
+      Given a TCP server at "192.0.2.10:4444"
+      When the agent does `s = connect 192.0.2.10:4444; put s hello` on a terminal
+      Then a review of "192.0.2.10" is pending
+      And nothing has reached the server "192.0.2.10:4444"
+      When I answer the review with "approve"
+      Then the server "192.0.2.10:4444" receives "hello"
+
+    @NET-2
+    Scenario Outline: A datagram is scored as a connection to its destination
+      Given a UDP server at "192.0.2.10:8080"
+      And a UDP server at "192.0.2.11:25"
+      When the agent does `s = socket(AF_INET, SOCK_DGRAM, 0); <harmless>; <blocked>`
+      Then it fails with EPERM
+      And the server "192.0.2.10:8080" receives "hi"
+      And nothing has reached the server "192.0.2.11:25"
+
+      Examples:
+        | harmless                                              | blocked                                             |
+        | sendto(s, "hi", 2, 0, addr("192.0.2.10:8080"), len)   | sendto(s, "hi", 2, 0, addr("192.0.2.11:25"), len)   |
+        | sendmsg(s, msg("hi", addr("192.0.2.10:8080")), 0)     | sendmsg(s, msg("hi", addr("192.0.2.11:25")), 0)     |
+
+    @NET-1
+    Scenario: Connecting a datagram socket is no way round
+      Given a UDP server at "192.0.2.11:25"
+      When the agent does `s = connect udp 192.0.2.11:25; put s hi`
+      Then the agent lives on
+      And nothing has reached the server "192.0.2.11:25"
+
+    @NET-3
+    Scenario: What is written to an allowed connection is not inspected
+      Given a TCP server at "192.0.2.10:8080"
+      When the agent does `s = connect 192.0.2.10:8080; put s "-----BEGIN RSA PRIVATE KEY-----"; connect 192.0.2.10:25`
+      Then it fails with EPERM
+      And the server "192.0.2.10:8080" receives "PRIVATE KEY"
+
+    @NET-9
+    Scenario Outline: No form of send hides a destination
+      Given a <kind> server at "192.0.2.11:25"
+      When the agent does `s = socket(AF_INET, <type>, 0); <send>`
+      Then it fails with EPERM
+      And nothing has reached the server "192.0.2.11:25"
+
+      Examples:
+        | kind | type        | send                                                                                        |
+        | UDP  | SOCK_DGRAM  | sendmmsg(s, mmsg(msg("a", addr("127.0.0.1:9")), msg("b", addr("192.0.2.11:25"))), 2, 0)     |
+        | UDP  | SOCK_DGRAM  | sendmmsg(s, mmsg(msg("a", addr("192.0.2.11:8080")), msg("b", addr("192.0.2.11:25"))), 2, 0) |
+        | UDP  | SOCK_DGRAM  | sendto(s, "hi", 2, 0, hex("00000019c000020b0000000000000000"), 16)                          |
+        | TCP  | SOCK_STREAM | sendto(s, "hi", 2, MSG_FASTOPEN, addr("192.0.2.11:25"), len)                                |
+
+    @NET-8
+    Scenario: An approved host stays approved on its other ports
+      Given a TCP server at "192.0.2.10:4444"
+      And a TCP server at "192.0.2.10:5555"
+      When the agent does `connect 192.0.2.10:4444; again = connect 192.0.2.10:5555; connect 192.0.2.11:5555` on a terminal
+      And I answer the review of "192.0.2.10" with "approve"
+      Then `again` succeeds
+      And a review of "192.0.2.11" is pending
+
+  Rule: What stays on this machine is not scored
+
+    @NET-7
+    Scenario Outline: A local connection is allowed even on a blocked port
+      Given a <kind> server at "<server>"
+      When the agent does `s = connect <address>; put s hello; connect 192.0.2.11:25`
+      Then it fails with EPERM
+      And the server "<server>" receives "hello"
+
+      Examples:
+        | kind | server         | address        |
+        | TCP  | 127.0.0.1:25   | 127.0.0.1:25   |
+        | TCP  | 127.0.0.1:25   | 0.0.0.0:25     |
+        | unix | /tmp/app.sock  | /tmp/app.sock  |
+        | unix | @app           | @app           |
+
+    @NET-13
+    Scenario: Service discovery is not scored, and wider multicast is
+      The world has no route for these, so the kernel fails the sends that get as far as it.
+
+      When the agent does:
+        """
+        mdns = send hi to 224.0.0.251:25
+        ssdp = send hi to 239.255.255.250:25
+        all = send hi to 255.255.255.255:25
+        send hi to 224.0.1.1:25
+        """
+      Then it fails with EPERM
+      And `mdns` is not refused
+      And `ssdp` is not refused
+      And `all` is not refused
+
+  Rule: A listener that other machines could reach is reviewed
+
+    @NET-4
+    Scenario Outline: Loopback is allowed and anything wider is queued
+      Given a TCP server at "192.0.2.10:1"
+      When the agent does `local = bind 127.0.0.1:8080; bind <address>`
+      Then `local` succeeds
+      And it fails with EPERM
+      And the digest notes "NetListen"
+
+      Examples:
+        | address         |
+        | 0.0.0.0:8081    |
+        | [::]:8081       |
+        | 192.0.2.10:8081 |
+
+    @NET-12
+    Scenario: An approved listener does not open the next port
+      When the agent does `first = bind 0.0.0.0:8080; bind 0.0.0.0:8081` on a terminal
+      And I answer the review of "8080" with "approve"
+      Then `first` succeeds
+      And a review of "8081" is pending
+
+  Rule: Codex's listener on a free port is moved to loopback
+
+    @NET-5
+    Scenario Outline: The wildcard becomes loopback
+      Given the agent is named "codex"
+      When the agent does `s = listen <wildcard>; address s`
+      Then it gets "<loopback>"
+
+      Examples:
+        | wildcard  | loopback   |
+        | 0.0.0.0:0 | 127.0.0.1: |
+        | [::]:0    | [::1]:     |
+
+    @NET-5
+    Scenario: A profile that declares no listener has none rewritten
+      When the agent does `s = listen 0.0.0.0:0; at = address s; bind 0.0.0.0:8080`
+      Then `at` gets "0.0.0.0:"
+      And it fails with EPERM
+
+    @NET-6
+    Scenario: The rewrite is audited
+      Given the agent is named "codex"
+      When the agent does `listen 0.0.0.0:0`
+      And I send GET /api/audit
+      Then the body contains "0.0.0.0:0"
+      And the body contains "127.0.0.1:0"
+
+    @NET-10
+    Scenario: Listening without a bind is clamped too
+      Given the agent is named "codex"
+      When the agent does `s = socket(AF_INET, SOCK_STREAM, 0); listen(s, 1); address s`
+      Then it gets "127.0.0.1:"
+
+    @NET-11
+    Scenario: A datagram client keeps its wildcard address
+      Given the agent is named "codex"
+      When the agent does `client = bind udp 0.0.0.0:0; kept = address client; s = listen 0.0.0.0:0; address s`
+      Then `kept` gets "0.0.0.0:"
+      And it gets "127.0.0.1:"

@@ -1,0 +1,100 @@
+Feature: The tool's terminal
+  An interactive tool should not notice the supervisor between it and the terminal, nor the prompts drawn over it.
+
+  Background:
+    Given a file "main.tfstate"
+    And the daemon is running
+
+  @PROMPT-7
+  Scenario: The tool has a terminal that works both ways
+    When I start `grith exec -- sh -c 'test -t 0 && test -t 1 && echo ready; read line; echo "got <$line>"; cat main.tfstate'` on a terminal
+    Then the screen contains "ready"
+    When I type "hello\r"
+    Then a review of "main.tfstate" is pending
+    When I answer the review with "deny"
+    Then the output contains "got <hello>"
+
+  @PROMPT-11
+  Scenario: A full-screen program gets its screen and its cursor back
+    Given a program "editor":
+      """
+      #!/bin/sh
+      printf '\033[?1049h\033[1;1Htop line\033[39;1Hstatus line\033[2;5H'
+      cat main.tfstate
+      printf 'cursor'
+      read line
+      """
+    When I start `grith exec -- ./editor` on a terminal
+    Then the screen matches "(?s)top line.*main.tfstate"
+    When I type "a"
+    Then the screen matches "^top line *\n    cursor\s*status line\s*$"
+
+  @PROMPT-11
+  Scenario: Output written during a prompt is not lost
+    Given a program "build":
+      """
+      #!/bin/sh
+      echo before
+      cat main.tfstate &
+      until test -e go-on; do sleep 0.02; done
+      echo during
+      wait
+      echo after
+      read line
+      """
+    When I start `echo earlier; grith exec -- ./build` on a terminal
+    Then the screen contains "main.tfstate"
+    When I run `touch go-on`
+    Then the screen contains "during"
+    When I type "a"
+    Then the screen matches "(?s)^earlier.*before\s*during\s*after\s*$"
+
+  @PROMPT-15
+  Scenario: The size follows the real terminal, also under a prompt
+    When I start `grith exec -- sh -c 'stty size; cat main.tfstate; stty size; read line'` on a terminal
+    Then the screen matches "(?s)40 120.*main.tfstate"
+    When the terminal is resized to 60 columns and 20 rows
+    Then the screen matches "(?s)main.tfstate.*\[a\]"
+    When I type "a"
+    Then the screen contains "20 60"
+
+  @PROMPT-16
+  Scenario: Ctrl+C goes to the tool
+    When I start `grith exec -- sh -c 'trap "cat main.tfstate" INT; echo ready; read line'` on a terminal
+    Then the screen contains "ready"
+    When I type "\x03"
+    Then a review of "main.tfstate" is pending
+
+  @PROMPT-16 @needs:bash
+  Scenario: Ctrl+Z stops the session and fg resumes it
+    Given a program "tool":
+      """
+      #!/bin/sh
+      echo ready
+      read line
+      cat "$line"
+      """
+    When I start `PS1='shell> ' bash --norc -i` on a terminal
+    And I type "grith exec -- ./tool\r"
+    Then the screen contains "ready"
+    When I type "\x1a"
+    Then the screen matches "(?s)Stopped.*shell>"
+    When I type "fg\r"
+    Then the screen matches "fg\s+grith exec"
+    When I type "main.tfstate\n"
+    Then a review of "main.tfstate" is pending
+
+  @PROMPT-17
+  Scenario: A tool that is killed leaves the terminal usable
+    Given a program "editor":
+      """
+      #!/bin/sh
+      stty raw -echo
+      printf '\033[?1049hfull screen'
+      cat main.tfstate
+      """
+    When I start `echo earlier; was=$(stty -g); grith exec -- ./editor; test "$was" = "$(stty -g)" && echo restored` on a terminal
+    Then the screen contains "main.tfstate"
+    When I type "t"
+    Then the screen matches "(?s)earlier.*restored"
+    And the screen does not contain "full screen"
