@@ -82,6 +82,22 @@ Feature: DNS
       And the resolver "127.0.0.1:53" has not received "smuggled"
 
     @DNS-10
+    Scenario: A socket carried into a new network namespace is still inspected
+      When the agent does:
+        """
+        s = socket(AF_INET, SOCK_DGRAM, 0)
+        fork child CLONE_NEWUSER|CLONE_NEWNET {
+          connect(s, addr("127.0.0.1:53"), len)
+          put s "smuggled text"
+          put s dns("plain.example", A)
+          receive s
+        }
+        wait child
+        """
+      Then the resolver "127.0.0.1:53" receives "plain.example"
+      And the resolver "127.0.0.1:53" has not received "smuggled"
+
+    @DNS-10
     Scenario: A batch stops at its first refused query
       When the agent does:
         """

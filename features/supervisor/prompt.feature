@@ -58,10 +58,10 @@ Feature: The review prompt
       Given a secret in ".env"
       When the agent does `read .env` on a terminal
       Then the screen contains ".env"
-      When I type "la"
-      And the command ends
+      When I type "l"
       Then it succeeds
-      When the agent does `read .env`
+      When the command ends
+      And the agent does `read .env`
       Then it fails with EPERM
 
     @PROMPT-4

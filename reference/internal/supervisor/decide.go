@@ -30,6 +30,8 @@ func (s *Session) Decide(ev *intercept.Event) intercept.Verdict {
 		return s.mount(ev, op)
 	case intercept.Namespace:
 		return s.namespace(ev, op)
+	case intercept.Connect, intercept.Bind, intercept.Listen, intercept.Send, intercept.Receive:
+		return s.network.Decide(ev)
 	default:
 		return s.Refuse(ev, call.Call{}, gate.Finding{Subject: ev.Syscall, Reason: "no rule covers this call"})
 	}

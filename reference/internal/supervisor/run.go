@@ -180,6 +180,7 @@ func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, 
 
 	status, err := s.tree.Run(s)
 
+	s.network.Close()
 	finish()
 	attendants.Wait()
 	s.holds.withdraw()

@@ -28,6 +28,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/guard"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
+	"grith-conformance/reference/internal/supervisor/network"
 	"grith-conformance/reference/internal/supervisor/provenance"
 	"grith-conformance/reference/internal/supervisor/workspace"
 )
@@ -56,6 +57,7 @@ type Session struct {
 	allowlist     *allowlist.Allowlist
 	readScreen    *proxy.ReadScreen
 	delegation    *delegation.Classifier
+	network       *network.Network
 	fence         guard.Fence
 	console       console
 	daemon        *client.Client
@@ -97,6 +99,7 @@ func newSession(cfg *config.Config, options Options) (*Session, error) {
 		profile:    chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()),
 		rootExited: make(chan struct{}),
 	}
+	s.network = network.New(s, cfg.Supervisor, s.profile)
 	s.rootGone = sync.OnceFunc(func() { close(s.rootExited) })
 	s.holds.ending = make(chan struct{})
 	s.temporary.window, s.reported.window, s.informed.window = math.MaxInt64, time.Minute, time.Minute

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"os"
 	"strconv"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -38,10 +39,30 @@ func outcome(err error) intercept.Verdict {
 }
 
 // canRelay reports whether the supervisor reaches the same peers as the socket does. In a network namespace of the
-// tool's own, a relay would be unreachable, or a way out.
+// tool's own, a relay would be unreachable, or a way out. A socket keeps the namespace that it was made in, so it is
+// asked and not its thread, except before Linux 5.14, which cannot say.
 func canRelay(ev *intercept.Event, socket intercept.Socket) bool {
-	return sharesNamespace(ev, "net") && onSocket(ev, socket, func(int) error { return nil }) == nil
+	shared := false
+	return onSocket(ev, socket, func(fd int) error {
+		ours, err := ownNamespaceCookie()
+		if err != nil {
+			shared = sharesNamespace(ev, "net")
+			return nil
+		}
+		theirs, err := unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
+		shared = theirs == ours
+		return err
+	}) == nil && shared
 }
+
+var ownNamespaceCookie = sync.OnceValues(func() (uint64, error) {
+	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(fd)
+	return unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
+})
 
 func sharesNamespace(ev *intercept.Event, kind string) bool {
 	theirs, err := os.Readlink(procPath(ev, "ns/"+kind))
