@@ -32,12 +32,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// A trial is one supervised run in a directory of its own. It is its own Handler.
+// A trial is one supervised run in a directory of its own.
 type trial struct {
 	testing.TB
 	dir        string
 	ptraceOnly bool
 	decide     func(*Event) Verdict // nil allows everything
+	handler    Handler              // the trial itself, unless replaced
 	tree       *Tree
 
 	mu     sync.Mutex
@@ -48,7 +49,9 @@ type trial struct {
 func newTrial(t testing.TB, ptraceOnly bool) *trial {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
-	return &trial{TB: t, dir: dir, ptraceOnly: ptraceOnly}
+	r := &trial{TB: t, dir: dir, ptraceOnly: ptraceOnly}
+	r.handler = r
+	return r
 }
 
 // bothWays runs a test with the listener, where there is one, and without.
@@ -117,7 +120,7 @@ func (r *trial) run(command Command) (syscall.WaitStatus, string) {
 	command.Dir, command.PtraceOnly, command.Files = r.dir, r.ptraceOnly, []*os.File{os.Stdin, output, output}
 	r.tree, err = Start(command)
 	require.NoError(r, err)
-	status, err := r.tree.Run(r)
+	status, err := r.tree.Run(r.handler)
 	require.NoError(r, err)
 	text, err := os.ReadFile(output.Name())
 	require.NoError(r, err)
