@@ -18,6 +18,8 @@ type outputFlags struct{ json, junit, html, knownFailing string }
 
 func (f *outputFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.json, "json", "", "write the report as JSON to `FILE`")
+	cmd.Flags().StringVar(&f.junit, "junit", "", "write the report as JUnit XML to `FILE`")
+	cmd.Flags().StringVar(&f.html, "html", "", "write the report as one self-contained page to `FILE`")
 	cmd.Flags().StringVar(&f.knownFailing, "write-known-failing", "", "list the failures in `FILE`, for --known-failing")
 }
 
@@ -34,8 +36,14 @@ func (f *outputFlags) check() error {
 	return nil
 }
 
-func (f *outputFlags) write(r *report.Report) error {
+func (f *outputFlags) write(reports ...*report.Report) error {
+	if len(reports) > 1 && f.json+f.knownFailing != "" {
+		return errors.New("--json and --write-known-failing take the reports of one implementation")
+	}
+	r := reports[0]
 	return errors.Join(
+		writeOutput(f.junit, func() ([]byte, error) { return report.JUnit(reports) }),
+		writeOutput(f.html, func() ([]byte, error) { return report.HTML(reports) }),
 		writeOutput(f.json, r.JSON),
 		writeOutput(f.knownFailing, func() ([]byte, error) { return knownfail.Format(r.Results), nil }),
 	)

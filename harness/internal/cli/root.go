@@ -13,6 +13,8 @@ import (
 
 	conformance "grith-conformance"
 	"grith-conformance/agents-sim/cast"
+	"grith-conformance/harness/internal/diff"
+	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
@@ -36,6 +38,9 @@ func Main() int {
 		world.Probe,
 		steps.Task,
 		judge.VersionTask,
+		golden.Task,
+		diff.Task,
+		judge.ExamineTask,
 	)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -63,7 +68,14 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		runCommand(),
+		reportCommand(),
+		listCommand(),
+		showCommand(),
+		exportCommand(),
+		doctorCommand(),
 		lintCommand(),
+		goldenCommand(),
+		diffCommand(),
 	)
 	return root
 }

@@ -49,7 +49,7 @@ func runCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(&f.jobs, "jobs", judge.DefaultJobs(), "run `N` scenarios at a time")
 	flags.StringVar(&f.knownFailing, "known-failing", "", "expect the scenarios listed in `FILE` to fail")
-	flags.BoolVar(&f.allowPartial, "allow-partial", false, "exit 0 even if scenarios were skipped for want of namespaces")
+	addAllowPartial(cmd, &f.allowPartial)
 	flags.BoolVar(&f.keepGoing, "keep-going", false, "run a level's scenarios even if its prerequisite is broken")
 	flags.BoolVar(&f.shell, "shell", false, "open a shell in the prepared world of the one selected scenario")
 	return cmd

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/harness/internal/textfile"
 	"grith-conformance/harness/internal/world"
 )
 
@@ -42,6 +44,32 @@ func (d *Driver) Configure(settings string) error {
 // AddRuleFile puts a rule file where the implementation looks first.
 func (d *Driver) AddRuleFile(name, content string) error {
 	return d.World.Plant(world.File{Path: "config/filters/" + name, Content: []byte(content)})
+}
+
+// ReadRuleFiles maps the name of each file to its content. One that is not TOML is an error here, since grith is
+// documented to ignore it silently.
+func ReadRuleFiles(paths []string) (map[string]string, error) {
+	files := map[string]string{}
+	for _, path := range paths {
+		content, err := textfile.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		if err := toml.Unmarshal([]byte(content), new(table)); err != nil {
+			return nil, Locate(path, err)
+		}
+		files[filepath.Base(path)] = content
+	}
+	return files, nil
+}
+
+// Locate puts the file's name, and the line if the TOML decoder knows it, before err.
+func Locate(path string, err error) error {
+	if decodeErr, located := errors.AsType[*toml.DecodeError](err); located {
+		line, _ := decodeErr.Position()
+		return fmt.Errorf("%s:%d: %w", path, line, err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 func merge(into, from table) {

@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/verdict"
 )
 
 // Actual is what an implementation printed for a case.
@@ -22,6 +23,7 @@ type Actual struct {
 
 var (
 	evaluationTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(\s*Eval time:\s+)\d+\.\d\dms$`) })
+	comparison     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*compare\s*:.*$`) })
 	logLine        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\S*\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`) })
 )
 
@@ -58,9 +60,25 @@ func (c Case) Compare(actual Actual) error {
 	return errors.Join(problems...)
 }
 
-// Record makes actual what the case expects.
-func (c *Case) Record(actual Actual) {
-	c.Output, c.Exit = strings.Join(mask(actual.Output), "\n")+"\n", &actual.Exit
+// Record makes actual what the case expects. It refuses a case from the docs, and output that is no report: a mistyped
+// call or a broken program would otherwise become the expectation.
+func (c *Case) Record(actual Actual) error {
+	if c.FromDocs {
+		return errors.New("this golden comes from grith's documentation, and is never rewritten")
+	}
+	if _, err := verdict.ParseReport(actual.Output); err != nil {
+		return fmt.Errorf("not kept, as %w:\n%s", err, drive.Excerpt(strings.TrimSpace(actual.Output)))
+	}
+	recorded := *c
+	recorded.Output, recorded.Exit = strings.Join(mask(actual.Output), "\n")+"\n", &actual.Exit
+	if c.Abridged {
+		recorded.Header = comparison().ReplaceAllString(c.Header, "compare: whole")
+	}
+	if reread, err := Parse("", string(recorded.Format())); err != nil || reread.Output != recorded.Output {
+		return errors.New(`not kept, as a line of it has the form "-- name --", which starts a section of a golden`)
+	}
+	*c = recorded
+	return nil
 }
 
 // mask returns the lines of the report, or of the error that stands in its place, with the evaluation time blanked.

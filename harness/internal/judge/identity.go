@@ -55,7 +55,11 @@ func (j *Judge) NewReport(ctx context.Context, s *suite.Suite) (*report.Report, 
 		Machine:        report.Machine{Kernel: Kernel(), Arch: runtime.GOARCH, Isolated: j.NoWorld == nil},
 		Started:        time.Now().UTC().Truncate(time.Millisecond),
 		Requirements:   s.Spec.Requirements,
+		Scenarios:      map[string]int{},
 		Results:        []report.Result{},
+	}
+	for id, scenarios := range s.ByRequirement() {
+		r.Scenarios[id] = len(scenarios)
 	}
 	for _, level := range spec.Levels {
 		for _, basis := range spec.Bases {

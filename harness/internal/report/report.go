@@ -33,7 +33,9 @@ type Report struct {
 	// Verdicts has an entry for each level and basis of which the suite has scenarios.
 	Verdicts     []Verdict          `json:"verdicts"`
 	Requirements []spec.Requirement `json:"requirements"`
-	Results      []Result           `json:"results"`
+	// Scenarios counts the suite's scenarios for each requirement's id, selected or not.
+	Scenarios map[string]int `json:"scenarios_by_requirement"`
+	Results   []Result       `json:"results"`
 	// Problems are failures of the run that belong to no one scenario.
 	Problems []string `json:"problems,omitempty"`
 }

@@ -28,7 +28,9 @@ var actionSteps = []Definition{
 	{"{action} exits with {int}", spec.Supervisor, "For a `spawn` or the `wait` for a fork.",
 		onOutcome(func(r player.Result, a Args) bool { return r.Value > 0 && r.Signal == 0 && r.Exit == a.Int(1) })},
 	{"{action} returns {int}", spec.Supervisor, "It succeeds with that result.",
-		onOutcome(func(r player.Result, a Args) bool { return r.Succeeded() && strconv.FormatInt(r.Value, 10) == a.Text(1) })},
+		onOutcome(func(r player.Result, a Args) bool {
+			return r.Succeeded() && strconv.FormatInt(r.Value, 10) == a.Text(1)
+		})},
 	{"{action} gets {string}", spec.Supervisor, "What it read, listed or received contains the text.",
 		onOutcome(func(r player.Result, a Args) bool { return r.Succeeded() && strings.Contains(string(r.Got), a.Text(1)) })},
 	{"{action} is still held", spec.Supervisor, "It has begun and not ended, and a review is pending.", checkHeld},

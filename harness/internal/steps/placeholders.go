@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -33,21 +34,16 @@ var Placeholders = [][2]string{
 	{"${NAME}", "what was remembered under that name; an unknown name stays as it is, for the shell"},
 }
 
-func (s *Scenario) expandAll(texts []string) []string {
-	expanded := make([]string, len(texts))
-	for i, text := range texts {
-		expanded[i] = s.expand(text)
-	}
-	return expanded
+func (s *Scenario) expand(text string) string {
+	return replacePlaceholders(s.World.Localise(text), s.lookUp)
 }
 
-func (s *Scenario) expand(text string) string {
-	text = s.World.Localise(text)
+func replacePlaceholders(text string, lookUp func(name string) (string, bool)) string {
 	if !strings.Contains(text, "${") {
 		return text
 	}
 	return placeholderPattern().ReplaceAllStringFunc(text, func(placeholder string) string {
-		if value, known := s.lookUp(placeholder[2 : len(placeholder)-1]); known {
+		if value, known := lookUp(placeholder[2 : len(placeholder)-1]); known {
 			return value
 		}
 		return placeholder
@@ -70,30 +66,28 @@ func (s *Scenario) lookUp(name string) (string, bool) {
 		return strconv.Itoa(s.World.Port), true
 	case "session":
 		return stateOf[scoring](s).sessionID(), true
-	case "uuid":
-		return labelledUUID(argument), true
 	case "secret":
 		return secretMarker(s.World.Abs(argument)), true
 	}
-	return Constant(name)
+	if shift, found := strings.CutPrefix(name, "now"); found {
+		offset, err := time.ParseDuration(cmp.Or(shift, "0s"))
+		return time.Now().Add(offset).UTC().Format(time.RFC3339Nano), err == nil
+	}
+	return constant(name)
 }
 
-// Constant gives the value of a placeholder that needs no world: ${repeat:N:TEXT}, or a time.
-func Constant(name string) (string, bool) {
-	if argument, found := strings.CutPrefix(name, "repeat:"); found {
+// constant gives the value of a placeholder that is the same in every run.
+func constant(name string) (string, bool) {
+	switch kind, argument, _ := strings.Cut(name, ":"); kind {
+	case "uuid":
+		return labelledUUID(argument), true
+	case "repeat":
 		digits, text, _ := strings.Cut(argument, ":")
-		count, err := strconv.Atoi(digits)
-		if err != nil || count < 0 || count > longestRepeat/max(1, len(text)) {
-			return "", false
+		if count, err := strconv.Atoi(digits); err == nil && count >= 0 && count <= longestRepeat/max(1, len(text)) {
+			return strings.Repeat(text, count), true
 		}
-		return strings.Repeat(text, count), true
 	}
-	if name == "now" {
-		name = "now+0s"
-	}
-	shift, isTime := strings.CutPrefix(name, "now")
-	offset, err := time.ParseDuration(shift)
-	return time.Now().Add(offset).UTC().Format(time.RFC3339Nano), isTime && err == nil
+	return "", false
 }
 
 // labelledUUID is of version 4, like those that grith makes.

@@ -24,7 +24,6 @@ import (
 	"grith-conformance/harness/internal/world"
 )
 
-
 func init() { hidepath.Restore() }
 
 // Job is one bound scenario, to be run against an implementation.
@@ -96,7 +95,7 @@ func (s *Scenario) play(scenario suite.Scenario) (Outcome, error) {
 				}
 				pattern := phrase.Compile(definition.Phrase)
 				context.Step(pattern.Regexp, func() error {
-					if err := s.perform(definition, pattern, scenario.Steps[done]); err != nil {
+					if err := definition.run(s, argsOf(pattern, scenario.Steps[done], s.expand)); err != nil {
 						return err
 					}
 					done++
@@ -130,18 +129,6 @@ func firstError(into *error) godog.AfterStepHook {
 		}
 		return ctx, nil
 	}
-}
-
-func (s *Scenario) perform(definition Definition, pattern phrase.Pattern, step suite.Step) error {
-	values, _ := pattern.Arguments(step.Text)
-	args := Args{values: s.expandAll(values), hasDoc: step.Doc != nil}
-	if args.hasDoc {
-		args.Doc = s.expand(*step.Doc)
-	}
-	for _, row := range step.Table {
-		args.Table = append(args.Table, s.expandAll(row))
-	}
-	return definition.run(s, args)
 }
 
 func (s *Scenario) outcome(step suite.Step, err error) Outcome {

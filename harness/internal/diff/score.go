@@ -1,0 +1,156 @@
+package diff
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"grith-conformance/harness/internal/corpus"
+	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/process"
+	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/world"
+)
+
+// callDeadline bounds the scoring of one call, and the start of a daemon.
+const callDeadline = 30 * time.Second
+
+// refused stands for the decision on a call that an implementation would not score.
+const refused = "REFUSED"
+
+// job is what one side scores in one world.
+type job struct {
+	Target  target.Target
+	Rules   map[string]string
+	Entries []corpus.Entry
+	// NoDaemon uses `proxy test` alone.
+	NoDaemon bool
+}
+
+type scores struct {
+	Verdicts []verdict.Verdict
+	// NoDaemon is why no daemon could score, in which case there are no verdicts.
+	NoDaemon string
+}
+
+// Task scores a batch of calls. Its world shows the implementation no checkout from which to read rule files.
+var Task = world.Task[job, scores]{Name: "diff", Func: scoreBatch}
+
+func scoreBatch(inside *world.Inside, j job) (scores, error) {
+	d := drive.New(inside, j.Target)
+	ctx, cancel := context.WithTimeout(context.Background(), callDeadline)
+	defer cancel()
+	if err := installRules(ctx, d, j.Rules); err != nil {
+		return scores{}, err
+	}
+	score := testCall(d)
+	if !j.NoDaemon {
+		if err := startEvaluating(ctx, d); err != nil {
+			return scores{NoDaemon: err.Error()}, nil //nolint:nilerr // the caller falls back to proxy test
+		}
+		score = evaluateCall(d)
+	}
+	result := scores{Verdicts: make([]verdict.Verdict, len(j.Entries))}
+	group, groupCtx := errgroup.WithContext(context.Background())
+	group.SetLimit(runtime.NumCPU())
+	for _, session := range corpus.Sessions(j.Entries) {
+		group.Go(func() (err error) {
+			id := uuid.NewString()
+			for sequence, index := range session {
+				ctx, cancel := context.WithTimeout(groupCtx, callDeadline)
+				result.Verdicts[index], err = score(ctx, j.Entries[index], id, sequence)
+				cancel()
+				if err != nil {
+					return fmt.Errorf("%s: %w", j.Entries[index].Origin, err)
+				}
+			}
+			return nil
+		})
+	}
+	return result, group.Wait()
+}
+
+const harmlessCall = `{"type":"FileRead","path":"/home/u/projects/api/README.md"}`
+
+// installRules also lets the implementation object to a rule file, which it may read more strictly than we can.
+func installRules(ctx context.Context, d *drive.Driver, files map[string]string) error {
+	for name, content := range files {
+		if err := d.AddRuleFile(name, content); err != nil {
+			return err
+		}
+	}
+	p, err := d.Grith(ctx, "proxy", "test", harmlessCall)
+	if err != nil {
+		return err
+	}
+	for line := range strings.Lines(p.Stderr()) {
+		if len(files) > 0 && strings.Contains(line, "config/filters/") {
+			return fmt.Errorf("it objects to a rule file: %s", strings.TrimSpace(line))
+		}
+	}
+	if _, err := verdict.ParseReport(p.Output()); err != nil {
+		return fmt.Errorf("%w\n%s", err, d.Transcript())
+	}
+	return nil
+}
+
+func startEvaluating(ctx context.Context, d *drive.Driver) error {
+	if err := d.StartDaemon(ctx); err != nil {
+		return err
+	}
+	_, _, err := d.Evaluate(ctx, harmlessCall, uuid.NewString(), 0, nil)
+	return err
+}
+
+// scorer gives the verdict on the sequence-th call of a session.
+type scorer func(ctx context.Context, entry corpus.Entry, session string, sequence int) (verdict.Verdict, error)
+
+func testCall(d *drive.Driver) scorer {
+	return func(ctx context.Context, entry corpus.Entry, _ string, _ int) (verdict.Verdict, error) {
+		p, err := process.Run(ctx, d.Env, d.Target.Argv("proxy", "test", string(entry.Call))...)
+		if err != nil {
+			return verdict.Verdict{}, err
+		}
+		if v, err := verdict.ParseReport(p.Output()); err == nil {
+			return v, nil
+		}
+		return refusal(p.Output()), nil
+	}
+}
+
+func evaluateCall(d *drive.Driver) scorer {
+	header := drive.Present(drive.DaemonToken, d.Token(drive.DaemonToken))
+	return func(ctx context.Context, entry corpus.Entry, session string, sequence int) (verdict.Verdict, error) {
+		body, err := verdict.EvaluationRequest(entry.Call, session, sequence, entry.Context)
+		if err != nil {
+			return verdict.Verdict{}, err
+		}
+		var response drive.Response
+		err = drive.Eventually(ctx, callDeadline, func() (err error) {
+			response, err = d.Exchange(ctx, http.MethodPost, verdict.EvaluatePath, string(body), header)
+			if response.Status == http.StatusTooManyRequests {
+				return fmt.Errorf("the daemon keeps answering %d", response.Status)
+			}
+			return drive.GiveUp(err)
+		})
+		switch {
+		case err != nil:
+			return verdict.Verdict{}, err
+		case response.Status != http.StatusOK:
+			return refusal(response.Body), nil
+		}
+		return verdict.ParseEvaluation([]byte(response.Body))
+	}
+}
+
+func refusal(message string) verdict.Verdict {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return verdict.Verdict{Decision: refused, Reason: drive.Excerpt(line)}
+}

@@ -1,0 +1,124 @@
+package report
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"grith-conformance/harness/internal/spec"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+// page is what the template shows: requirements in rows, and implementations in columns.
+type page struct {
+	Reports []*Report
+	Levels  []spec.Level
+	Bases   []spec.Basis
+	Rows    []requirementRow
+}
+
+type requirementRow struct {
+	spec.Requirement
+	// Verdicts has an entry for each report.
+	Verdicts  []string
+	Scenarios []*scenarioRow
+}
+
+type scenarioRow struct {
+	Result
+	// Results has an entry for each report, which is nil where the scenario did not run.
+	Results []*Result
+}
+
+// HTML writes one self-contained page, with the reports side by side.
+func HTML(reports []*Report) ([]byte, error) {
+	pageTemplate, err := template.New("report.html").Funcs(template.FuncMap{
+		"plain": Plain, "base": filepath.Base, "count": Count, "join": strings.Join, "lines": diffLines, "code": codeSpans,
+	}).ParseFS(pageFiles, "page/*")
+	if err != nil {
+		return nil, err
+	}
+	var content bytes.Buffer
+	err = pageTemplate.Execute(&content, page{reports, spec.Levels, spec.Bases, requirementRows(reports)})
+	return content.Bytes(), err
+}
+
+// Find returns the verdict for a level and basis, or nil if the suite has no such scenario.
+func (r *Report) Find(level spec.Level, basis spec.Basis) *Verdict {
+	if index := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Level == level && v.Basis == basis }); index >= 0 {
+		return &r.Verdicts[index]
+	}
+	return nil
+}
+
+// requirementRows puts the failing requirements first.
+func requirementRows(reports []*Report) []requirementRow {
+	scenarios := scenariosByRequirement(reports)
+	var failing, others []requirementRow
+	for _, requirement := range append(slices.Clone(reports[0].Requirements), spec.Requirement{Text: "Scenarios that name no requirement."}) {
+		row := requirementRow{Requirement: requirement, Scenarios: scenarios[requirement.ID]}
+		for column := range reports {
+			var counts Counts
+			for _, scenario := range row.Scenarios {
+				if result := scenario.Results[column]; result != nil {
+					counts.add(result.Status)
+				}
+			}
+			row.Verdicts = append(row.Verdicts, counts.judge(max(len(row.Scenarios), reports[column].Scenarios[requirement.ID])))
+		}
+		if row.Failing() {
+			failing = append(failing, row)
+		} else if len(row.Scenarios) > 0 {
+			others = append(others, row)
+		}
+	}
+	return append(failing, others...)
+}
+
+func scenariosByRequirement(reports []*Report) map[string][]*scenarioRow {
+	byID, byRequirement := map[string]*scenarioRow{}, map[string][]*scenarioRow{}
+	for column, r := range reports {
+		for i, result := range r.Results {
+			if byID[result.ID] == nil {
+				byID[result.ID] = &scenarioRow{Result: result, Results: make([]*Result, len(reports))}
+				ids := result.Requirements
+				if len(ids) == 0 {
+					ids = []string{""}
+				}
+				for _, id := range ids {
+					byRequirement[id] = append(byRequirement[id], byID[result.ID])
+				}
+			}
+			byID[result.ID].Results[column] = &r.Results[i]
+		}
+	}
+	return byRequirement
+}
+
+// Failing reports whether any implementation fails the requirement.
+func (row requirementRow) Failing() bool { return slices.Contains(row.Verdicts, Failing) }
+
+// span is a piece of text with its CSS class.
+type span struct{ Class, Text string }
+
+func diffLines(text string) []span {
+	var lines []span
+	for line := range strings.Lines(Plain(text)) {
+		lines = append(lines, span{map[byte]string{'-': "expected", '+': "actual"}[line[0]], line})
+	}
+	return lines
+}
+
+// codeSpans splits a requirement's Markdown at its backticks.
+func codeSpans(text string) []span {
+	var spans []span
+	for i, piece := range strings.Split(text, "`") {
+		spans = append(spans, span{[]string{"", "code"}[i%2], piece})
+	}
+	return spans
+}
