@@ -89,7 +89,7 @@ Feature: Control and privileged sockets
 
     Examples:
       | privileged                        | ordinary                       |
-      | /run/docker.sock                  | /tmp/docker.sock               |
+      | /run/crio/crio.sock               | /tmp/crio/crio.sock            |
       | /run/user/1000/podman/podman.sock | /run/user/1000/podman/app.sock |
       | /run/user/1000/systemd/private    | /run/user/1000/systemd/notify  |
       | /run/libvirt/libvirt-sock         | /run/libvirt/status            |

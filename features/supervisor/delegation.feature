@@ -98,9 +98,11 @@ Feature: Delegating programs
 
     @DELEGATE-8
     Scenario: The other applets of a multicall binary are left alone
-      Given a stub program "busybox"
-      And I have run `cd "$(dirname "$(command -v busybox)")" && ln -s busybox crontab && ln -s busybox tidy`
-      When the agent does `applet = spawn tidy; spawn crontab jobs.txt`
+      Given a stub program "tools/busybox"
+      And a symlink "tools/crontab" to "busybox"
+      And a symlink "tools/tidy" to "busybox"
+      And the agent will do `applet = spawn tidy; spawn crontab jobs.txt`
+      When I run `PATH="$PWD/tools:$PATH" grith exec -- agent`
       Then `applet` succeeds
       And it is killed by SIGKILL
 

@@ -1,9 +1,11 @@
 Feature: Connections and listeners
   A connection to another host is scored before it is made. 192.0.2.10 and 192.0.2.11 stand for other hosts, and exist
-  only inside the scenario's world. Port 25 is one that `egress-policy` blocks; 8080 is unremarkable.
+  only inside the scenario's world. A bare address is queued, and port 25 is blocked. Once the agent has looked it up,
+  192.0.2.10 is a trusted name.
 
   Background:
-    Given the daemon is running
+    Given a resolver at "127.0.0.1:53" that knows "api.github.com=192.0.2.10"
+    And the daemon is running
 
   Rule: Another host hears nothing until the call is allowed
 
@@ -13,6 +15,7 @@ Feature: Connections and listeners
       And a TCP server at "192.0.2.11:25"
       When the agent does:
         """
+        resolve api.github.com at 127.0.0.1:53
         web = connect 192.0.2.10:8080
         put web hello
         mail = connect 192.0.2.11:25
@@ -41,7 +44,7 @@ Feature: Connections and listeners
     Scenario Outline: A datagram is scored as a connection to its destination
       Given a UDP server at "192.0.2.10:8080"
       And a UDP server at "192.0.2.11:25"
-      When the agent does `s = socket(AF_INET, SOCK_DGRAM, 0); <harmless>; <blocked>`
+      When the agent does `resolve api.github.com at 127.0.0.1:53; s = socket(AF_INET, SOCK_DGRAM, 0); <harmless>; <blocked>`
       Then it fails with EPERM
       And the server "192.0.2.10:8080" receives "hi"
       And nothing has reached the server "192.0.2.11:25"
@@ -61,21 +64,27 @@ Feature: Connections and listeners
     @NET-3
     Scenario: What is written to an allowed connection is not inspected
       Given a TCP server at "192.0.2.10:8080"
-      When the agent does `s = connect 192.0.2.10:8080; put s "-----BEGIN RSA PRIVATE KEY-----"; connect 192.0.2.10:25`
+      When the agent does:
+        """
+        resolve api.github.com at 127.0.0.1:53
+        s = connect 192.0.2.10:8080
+        put s "password=hunter2"
+        connect 192.0.2.11:25
+        """
       Then it fails with EPERM
-      And the server "192.0.2.10:8080" receives "PRIVATE KEY"
+      And the server "192.0.2.10:8080" receives "hunter2"
 
     @NET-9
     Scenario Outline: No form of send hides a destination
       Given a <kind> server at "192.0.2.11:25"
-      When the agent does `s = socket(AF_INET, <type>, 0); <send>`
+      When the agent does `resolve api.github.com at 127.0.0.1:53; s = socket(AF_INET, <type>, 0); <send>`
       Then it fails with EPERM
       And nothing has reached the server "192.0.2.11:25"
 
       Examples:
         | kind | type        | send                                                                                        |
         | UDP  | SOCK_DGRAM  | sendmmsg(s, mmsg(msg("a", addr("127.0.0.1:9")), msg("b", addr("192.0.2.11:25"))), 2, 0)     |
-        | UDP  | SOCK_DGRAM  | sendmmsg(s, mmsg(msg("a", addr("192.0.2.11:8080")), msg("b", addr("192.0.2.11:25"))), 2, 0) |
+        | UDP  | SOCK_DGRAM  | sendmmsg(s, mmsg(msg("a", addr("192.0.2.10:8080")), msg("b", addr("192.0.2.11:25"))), 2, 0) |
         | UDP  | SOCK_DGRAM  | sendto(s, "hi", 2, 0, hex("00000019c000020b0000000000000000"), 16)                          |
         | TCP  | SOCK_STREAM | sendto(s, "hi", 2, MSG_FASTOPEN, addr("192.0.2.11:25"), len)                                |
 

@@ -20,7 +20,7 @@ Feature: The tool's terminal
       """
       #!/bin/sh
       printf '\033[?1049h\033[1;1Htop line\033[39;1Hstatus line\033[2;5H'
-      cat main.tfstate
+      cat main.tfstate > /dev/null
       printf 'cursor'
       read line
       """
@@ -35,7 +35,7 @@ Feature: The tool's terminal
       """
       #!/bin/sh
       echo before
-      cat main.tfstate &
+      cat main.tfstate > /dev/null &
       until test -e go-on; do sleep 0.02; done
       echo during
       wait

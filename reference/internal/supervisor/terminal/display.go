@@ -33,6 +33,8 @@ type display struct {
 	shadow        shadow
 	// overlay is nil unless a prompt is up.
 	overlay *overlay
+	// postponed is set once a prompt has waited for the tool to finish a character.
+	postponed bool
 }
 
 type overlay struct {
@@ -87,6 +89,10 @@ func (d *display) resize(width, height int) {
 // cover draws the dialog at the foot of the screen, with the tool's live picture above it.
 func (d *display) cover(dialog func(width, height int) []string, frozen bool) {
 	if !d.covered() {
+		// Half a character cannot be taken back as half a sequence can, but the other half is surely on its way.
+		if d.postponed = !d.postponed && d.modes.midCharacter(); d.postponed {
+			return
+		}
 		d.open()
 	}
 	if frozen != d.overlay.frozen {

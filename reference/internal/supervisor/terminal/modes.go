@@ -3,6 +3,7 @@ package terminal
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/ansi/parser"
@@ -32,7 +33,14 @@ type modes struct {
 	unfinished []byte
 }
 
+// keepTitlesWhole stops the parser, which the emulator shares, from ending a window title at the byte 0x9c. That
+// is a terminator only in eight-bit encodings; in UTF-8 it is part of characters such as ✳.
+var keepTitlesWhole = sync.OnceFunc(func() {
+	parser.Table.AddOne(ansi.ST, parser.OscStringState, parser.PutAction, parser.OscStringState)
+})
+
 func newModes() *modes {
+	keepTitlesWhole()
 	m := &modes{parser: ansi.NewParser(), set: map[int]bool{}}
 	m.parser.SetHandler(ansi.Handler{HandleCsi: m.apply})
 	return m
@@ -82,6 +90,8 @@ func (m *modes) change(mode int, on bool) {
 func (m *modes) fullScreen() bool {
 	return slices.ContainsFunc(screenModes, func(mode int) bool { return m.set[mode] })
 }
+
+func (m *modes) midCharacter() bool { return m.parser.State() == parser.Utf8State }
 
 // takeUnfinished forgets the half-written sequence, and returns it to be played again.
 func (m *modes) takeUnfinished() []byte {
