@@ -17,12 +17,13 @@ var httpSteps = []Definition{
 	{"I send {word} {word} with {json}", spec.Daemon, "The same, with a JSON body.", sendBody},
 	{"I send {word} {word} with:", spec.Daemon, "The same, with any body.", sendBody},
 	{"I send {word} {word} {int} times", spec.Daemon, "As fast as the daemon answers.", sendRepeatedly},
+	{"I send {word} {word} {int} times with {json}", spec.Daemon, "The same, with a JSON body.", sendRepeatedly},
 	{"I use (no token|a wrong token|the daemon token|the dashboard token|the right token)", spec.Daemon,
 		"For later requests. A wrong token goes in the route's header; a named one in its own.", chooseToken},
 	{"the request header {string} is {string}", spec.Daemon, "For later requests. An empty value removes the header.", setHeader},
 	{"the status (is|is not) {int}", spec.Daemon, "Of the latest response.", onResponse(checkStatus)},
 	{"some response has the status {int}", spec.Daemon, "Among those of the latest step that sent any.", checkSomeStatus},
-	{"the response header {string} (is|contains) {string}", spec.Daemon, "An absent header is empty.", onResponse(checkHeader)},
+	{"the response header {string} (is|contains|does not contain) {string}", spec.Daemon, "An absent header is empty.", onResponse(checkHeader)},
 	{"the body (contains|does not contain|is) {string}", spec.Daemon, "Of the latest response.", onResponse(checkBody)},
 }
 
@@ -71,8 +72,9 @@ func sendBody(s *Scenario, a Args) error { return s.request(a.Text(0), a.Text(1)
 func sendRepeatedly(s *Scenario, a Args) error {
 	state := stateOf[exchanges](s)
 	var responses []drive.Response
+	body := strings.Join(a.values[3:], "")
 	for count := 1; count <= a.Int(2); count++ {
-		if err := s.request(a.Text(0), withCount(a.Text(1), count), ""); err != nil {
+		if err := s.request(a.Text(0), withCount(a.Text(1), count), withCount(body, count)); err != nil {
 			return err
 		}
 		responses = append(responses, state.responses...)

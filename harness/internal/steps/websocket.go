@@ -2,7 +2,6 @@ package steps
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"github.com/coder/websocket"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/jsonmatch"
 	"grith-conformance/harness/internal/process"
 	"grith-conformance/harness/internal/spec"
 )
@@ -19,6 +17,10 @@ import (
 var webSocketSteps = []Definition{
 	{"I open the WebSocket {word}", spec.Daemon, "With the request headers but no token. The status is 101, or that of the refusal.", openWebSocket},
 	{"a frame arrives with {json}", spec.Daemon, "Reads frames until one matches, which becomes the JSON.", awaitFrame},
+	{"the next frame has {json}", spec.Daemon, "No other frame may come first.", checkNextFrame},
+	{"I send a (text|binary) frame", spec.Daemon, "On the WebSocket.", sendFrame},
+	{"a ping gets its pong", spec.Daemon, "On the WebSocket; frames are discarded from then on.", checkPing},
+	{"the daemon closes the WebSocket", spec.Daemon, "With a Close frame, after any other frames.", awaitClose},
 }
 
 type webSocket struct{ connection *websocket.Conn }
@@ -45,27 +47,78 @@ func openWebSocket(s *Scenario, a Args) error {
 	return nil
 }
 
-func awaitFrame(s *Scenario, a Args) error {
+// onWebSocket gives use the open WebSocket, for as long as a step may wait.
+func (s *Scenario) onWebSocket(use func(context.Context, *websocket.Conn) error) error {
 	connection := stateOf[webSocket](s).connection
 	if connection == nil {
 		return errors.New("no WebSocket is open")
 	}
-	pattern, err := parsePattern(a.Text(0))
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(s.ctx, s.patience)
 	defer cancel()
-	for {
-		_, frame, err := connection.Read(ctx)
-		if err != nil {
-			return fmt.Errorf("no such frame arrived: %w", err)
-		}
-		s.Note(func() string { return "< frame " + drive.Excerpt(string(frame)) })
-		var value jsonmatch.Value
-		if json.Unmarshal(frame, &value) == nil && jsonmatch.Match(pattern, value) == nil {
-			s.latestJSON = func() string { return string(frame) }
-			return nil
-		}
+	return use(ctx, connection)
+}
+
+// readFrame makes the next frame the JSON.
+func (s *Scenario) readFrame(ctx context.Context, connection *websocket.Conn) error {
+	_, frame, err := connection.Read(ctx)
+	if err != nil {
+		return fmt.Errorf("no such frame arrived: %w", err)
 	}
+	s.Note(func() string { return "< frame " + drive.Excerpt(string(frame)) })
+	s.latestJSON = func() string { return string(frame) }
+	return nil
+}
+
+func awaitFrame(s *Scenario, a Args) error {
+	if _, err := parsePattern(a.Text(0)); err != nil {
+		return err
+	}
+	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
+		for {
+			if err := s.readFrame(ctx, connection); err != nil || checkJSON(s, a) == nil {
+				return err
+			}
+		}
+	})
+}
+
+func checkNextFrame(s *Scenario, a Args) error {
+	if err := s.onWebSocket(s.readFrame); err != nil {
+		return err
+	}
+	return checkJSON(s, a)
+}
+
+func sendFrame(s *Scenario, a Args) error {
+	kind := websocket.MessageText
+	if a.Text(0) == "binary" {
+		kind = websocket.MessageBinary
+	}
+	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
+		return connection.Write(ctx, kind, []byte(`{"type":"from_the_client"}`))
+	})
+}
+
+func checkPing(s *Scenario, _ Args) error {
+	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
+		// The library notices a pong only while something reads.
+		go func() {
+			for err := error(nil); err == nil; {
+				_, _, err = connection.Read(s.ctx)
+			}
+		}()
+		return connection.Ping(ctx)
+	})
+}
+
+func awaitClose(s *Scenario, _ Args) error {
+	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
+		for {
+			if err := s.readFrame(ctx, connection); websocket.CloseStatus(err) != -1 {
+				return nil
+			} else if err != nil {
+				return err
+			}
+		}
+	})
 }

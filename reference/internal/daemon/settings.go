@@ -90,9 +90,14 @@ func (d *Daemon) showSettings(w http.ResponseWriter, _ *http.Request) {
 	})
 }
 
+type filterChange struct {
+	ID      string `json:"id"`
+	Enabled *bool  `json:"enabled"`
+}
+
 type settingsRequest struct {
-	Scope   string          `json:"scope"`
-	Filters []filterSetting `json:"filters"`
+	Scope   string         `json:"scope"`
+	Filters []filterChange `json:"filters"`
 	Proxy   struct {
 		Allow *float64 `json:"auto_allow_threshold"`
 		Deny  *float64 `json:"auto_deny_threshold"`
@@ -111,6 +116,10 @@ func (e *badSetting) Error() string { return e.message }
 func (d *Daemon) saveSettings(w http.ResponseWriter, r *http.Request) {
 	request := settingsRequest{Scope: "local"}
 	if !api.Decode(w, r, &request) {
+		return
+	}
+	if slices.ContainsFunc(request.Filters, func(change filterChange) bool { return change.Enabled == nil }) {
+		api.MissingField(w, "enabled")
 		return
 	}
 	path, known := map[string]string{"local": d.cfg.Paths.UserConfig(), "team": d.cfg.Paths.TeamConfig()}[request.Scope]
@@ -153,15 +162,15 @@ func assignIfSent[T any](setting, sent *T) {
 	}
 }
 
-func (d *Daemon) switchFilters(c *config.Config, wanted []filterSetting) error {
+func (d *Daemon) switchFilters(c *config.Config, wanted []filterChange) error {
 	known, switchable := d.filterSettings(c), switches(c)
 	for _, want := range wanted {
 		switch i := slices.IndexFunc(switchable, func(s filterSwitch) bool { return s.name == want.ID }); {
 		case i >= 0:
-			*switchable[i].enabled = want.Enabled
+			*switchable[i].enabled = *want.Enabled
 		case !slices.ContainsFunc(known, func(s filterSetting) bool { return s.ID == want.ID }):
 			return &badSetting{"UNKNOWN_FILTERS", fmt.Sprintf("unknown filter %q", want.ID)}
-		case !want.Enabled:
+		case !*want.Enabled:
 			return &badSetting{"FILTER_NOT_SWITCHABLE", fmt.Sprintf("the filter %q has no switch in config.toml", want.ID)}
 		}
 	}
