@@ -107,6 +107,27 @@ func TestOnlyKeysAnswer(t *testing.T) {
 	assert.Len(t, question.Answered, 1)
 }
 
+func TestSplitReplyNeverApproves(t *testing.T) {
+	const replies = "\x1b]4;1;rgb:aaaa/aaaa/aaaa\x1b\\\x1b]11;rgb:aaaa/aaaa/aaaa\a\x1bP>|alacritty\x1b\\\x1b[8;24;80t\x1b[Maaa"
+	for first := 1; first < len(replies); first++ {
+		for second := first + 1; second < len(replies); second++ {
+			var p prompt.Prompt
+			questions := []*prompt.Question{{Answered: make(chan review.Answer, 1)}, {Answered: make(chan review.Answer, 1)}}
+			p.Add(questions[0])
+			p.Add(questions[1])
+			k, now := newKeyboard(nil), time.Now()
+			k.noteTyping([]byte(replies[:first]), now)
+			k.answer(&p, []byte(replies[first:second]), now)
+			k.answer(&p, []byte(replies[second:]), now)
+			// A read that ends in ESC cannot be told from the Escape key, which denies.
+			if len(questions[0].Answered) > 0 {
+				require.Equal(t, review.Deny, (<-questions[0].Answered).Action, "%q then %q", replies[:first], replies[first:second])
+			}
+			require.Empty(t, questions[1].Answered)
+		}
+	}
+}
+
 func TestPromptWaitsForAPauseInTyping(t *testing.T) {
 	k, now := newKeyboard(nil), time.Now()
 	k.noteTyping([]byte("please "), now)
