@@ -84,6 +84,20 @@ Feature: The tool's terminal
     When I type "main.tfstate\n"
     Then a review of "main.tfstate" is pending
 
+  @PROMPT-20
+  Scenario: A job outlives the tool, supervised, until Ctrl+C
+    Given a program "launcher":
+      """
+      #!/bin/sh
+      (while kill -0 $$ 2> /dev/null; do sleep 0.02; done; cat main.tfstate; echo running; sleep 60) &
+      """
+    When I start `exec grith exec -- ./launcher` on a terminal
+    Then the screen contains "main.tfstate"
+    When I type "a"
+    Then the screen contains "running"
+    When I type "\x03"
+    Then the command ends
+
   @PROMPT-17
   Scenario: A tool that is killed leaves the terminal usable
     Given a program "editor":

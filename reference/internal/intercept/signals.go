@@ -31,6 +31,11 @@ func (t *Tree) onSignal(thread *tracee, signal syscall.Signal) {
 	case unix.SIGSTOP:
 		// Whoever stops the root from outside will continue it, and not us.
 		t.suspending = t.suspending || thread.PID == t.root && signalSender(thread.TID) == t.root
+	case unix.SIGHUP:
+		// The kernel hangs up on the root's jobs because the root led their session, which under a shell it would not.
+		if thread.PID != t.root && t.isOrphanedByUs(thread.PID) && signalSender(thread.TID) == 0 {
+			signal = 0
+		}
 	case unix.SIGCONT:
 		t.suspending = t.suspending && thread.PID != t.root
 	}

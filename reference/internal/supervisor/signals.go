@@ -41,6 +41,9 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 		case <-deadline:
 			s.end("shutdown")
 		case <-rootExited:
+			if s.console.terminal != nil {
+				s.console.terminal.StopForwarding()
+			}
 			if rootExited = nil; stopping {
 				deadline = time.After(orphanGrace)
 			}

@@ -39,6 +39,8 @@ type Terminal struct {
 	master, tool *os.File
 	fromTool     chan []byte
 	toTool       chan []byte
+	// forwarding is set while keys go through us to the tool. Otherwise the keyboard is ours only for a prompt.
+	forwarding bool
 
 	tasks   chan func()
 	resized chan os.Signal
@@ -75,6 +77,7 @@ func (t *Terminal) openPTY(in *os.File) error {
 	if err := errors.Join(unix.IoctlSetTermios(int(t.tool.Fd()), unix.TCSETS, settings), t.keyboard.take()); err != nil {
 		return errors.Join(err, t.master.Close(), t.tool.Close())
 	}
+	t.forwarding = true
 	fromTool := make(chan []byte)
 	t.fromTool, t.toTool = fromTool, make(chan []byte, typeAhead)
 	go func() {
@@ -126,11 +129,17 @@ func (t *Terminal) Suspend(stop func(resumed func())) {
 		t.keyboard.release()
 		stop(func() {
 			t.resize()
-			if t.master != nil {
+			if t.forwarding {
 				t.takeKeyboard()
 			}
 		})
 	})
+}
+
+// StopForwarding is for when the tool has ended and left jobs behind. Their terminal no longer turns Ctrl+C into a
+// signal, so the real one must.
+func (t *Terminal) StopForwarding() {
+	t.do(func() { t.forwarding = false })
 }
 
 // Close shows the rest of the tool's output and leaves the terminal as it was found. Call it when the tool has ended.
@@ -239,7 +248,7 @@ func (t *Terminal) refresh() {
 	switch {
 	case !t.prompt.Waiting():
 		t.display.uncover()
-		if t.master == nil {
+		if !t.forwarding {
 			t.keyboard.release()
 		}
 	case t.display.covered() || !t.keyboard.busy(now):
