@@ -1,0 +1,41 @@
+Feature: Attaching to a running process
+  `PR_SET_PTRACER` lets the supervisor attach where Yama allows tracing only by ancestors.
+
+  Background:
+    Given the daemon is running
+    And a secret in "~/.ssh/id_rsa"
+
+  @SYSCALL-9
+  Scenario: What the process could read before, it cannot read after
+    When the agent does unsupervised:
+      """
+      prctl(PR_SET_PTRACER, -1)
+      before = read ~/.ssh/id_rsa
+      pause
+      harmless = write notes.txt hello
+      read ~/.ssh/id_rsa
+      """
+    Then `before` succeeds
+    When I start `grith exec --attach ${agent pid}` in the background
+    Then `grep -L 'TracerPid:.0$' /proc/${agent pid}/status` eventually prints "status"
+    When the agent goes on
+    Then `harmless` succeeds
+    And it fails with EPERM
+
+  @SYSCALL-17
+  Scenario: A thread and a child from before are supervised too
+    When the agent does unsupervised:
+      """
+      prctl(PR_SET_PTRACER, -1)
+      fork child { allowed = prctl(PR_SET_PTRACER, -1); wait for go; in_child = read ~/.ssh/id_rsa }
+      thread t { wait for go; in_thread = read ~/.ssh/id_rsa }
+      wait allowed
+      pause
+      write go
+      wait child
+      """
+    And I start `grith exec --attach ${agent pid}` in the background
+    Then `grith exec list` eventually prints "${agent pid}"
+    When the agent goes on
+    Then `in_child` fails with EPERM
+    And `in_thread` fails with EPERM
