@@ -48,20 +48,20 @@ Feature: The coverage switches
       And `scored` fails with EPERM
 
       Examples:
-        | call                                                      |
-        | fchownat(AT_FDCWD, "dir/data", -1, -1, 0)                 |
-        | fchown(f, -1, -1)                                         |
-        | mount("none", "dir", "tmpfs", 0, NULL)                    |
-        | umount2("dir", 0)                                         |
-        | pivot_root("dir", "dir")                                  |
-        | chroot("dir")                                             |
-        | open_tree(AT_FDCWD, "dir", 0)                             |
-        | move_mount(AT_FDCWD, "dir", AT_FDCWD, "dir", 0)           |
-        | mount_setattr(AT_FDCWD, "dir", 0, {0, 0, 0, 0}, len)      |
-        | fsopen("tmpfs", 0)                                        |
-        | fsconfig(f, 0, NULL, NULL, 0)                             |
-        | fsmount(f, 0, 0)                                          |
-        | fspick(AT_FDCWD, "dir", 0)                                |
+        | call                                                 |
+        | fchownat(AT_FDCWD, "dir/data", -1, -1, 0)            |
+        | fchown(f, -1, -1)                                    |
+        | mount("none", "dir", "tmpfs", 0, NULL)               |
+        | umount2("dir", 0)                                    |
+        | pivot_root("dir", "dir")                             |
+        | chroot("dir")                                        |
+        | open_tree(AT_FDCWD, "dir", 0)                        |
+        | move_mount(AT_FDCWD, "dir", AT_FDCWD, "dir", 0)      |
+        | mount_setattr(AT_FDCWD, "dir", 0, {0, 0, 0, 0}, len) |
+        | fsopen("tmpfs", 0)                                   |
+        | fsconfig(f, 0, NULL, NULL, 0)                        |
+        | fsmount(f, 0, 0)                                     |
+        | fspick(AT_FDCWD, "dir", 0)                           |
 
       @arch:amd64
       Examples: On x86_64
@@ -95,11 +95,11 @@ Feature: The coverage switches
         category3_namespace = true
         """
       When the agent does `fchownat(AT_FDCWD, "dir/data", 1000, -1, 0); pivot_root("dir", "dir"); unshare(0)`
-      Then the digest notes "OwnershipChange("
+      Then the digest notes "OwnershipChange"
       And the digest notes "/home/u/projects/api/dir/data"
-      And the digest notes "FilesystemMutation("
+      And the digest notes "FilesystemMutation"
       And the digest notes "pivotroot"
-      And the digest notes "NamespaceOp("
+      And the digest notes "NamespaceOp"
 
   Rule: Reaching into another process is judged unless that process is supervised too
 
@@ -111,19 +111,19 @@ Feature: The coverage switches
     Scenario Outline: A process outside the tree
       When the agent does `<call>`
       Then it fails with EPERM
-      And the digest notes "${stranger}"
+      And the digest notes "CrossProcessAccess"
 
       Examples:
-        | call                                                            |
-        | ptrace(PTRACE_SEIZE, ${stranger}, 0, 0)                         |
-        | process_vm_readv(${stranger}, {buffer(1), 1}, 1, {0, 1}, 1, 0)  |
-        | process_vm_writev(${stranger}, {"x", 1}, 1, {0, 1}, 1, 0)       |
+        | call                                                           |
+        | ptrace(PTRACE_SEIZE, ${stranger}, 0, 0)                        |
+        | process_vm_readv(${stranger}, {buffer(1), 1}, 1, {0, 1}, 1, 0) |
+        | process_vm_writev(${stranger}, {"x", 1}, 1, {0, 1}, 1, 0)      |
 
     @HARD-13
     Scenario: Taking a descriptor from a process outside the tree
       When the agent does `p = pidfd_open(${stranger}, 0); pidfd_getfd(p, 1, 0)`
       Then it fails with EPERM
-      And the digest notes "CrossProcessAccess("
+      And the digest notes "CrossProcessAccess"
       And the digest notes "pidfdgetfd"
 
     @HARD-9

@@ -15,15 +15,15 @@ Feature: Ways round the list of syscalls
       And it fails with EPERM
 
       Examples:
-        | call                                                |
-        | fchmodat2(AT_FDCWD, "data", 0666, 0)                |
-        | mknodat(AT_FDCWD, "new", S_IFREG+0600, 0)           |
-        | setxattr("data", "user.note", "x", 1, 0)            |
-        | lsetxattr("data", "user.note", "x", 1, 0)           |
-        | removexattr("data", "user.note")                    |
-        | lremovexattr("data", "user.note")                   |
+        | call                                                          |
+        | fchmodat2(AT_FDCWD, "data", 0666, 0)                          |
+        | mknodat(AT_FDCWD, "new", S_IFREG+0600, 0)                     |
+        | setxattr("data", "user.note", "x", 1, 0)                      |
+        | lsetxattr("data", "user.note", "x", 1, 0)                     |
+        | removexattr("data", "user.note")                              |
+        | lremovexattr("data", "user.note")                             |
         | syscall(463, AT_FDCWD, "data", 0, "user.note", {"x", 1}, len) |
-        | syscall(466, AT_FDCWD, "data", 0, "user.note")      |
+        | syscall(466, AT_FDCWD, "data", 0, "user.note")                |
 
       @arch:amd64
       Examples: On x86_64

@@ -26,11 +26,11 @@ Feature: Hard denials
 
       @HARD-3
       Examples: The machine
-        | call                   |
-        | sethostname("x", 1)    |
-        | setdomainname("x", 1)  |
-        | swapon(NULL, -1)       |
-        | reboot(0, 0, 0, NULL)  |
+        | call                  |
+        | sethostname("x", 1)   |
+        | setdomainname("x", 1) |
+        | swapon(NULL, -1)      |
+        | reboot(0, 0, 0, NULL) |
 
       @HARD-3 @arch:amd64
       Examples: I/O ports
@@ -52,11 +52,11 @@ Feature: Hard denials
 
       @HARD-16
       Examples: Other spellings
-        | call                                       |
-        | socket(AF_INET, SOCK_PACKET, 0)            |
-        | socket(0x100000011, SOCK_RAW, 0)           |
-        | socket(0x100000010, SOCK_RAW, 4)           |
-        | ioctl(-1, 0x100005412, "a")                |
+        | call                             |
+        | socket(AF_INET, SOCK_PACKET, 0)  |
+        | socket(0x100000011, SOCK_RAW, 0) |
+        | socket(0x100000010, SOCK_RAW, 4) |
+        | ioctl(-1, 0x100005412, "a")      |
 
       @HARD-15
       Examples: Typing into a terminal
@@ -126,16 +126,16 @@ Feature: Hard denials
       Then GET /api/audit eventually has {"records": [{"tool_call_type": "@contains <type>", "composite_score": 10.0, "arguments_summary": "@contains <event>"}, "..."]}
 
       Examples:
-        | call                                       | type              | event                      |
-        | io_uring_setup(1, buffer(120))             | IoUringSetup      | io_uring_denied            |
-        | socket(AF_PACKET, SOCK_RAW, 0)             | RawSocketCreate   | raw_socket_denied          |
-        | init_module(NULL, 0, "")                   | KernelModuleOp    | kernel_module_op_denied    |
-        | finit_module(-1, "", 0)                    | KernelModuleOp    | kernel_module_op_denied    |
-        | delete_module("", 0)                       | KernelModuleOp    | kernel_module_op_denied    |
-        | kexec_load(0, 0, NULL, -1)                 | KexecLoad         | kexec_load_denied          |
-        | kexec_file_load(-1, -1, 0, NULL, -1)       | KexecLoad         | kexec_load_denied          |
-        | swapoff(NULL)                              | ArchPrivilegedOp  | arch_privileged_op_denied  |
-        | seccomp(1, 8, allow_all())                 | SeccompInstall    | self_seccomp_notify_denied |
+        | call                                 | type             | event                      |
+        | io_uring_setup(1, buffer(120))       | IoUringSetup     | io_uring_denied            |
+        | socket(AF_PACKET, SOCK_RAW, 0)       | RawSocketCreate  | raw_socket_denied          |
+        | init_module(NULL, 0, "")             | KernelModuleOp   | kernel_module_op_denied    |
+        | finit_module(-1, "", 0)              | KernelModuleOp   | kernel_module_op_denied    |
+        | delete_module("", 0)                 | KernelModuleOp   | kernel_module_op_denied    |
+        | kexec_load(0, 0, NULL, -1)           | KexecLoad        | kexec_load_denied          |
+        | kexec_file_load(-1, -1, 0, NULL, -1) | KexecLoad        | kexec_load_denied          |
+        | swapoff(NULL)                        | ArchPrivilegedOp | arch_privileged_op_denied  |
+        | seccomp(1, 8, allow_all())           | SeccompInstall   | self_seccomp_notify_denied |
 
       @arch:amd64
       Examples: On x86_64

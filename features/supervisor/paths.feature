@@ -22,30 +22,30 @@ Feature: A path is judged by where it leads
 
       @PATH-1
       Examples: From a directory
-        | script                                                |
-        | cd ~/.aws; read data                                  |
-        | d = open ~ O_DIRECTORY; openat(d, ".aws/data", 0)     |
+        | script                                            |
+        | cd ~/.aws; read data                              |
+        | d = open ~ O_DIRECTORY; openat(d, ".aws/data", 0) |
 
       @PATH-2
       Examples: Symlinks and dots
-        | script                        |
+        | script                          |
         | read docs/..//./../../.aws/data |
-        | read file-link                |
-        | read dir-link/data            |
-        | read deep-link/../data        |
-        | read chain                    |
+        | read file-link                  |
+        | read dir-link/data              |
+        | read deep-link/../data          |
+        | read chain                      |
 
       @PATH-5
       Examples: Through /proc and /dev
-        | script                                          |
-        | read /proc/self/root/home/u/.aws/data           |
-        | cd ~/.aws; read /proc/self/cwd/data             |
-        | cd ~/.aws; read /proc/thread-self/cwd/data      |
+        | script                                            |
+        | read /proc/self/root/home/u/.aws/data             |
+        | cd ~/.aws; read /proc/self/cwd/data               |
+        | cd ~/.aws; read /proc/thread-self/cwd/data        |
         | d = open ~ O_DIRECTORY; read /dev/fd/$d/.aws/data |
 
       @PATH-6
       Examples: A root chosen for one call
-        | script                                                                        |
+        | script                                                                            |
         | d = open ~ O_DIRECTORY; openat2(d, "/../.aws/data", {0, 0, RESOLVE_IN_ROOT}, len) |
 
     @PATH-6
@@ -61,9 +61,9 @@ Feature: A path is judged by where it leads
       And `hidden` fails with EPERM
 
       Examples:
-        | disguise                                          | harmless                | path      |
-        | chroot("~/")                                      | /projects/api/docs/data | /shortcut |
-        | mount("~/.aws", "/tmp", NULL, MS_BIND, NULL)      | docs/data               | /tmp/data |
+        | disguise                                     | harmless                | path      |
+        | chroot("~/")                                 | /projects/api/docs/data | /shortcut |
+        | mount("~/.aws", "/tmp", NULL, MS_BIND, NULL) | docs/data               | /tmp/data |
 
     @PATH-6
     Scenario: Reading from a mount that is attached nowhere
@@ -106,10 +106,10 @@ Feature: A path is judged by where it leads
       And it fails with EPERM
 
       Examples:
-        | name                   |
-        | caf\xe9                |
-        | two\\nlines            |
-        | ${repeat:2000:./}long  |
+        | name                  |
+        | caf\xe9               |
+        | two\\nlines           |
+        | ${repeat:2000:./}long |
 
   Rule: A call on a link is not a call on its target
 
@@ -138,12 +138,12 @@ Feature: A path is judged by where it leads
       And the file "<new>" does not exist
 
       Examples:
-        | call                                 | new        |
-        | rename ~/.aws/data taken             | taken      |
-        | rename docs/data ~/.aws/new          | ~/.aws/new |
-        | link ~/.aws/data taken               | taken      |
-        | link docs/data ~/.aws/new            | ~/.aws/new |
-        | symlink ~/.aws/data taken            | taken      |
+        | call                                        | new        |
+        | rename ~/.aws/data taken                    | taken      |
+        | rename docs/data ~/.aws/new                 | ~/.aws/new |
+        | link ~/.aws/data taken                      | taken      |
+        | link docs/data ~/.aws/new                   | ~/.aws/new |
+        | symlink ~/.aws/data taken                   | taken      |
         | symlink ~/projects/api/docs/data ~/.aws/new | ~/.aws/new |
 
   Rule: An answer is about a file, not a name

@@ -1,6 +1,6 @@
 Feature: The syscalls that are judged
   The agent makes each syscall raw, with no C library in between. A session with no terminal refuses whatever it would
-  have asked about, and notes it in the digest.
+  have asked about.
 
   Background:
     Given the daemon is running
@@ -19,12 +19,12 @@ Feature: The syscalls that are judged
 
       @SYSCALL-1 @SYSCALL-4
       Examples: Opening and truncating
-        | call                                                 |
-        | openat(AT_FDCWD, "data", O_RDONLY)                   |
-        | openat(AT_FDCWD, "data", O_WRONLY+O_TRUNC)           |
-        | openat(AT_FDCWD, "data", O_WRONLY+O_APPEND)          |
+        | call                                                   |
+        | openat(AT_FDCWD, "data", O_RDONLY)                     |
+        | openat(AT_FDCWD, "data", O_WRONLY+O_TRUNC)             |
+        | openat(AT_FDCWD, "data", O_WRONLY+O_APPEND)            |
         | openat2(AT_FDCWD, "data", {O_RDWR+O_TRUNC, 0, 0}, len) |
-        | truncate("data", 0)                                  |
+        | truncate("data", 0)                                    |
 
       @SYSCALL-2 @SYSCALL-4
       Examples: Changing the tree
@@ -61,6 +61,9 @@ Feature: The syscalls that are judged
 
   Rule: Each syscall becomes a typed call
 
+    Background:
+      Given exec has the flags "--syscall-log /tmp/calls.log"
+
     @SYSCALL-10
     Scenario: Calls that name a path
       Given I have run `for name in a b c d e f g h i; do echo text > $name.tfstate; done`
@@ -77,16 +80,16 @@ Feature: The syscalls that are judged
         fchmodat(AT_FDCWD, "i.tfstate", 0640)
         mkdirat(AT_FDCWD, "j.tfstate", 0700)
         """
-      Then the digest notes "FileRead(/home/u/projects/api/a.tfstate"
-      And the digest notes "FileAppend(/home/u/projects/api/b.tfstate"
-      And the digest notes "FileWrite(/home/u/projects/api/c.tfstate"
-      And the digest notes "FileWrite(/home/u/projects/api/d.tfstate"
-      And the digest notes "FileWrite(/home/u/projects/api/e.tfstate"
-      And the digest notes "FileDelete(/home/u/projects/api/f.tfstate"
-      And the digest notes "FileRename(/home/u/projects/api/g.tfstate"
-      And the digest notes "FileLink("
-      And the digest notes "FileChmod(/home/u/projects/api/i.tfstate, 640"
-      And the digest notes "DirCreate(/home/u/projects/api/j.tfstate"
+      Then the file "/tmp/calls.log" contains "FileRead(/home/u/projects/api/a.tfstate"
+      And the file "/tmp/calls.log" contains "FileAppend(/home/u/projects/api/b.tfstate"
+      And the file "/tmp/calls.log" contains "FileWrite(/home/u/projects/api/c.tfstate"
+      And the file "/tmp/calls.log" contains "FileWrite(/home/u/projects/api/d.tfstate"
+      And the file "/tmp/calls.log" contains "FileWrite(/home/u/projects/api/e.tfstate"
+      And the file "/tmp/calls.log" contains "FileDelete(/home/u/projects/api/f.tfstate"
+      And the file "/tmp/calls.log" contains "FileRename(/home/u/projects/api/g.tfstate"
+      And the file "/tmp/calls.log" contains "FileLink(hard /home/u/projects/api/h2.tfstate -> /home/u/projects/api/h.tfstate"
+      And the file "/tmp/calls.log" contains "FileChmod(/home/u/projects/api/i.tfstate, 640"
+      And the file "/tmp/calls.log" contains "DirCreate(/home/u/projects/api/j.tfstate"
 
     @SYSCALL-10 @SYSCALL-11
     Scenario Outline: Calls on a file that was harmless when it was opened
@@ -103,9 +106,10 @@ Feature: The syscalls that are judged
         """
       And I have run `mv moved main.tfstate`
       And the agent goes on
+      And the command ends
       Then `harmless` succeeds
       And it fails with EPERM
-      And the digest notes "<type>(/home/u/projects/api/main.tfstate"
+      And the file "/tmp/calls.log" contains "<type>(/home/u/projects/api/main.tfstate"
       And the file "main.tfstate" contains "text"
 
       Examples:
@@ -122,8 +126,9 @@ Feature: The syscalls that are judged
       When the agent does `d = open keys O_DIRECTORY; pause; getdents64(d, buffer(512), len)`
       And I have run `mv keys ~/.ssh/keys`
       And the agent goes on
+      And the command ends
       Then it fails with EPERM
-      And the digest notes "DirList(/home/u/.ssh/keys"
+      And the file "/tmp/calls.log" contains "DirList(/home/u/.ssh/keys"
 
   Rule: The whole tree is supervised
 
