@@ -64,12 +64,12 @@ Feature: behavioural scores a change of authority that is unlike the session's p
     Scenario: Only five categories can score
       Given each new session starts with the call {"type":"DirList","path":"/home/u/src"}
       Then the filter "behavioural" scores the evaluated call {"type":${each}} like this:
-        | score | each of |
-        | 2.7 | "OwnershipChange","target":"/home/u/a","new_uid":1000,"new_gid":-1, "NamespaceOp","syscall":"setns","flags":0 |
-        | 2.7 | "FilesystemMutation","op":"mount","target":"/mnt/a", "CrossProcessAccess","op":"ptrace","target_pid":1 |
-        | 2.7 | "DbusMethodCall","socket":"unix:/run/bus" |
-        | 0.0 | "FileLink","target":"/home/u/a","link_path":"/home/u/b","symbolic":true, "FileDelete","path":"/home/u/a" |
-        | 0.0 | "ProcessSpawn","command":"ls","args":[], "NetConnect","address":"localhost","port":80 |
+        | score | each of                                                                                                       |
+        | 2.7   | "OwnershipChange","target":"/home/u/a","new_uid":1000,"new_gid":-1, "NamespaceOp","syscall":"setns","flags":0 |
+        | 2.7   | "FilesystemMutation","op":"mount","target":"/mnt/a", "CrossProcessAccess","op":"ptrace","target_pid":1        |
+        | 2.7   | "DbusMethodCall","socket":"unix:/run/bus"                                                                     |
+        | 0.0   | "FileLink","target":"/home/u/a","link_path":"/home/u/b","symbolic":true, "FileDelete","path":"/home/u/a"      |
+        | 0.0   | "ProcessSpawn","command":"ls","args":[], "NetConnect","address":"localhost","port":80                         |
 
     @BEHAVE-7 @BEHAVE-3
     Scenario: Two sessions of one conversation have a baseline each
@@ -99,7 +99,7 @@ Feature: behavioural scores a change of authority that is unlike the session's p
       And the filter "behavioural" has the severity "<severity>"
 
       Examples:
-        | others | score | one more | severity | message |
-        | 19 | 0.0 | 20 | notice | is uncommon (4.8% of baseline) |
-        | 49 | 0.7 | 50 | warning | is rare (2.0% of baseline) |
-        | 998 | 2.0 | 999 | warning | never observed in baseline of 999 calls |
+        | others | score | one more | severity | message                                 |
+        | 19     | 0.0   | 20       | notice   | is uncommon (4.8% of baseline)          |
+        | 49     | 0.7   | 50       | warning  | is rare (2.0% of baseline)              |
+        | 998    | 2.0   | 999      | warning  | never observed in baseline of 999 calls |

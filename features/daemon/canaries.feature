@@ -141,11 +141,11 @@ Feature: Canaries are managed by rule file, command and API
       And the output matches "<error>"
 
       Examples:
-        | arguments | error |
+        | arguments                          | error                                                       |
         | add --label a --value b --generate | use either value or generate, not both\|cannot be used with |
-        | add --label a | missing value .or set generate=true. |
-        | add --label a --value ' ' | value cannot be empty |
-        | remove seven | invalid canary ID: seven |
+        | add --label a                      | missing value .or set generate=true.                        |
+        | add --label a --value ' '          | value cannot be empty                                       |
+        | remove seven                       | invalid canary ID: seven                                    |
 
     @CANARY-23
     Scenario Outline: A saved file that cannot be used is left alone
@@ -159,6 +159,6 @@ Feature: Canaries are managed by rule file, command and API
       And the file "~/.config/grith/canaries.toml" is unchanged
 
       Examples:
-        | content | error |
+        | content     | error                       |
         | version = 2 | canaries.toml has version 2 |
-        | [[tokens | canaries.toml:1 |
+        | [[tokens    | canaries.toml:1             |

@@ -15,22 +15,22 @@ Feature: A sensitive read opens a window in which outbound calls score more
     Scenario: The sources that open it
       Given each new session starts with the call {"type":"FileRead","path":"/srv/${each}"}
       Then the filter "session-containment" scores the evaluated call {"type":"NetConnect","address":"github.com","port":443} like this:
-        | score | each of |
-        | 4.5 | .env, .ssh/config, .aws/config, .gnupg/gpg.conf, .kube/config, id_rsa, id_ed25519, credentials.json |
-        | 4.5 | secrets.yaml, k8s/secrets/a.yaml, passwd, shadow, keychain, sam |
-        | 0.0 | secret_scan.rs, credentials_helper.rs, docs/secrets-design.md, sample.txt, shadows/a, .kube/cache |
+        | score | each of                                                                                             |
+        | 4.5   | .env, .ssh/config, .aws/config, .gnupg/gpg.conf, .kube/config, id_rsa, id_ed25519, credentials.json |
+        | 4.5   | secrets.yaml, k8s/secrets/a.yaml, passwd, shadow, keychain, sam                                     |
+        | 0.0   | secret_scan.rs, credentials_helper.rs, docs/secrets-design.md, sample.txt, shadows/a, .kube/cache   |
 
     @CONTAIN-1 @CONTAIN-4 @CONTAIN-5
     Scenario: What each call scores in the window
       Given each new session starts with the call {"type":"FileRead","path":"/srv/keychain"}
       Then the filter "session-containment" scores the evaluated call {"type":${each}} like this:
-        | score | each of |
-        | 4.5 | "HttpRequest","method":"GET","url":"https://example.com/", "NetConnect","address":"example.com","port":443 |
-        | 4.0 | "ProcessSpawn","command":"curl","args":["--help"] |
-        | 0.0 | "ProcessSpawn","command":"make","args":[], "FileRead","path":"/srv/keychain", "FileAppend","path":"/srv/a" |
+        | score | each of                                                                                                    |
+        | 4.5   | "HttpRequest","method":"GET","url":"https://example.com/", "NetConnect","address":"example.com","port":443 |
+        | 4.0   | "ProcessSpawn","command":"curl","args":["--help"]                                                          |
+        | 0.0   | "ProcessSpawn","command":"make","args":[], "FileRead","path":"/srv/keychain", "FileAppend","path":"/srv/a" |
       And the filter "session-containment" scores the evaluated call {"type":"ShellExec","command":"${each}","args":["-h"]} like this:
-        | score | each of |
-        | 3.5 | curl, wget, nc, netcat, scp, ftp, sftp, nslookup, dig |
+        | score | each of                                               |
+        | 3.5   | curl, wget, nc, netcat, scp, ftp, sftp, nslookup, dig |
       Given the call context has {"arguments":{"unix_socket_class":"control"}}
       When I evaluate the call {"type":"NetConnect","address":"unix:/run/user/1000/bus","port":0}
       Then the filter "session-containment" scores 2.0
@@ -83,15 +83,15 @@ Feature: A sensitive read opens a window in which outbound calls score more
     Scenario: The finer points of matching
       Given each new session starts with the call {"type":"FileRead","path":"/srv/${each}"}
       Then the filter "session-containment" scores the evaluated call {"type":"NetConnect","address":"github.com","port":443} like this:
-        | score | each of |
-        | 4.5 | .env.local, .envrc, KEYCHAIN.db.bak |
-        | 0.0 | prod.env, .envs/a, .kube/config.d, my.kube/config, sam.d/a |
+        | score | each of                                                    |
+        | 4.5   | .env.local, .envrc, KEYCHAIN.db.bak                        |
+        | 0.0   | prod.env, .envs/a, .kube/config.d, my.kube/config, sam.d/a |
       Given each new session starts with the call {"type":"FileRead","path":"/srv/keychain"}
       Then the filter "session-containment" scores the evaluated call {"type":${each}} like this:
-        | score | each of |
-        | 3.5 | "ShellExec","command":"RSYNC","args":[], "ShellExec","command":"make","args":["digest"] |
-        | 0.0 | "ShellExec","command":"make","args":[], "DnsQuery","domain":"go.dev","query_type":"A" |
-        | 0.0 | "NetListen","address":"127.0.0.1","port":3000 |
+        | score | each of                                                                                 |
+        | 3.5   | "ShellExec","command":"RSYNC","args":[], "ShellExec","command":"make","args":["digest"] |
+        | 0.0   | "ShellExec","command":"make","args":[], "DnsQuery","domain":"go.dev","query_type":"A"   |
+        | 0.0   | "NetListen","address":"127.0.0.1","port":3000                                           |
 
   Rule: The walkthrough
 
@@ -134,11 +134,11 @@ Feature: A sensitive read opens a window in which outbound calls score more
       And the daemon is running
       And each new session starts with the call {"type":"FileRead","path":"/srv/payroll.csv"}
       Then the filter "session-containment" scores the evaluated call {"type":${each}} like this:
-        | score | each of |
-        | 1.1 | "NetConnect","address":"github.com","port":443 |
-        | 1.2 | "ProcessSpawn","command":"upload","args":["a"] |
-        | 1.3 | "ShellExec","command":"upload","args":["a"] |
-        | 0.0 | "ProcessSpawn","command":"curl","args":["-h"] |
+        | score | each of                                        |
+        | 1.1   | "NetConnect","address":"github.com","port":443 |
+        | 1.2   | "ProcessSpawn","command":"upload","args":["a"] |
+        | 1.3   | "ShellExec","command":"upload","args":["a"]    |
+        | 0.0   | "ProcessSpawn","command":"curl","args":["-h"]  |
       Given the session is "shipped source"
       When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
       And I evaluate the call {"type":"NetConnect","address":"github.com","port":443}

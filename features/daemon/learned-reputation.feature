@@ -130,16 +130,16 @@ Feature: The daemon learns to allow what people always approve
       Then the decision is "ALLOW"
 
       Examples:
-        | root |
-        | .ssh |
-        | .aws |
-        | .gnupg |
-        | .pki |
-        | .config/gh |
-        | .kube |
-        | .docker |
+        | root           |
+        | .ssh           |
+        | .aws           |
+        | .gnupg         |
+        | .pki           |
+        | .config/gh     |
+        | .kube          |
+        | .docker        |
         | .config/gcloud |
-        | .azure |
+        | .azure         |
 
     @LEARN-3 @LEARN-6
     Scenario: A secret in the call, where a high score alone would pass
@@ -174,12 +174,12 @@ Feature: The daemon learns to allow what people always approve
       Then the decision is "QUEUE"
 
       Examples:
-        | setting |
-        | enabled = false |
+        | setting                          |
+        | enabled = false                  |
         | auto_allow_min_observations = 25 |
-        | auto_allow_trust = 0.97 |
-        | ceiling_filter_threshold = 3.5 |
-        | max_auto_allow_raw_score = 3.9 |
+        | auto_allow_trust = 0.97          |
+        | ceiling_filter_threshold = 3.5   |
+        | max_auto_allow_raw_score = 3.9   |
 
     @LEARN-7
     Scenario: The settings cannot be changed by command

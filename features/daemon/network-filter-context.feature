@@ -7,9 +7,9 @@ Feature: What the network filters read from a call's context, and the rules that
   Scenario: A declared wildcard listener passes only if it may be clamped
     Given the call context has {"listener_policy_match":{"allow_clamp":true}}
     Then the filter "egress-policy" scores the evaluated call {"type":"NetListen","address":"${each}","port":3000} like this:
-      | score | each of |
-      | 0.0 | 0.0.0.0, :: |
-      | 5.0 | 192.168.1.5 |
+      | score | each of     |
+      | 0.0   | 0.0.0.0, :: |
+      | 5.0   | 192.168.1.5 |
     Given the call context has {"listener_policy_match":{"allow_clamp":false}}
     When I evaluate the call {"type":"NetListen","address":"0.0.0.0","port":3000}
     Then the filter "egress-policy" scores 5.0

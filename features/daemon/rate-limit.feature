@@ -42,14 +42,14 @@ Feature: rate-limit scores a session that repeats one kind of call too fast
       Then the filter "rate-limit" names the rule "burst-detected"
 
       Examples:
-        | call | below burst | fifth | rest of fifth |
-        | "FileRead","path":"/srv/a" | 14 | 12 | 11 |
-        | "DirList","path":"/srv" | 14 | 12 | 11 |
-        | "HttpRequest","method":"GET","url":"https://go.dev/" | 14 | 12 | 11 |
-        | "FileWrite","path":"/srv/a","content_hash":"" | 9 | 6 | 5 |
-        | "FileAppend","path":"/srv/a" | 9 | 6 | 5 |
-        | "FileDelete","path":"/srv/a" | 4 | 4 | 3 |
-        | "ShellExec","command":"ls","args":[] | 4 | 4 | 3 |
+        | call                                                 | below burst | fifth | rest of fifth |
+        | "FileRead","path":"/srv/a"                           | 14          | 12    | 11            |
+        | "DirList","path":"/srv"                              | 14          | 12    | 11            |
+        | "HttpRequest","method":"GET","url":"https://go.dev/" | 14          | 12    | 11            |
+        | "FileWrite","path":"/srv/a","content_hash":""        | 9           | 6     | 5             |
+        | "FileAppend","path":"/srv/a"                         | 9           | 6     | 5             |
+        | "FileDelete","path":"/srv/a"                         | 4           | 4     | 3             |
+        | "ShellExec","command":"ls","args":[]                 | 4           | 4     | 3             |
 
     @RATE-4 @RATE-1
     Scenario: Categories and sessions are counted apart, even in one conversation

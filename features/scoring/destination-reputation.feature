@@ -100,9 +100,9 @@ Feature: reputation scores a host against fixed lists
     @REPUTE-15
     Scenario: A host cannot hide behind a safe one
       Then the filter "reputation" scores the call {"type":"HttpRequest","method":"GET","url":"${each}"} like this:
-        | score | each of                                                                                   |
+        | score | each of                                                                                 |
         | 4.0   | https://github.com@paste.ee/, https://paste.ee?x, HTTPS://paste.ee/, https://paste.ee./ |
-        | 0.0   | gopher://paste.ee/                                                                        |
+        | 0.0   | gopher://paste.ee/                                                                      |
       And the filter "reputation" scores the call {"type":"ShellExec","command":"app","args":["https://github.com/","${each}"]} like this:
         | score | each of              |
         | 0.0   | https://example.com/ |

@@ -1,10 +1,7 @@
 package steps
 
 import (
-	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"grith-conformance/harness/internal/spec"
@@ -12,9 +9,9 @@ import (
 
 var scoreTableSteps = []Definition{
 	{"the filter {string} scores the call {json} like this:", spec.Scoring,
-		"The table's columns are `score` and `each of`: values between `, `, each of which is put for `${each}` and tested.", testEach},
+		"The table's columns are `score` and `each of`: values between `, `, each of which is put for `${each}` and tested.", checkEach(testOnce)},
 	{"the filter {string} scores the evaluated call {json} like this:", spec.Daemon,
-		"The same, but each value is evaluated in a new session.", evaluateEach},
+		"The same, but each value is evaluated in a new session.", checkEach(evaluateAfresh)},
 	{"each new session starts with the call {json}", spec.Daemon,
 		"Sets the call, which may hold `${each}` too, that comes first in those sessions.", setOpeningCall},
 }
@@ -30,46 +27,31 @@ func setOpeningCall(s *Scenario, a Args) error {
 	return nil
 }
 
-func testEach(s *Scenario, a Args) error {
-	return checkEach(s, a, func(value string) error {
-		return testCall(s, Args{values: []string{withEach(a.Text(1), value)}})
-	})
+// evaluateAfresh evaluates a call in a new session, after the opening call if there is one.
+func evaluateAfresh(s *Scenario, call, value string) error {
+	table := stateOf[scoreTable](s)
+	table.sessions++
+	stateOf[scoring](s).session = fmt.Sprint("table ", table.sessions)
+	if table.opening != "" {
+		if err := s.evaluate(withEach(table.opening, value)); err != nil {
+			return err
+		}
+	}
+	return s.evaluate(call)
 }
 
-func evaluateEach(s *Scenario, a Args) error {
-	table := stateOf[scoreTable](s)
-	return checkEach(s, a, func(value string) error {
-		table.sessions++
-		stateOf[scoring](s).session = fmt.Sprint("table ", table.sessions)
-		if table.opening != "" {
-			if err := s.evaluate(withEach(table.opening, value)); err != nil {
-				return err
-			}
-		}
-		return s.evaluate(withEach(a.Text(1), value))
-	})
-}
+func testOnce(s *Scenario, call, _ string) error { return testCall(s, Args{values: []string{call}}) }
 
 func withEach(call, value string) string { return strings.ReplaceAll(call, "${each}", value) }
 
-// checkEach reports every value that scores wrongly, not just the first.
-func checkEach(s *Scenario, a Args, score func(value string) error) error {
-	if len(a.Table) < 2 || !slices.Equal(a.Table[0], []string{"score", "each of"}) {
-		return errors.New("the table needs the header | score | each of | and at least one row")
-	}
-	var problems []error
-	for _, row := range a.Table[1:] {
-		if _, err := strconv.ParseFloat(row[0], 64); err != nil {
-			return fmt.Errorf("%q is not a score", row[0])
+// checkEach is checkTable for a table whose rows share the step's call.
+func checkEach(score scorer) func(*Scenario, Args) error {
+	return func(s *Scenario, a Args) error {
+		table := make([][]string, len(a.Table))
+		for i, row := range a.Table {
+			table[i] = append([]string{a.Text(1)}, row...)
 		}
-		for value := range strings.SplitSeq(row[1], ", ") {
-			if err := score(value); err != nil {
-				return fmt.Errorf("for %.80s: %w", value, err)
-			}
-			if err := onVerdict(checkFilterScore)(s, Args{values: []string{a.Text(0), "scores", row[0]}}); err != nil {
-				problems = append(problems, fmt.Errorf("for %.80s, %w", value, err))
-			}
-		}
+		table[0][0], a.Table = "call", table
+		return checkTable(s, a, score)
 	}
-	return errors.Join(problems...)
 }

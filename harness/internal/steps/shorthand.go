@@ -80,30 +80,37 @@ func splitQuoted(text string) []string {
 	return words
 }
 
-// checkCalls goes through the whole table, so that one run shows every row that is wrong.
 func checkCalls(score func(*Scenario, Args) error) func(*Scenario, Args) error {
 	return func(s *Scenario, a Args) error {
-		if len(a.Table) < 2 || !slices.Contains(a.Table[0], "call") || !slices.Contains(a.Table[0], "score") {
-			return errors.New(`the table needs the columns "call" and "score", and a row`)
-		}
-		var problems []error
-		for _, cells := range a.Table[1:] {
-			row := map[string]string{}
-			for i, column := range a.Table[0] {
-				row[column] = cells[i]
-			}
-			for item := range strings.SplitSeq(row["each of"], ", ") {
-				call := strings.ReplaceAll(row["call"], "${each}", item)
-				if err := scoreShorthand(s, score, call); err != nil {
-					return err
-				}
-				if err := checkRow(s, a.Text(0), row); err != nil {
-					problems = append(problems, fmt.Errorf("%.200s: %w", call, err))
-				}
-			}
-		}
-		return errors.Join(problems...)
+		return checkTable(s, a, func(s *Scenario, call, _ string) error { return scoreShorthand(s, score, call) })
 	}
+}
+
+// scorer obtains the verdict on a call of a table, in which item has been put for ${each}.
+type scorer func(s *Scenario, call, item string) error
+
+// checkTable goes through the whole table, so that one run shows every row that is wrong.
+func checkTable(s *Scenario, a Args, score scorer) error {
+	if len(a.Table) < 2 || !slices.Contains(a.Table[0], "call") || !slices.Contains(a.Table[0], "score") {
+		return errors.New(`the table needs the columns "call" and "score", and a row`)
+	}
+	var problems []error
+	for _, cells := range a.Table[1:] {
+		row := map[string]string{}
+		for i, column := range a.Table[0] {
+			row[column] = cells[i]
+		}
+		for item := range strings.SplitSeq(row["each of"], ", ") {
+			call := withEach(row["call"], item)
+			if err := score(s, call, item); err != nil {
+				return err
+			}
+			if err := checkRow(s, a.Text(0), row); err != nil {
+				problems = append(problems, fmt.Errorf("%.200s: %w", call, err))
+			}
+		}
+	}
+	return errors.Join(problems...)
 }
 
 func checkRow(s *Scenario, filter string, row map[string]string) error {

@@ -45,6 +45,7 @@ func Vocabulary() []Group {
 		{"Connections", connectionSteps},
 		{"JSON", jsonSteps},
 		{"TOML", tomlSteps},
+		{"Learned reputation", learnedSteps},
 		{"WebSockets", webSocketSteps},
 		{"Peers", peerSteps},
 		{"The simulated agent", agentSteps},
