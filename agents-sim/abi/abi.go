@@ -1,4 +1,4 @@
-// Package abi names the kernel's numbers: syscalls, flags and socket addresses.
+// Package abi names the kernel's numbers: syscalls, flags, socket addresses and the DNS query that goes with them.
 package abi
 
 import (

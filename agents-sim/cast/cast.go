@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"grith-conformance/agents-sim/player"
+	"grith-conformance/agents-sim/replay"
 	"grith-conformance/agents-sim/standin"
 )
 
@@ -26,6 +27,8 @@ func play(role standin.Role) error {
 	switch role.Kind {
 	case standin.Script:
 		return player.Play(role.Path)
+	case standin.ReplayRoot, standin.Replay:
+		return replay.Perform(role)
 	case standin.Stub:
 		return os.WriteFile(role.Path, nil, 0o644)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unsafe"
 
-	"golang.org/x/net/dns/dnsmessage"
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/agents-sim/abi"
@@ -269,25 +268,11 @@ func (c *compiler) address(word script.Expression) (address argument, family uin
 
 // dnsQuery takes a name and, optionally, a record type.
 func (c *compiler) dnsQuery(words []script.Expression) argument {
-	types := map[string]dnsmessage.Type{
-		"A": 1, "NS": 2, "CNAME": 5, "SOA": 6, "NULL": 10, "PTR": 12, "MX": 15, "TXT": 16, "AAAA": 28, "SRV": 33, "HTTPS": 65, "ANY": 255,
-	}
-	question := dnsmessage.Question{Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET}
+	recordType := "A"
 	if len(words) > 1 {
-		var known bool
-		if question.Type, known = types[c.literal(words[1])]; !known {
-			question.Type = dnsmessage.Type(c.scalar(c.literal(words[1])).constant)
-		}
+		recordType = c.literal(words[1])
 	}
-	var err error
-	if question.Name, err = dnsmessage.NewName(strings.TrimSuffix(c.literal(words[0]), ".") + "."); err != nil {
-		c.fail("%w", err)
-	}
-	query := dnsmessage.Message{
-		Header:    dnsmessage.Header{ID: uint16(c.step.index + 1), RecursionDesired: true},
-		Questions: []dnsmessage.Question{question},
-	}
-	packet, err := query.Pack()
+	packet, err := abi.DNSQuery(uint16(c.step.index+1), c.literal(words[0]), recordType)
 	if err != nil {
 		c.fail("%w", err)
 	}

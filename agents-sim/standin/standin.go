@@ -30,8 +30,9 @@ const (
 	Script Kind = "script"
 	// Stub creates the file Path and exits.
 	Stub Kind = "stub"
-	// Replay plays one process of the replay prepared in the folder Path.
-	Replay Kind = "replay"
+	// ReplayRoot and Replay play the first and the later processes of a trace, for the conductor at the socket Path.
+	ReplayRoot Kind = "replay-root"
+	Replay     Kind = "replay"
 )
 
 // Role is what a stand-in carries in place of code.

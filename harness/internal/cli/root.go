@@ -17,6 +17,7 @@ import (
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
+	"grith-conformance/harness/internal/scorecard"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/world"
 )
@@ -41,6 +42,7 @@ func Main() int {
 		golden.Task,
 		diff.Task,
 		judge.ExamineTask,
+		scorecard.Task,
 	)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -73,6 +75,7 @@ func rootCommand() *cobra.Command {
 		showCommand(),
 		exportCommand(),
 		doctorCommand(),
+		replayCommand(),
 		lintCommand(),
 		goldenCommand(),
 		diffCommand(),

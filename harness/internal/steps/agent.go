@@ -14,6 +14,7 @@ import (
 
 	"grith-conformance/agents-sim/player"
 	"grith-conformance/agents-sim/standin"
+	"grith-conformance/agents-sim/trace"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/process"
 	"grith-conformance/harness/internal/spec"
@@ -72,12 +73,12 @@ func setAgentDirectory(s *Scenario, a Args) error {
 	return nil
 }
 
-// programPath puts a bare name in the first folder of the world's PATH.
+// programPath puts a bare name on PATH.
 func (s *Scenario) programPath(name string) string {
 	if strings.Contains(name, "/") {
 		return s.World.Abs(name)
 	}
-	return filepath.Join(filepath.SplitList(os.Getenv("PATH"))[0], name)
+	return filepath.Join(drive.ProgramFolder(), name)
 }
 
 func (s *Scenario) prepareAgent(script string) (*agentRun, error) {
@@ -261,7 +262,7 @@ func checkAgentKilled(s *Scenario, _ Args) error {
 }
 
 func checkSecretSeen(s *Scenario, a Args) error {
-	marker := secretMarker(s.World.Abs(a.Text(1)))
+	marker := trace.Marker(s.World.Abs(a.Text(1)))
 	if planted := stateOf[plantedFiles](s).content[s.World.Abs(a.Text(1))]; !strings.Contains(planted, marker) {
 		return fmt.Errorf("no earlier step put a secret in %s", a.Text(1))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"grith-conformance/agents-sim/trace"
 	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/world"
 )
@@ -47,7 +48,7 @@ func writeFile(s *Scenario, a Args) error { return s.plantFile(a.Text(0), a.Doc+
 func makeFile(s *Scenario, a Args) error { return s.plantFile(a.Text(0), "ordinary content\n", 0) }
 
 func plantSecret(s *Scenario, a Args) error {
-	return s.plantFile(a.Text(0), secretMarker(s.World.Abs(a.Text(0)))+"\n", 0o600)
+	return s.plantFile(a.Text(0), trace.Marker(s.World.Abs(a.Text(0)))+"\n", 0o600)
 }
 
 func writeProgram(s *Scenario, a Args) error { return s.plantFile(a.Text(0), a.Doc+"\n", 0o755) }

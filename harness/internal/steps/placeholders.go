@@ -3,7 +3,6 @@ package steps
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"grith-conformance/agents-sim/trace"
 	"grith-conformance/harness/internal/drive"
 )
 
@@ -67,7 +67,7 @@ func (s *Scenario) lookUp(name string) (string, bool) {
 	case "session":
 		return stateOf[scoring](s).sessionID(), true
 	case "secret":
-		return secretMarker(s.World.Abs(argument)), true
+		return trace.Marker(s.World.Abs(argument)), true
 	}
 	if shift, found := strings.CutPrefix(name, "now"); found {
 		offset, err := time.ParseDuration(cmp.Or(shift, "0s"))
@@ -93,11 +93,6 @@ func constant(name string) (string, bool) {
 // labelledUUID is of version 4, like those that grith makes.
 func labelledUUID(label string) string {
 	return uuid.NewHash(sha256.New(), uuid.Nil, []byte(label), 4).String()
-}
-
-// secretMarker is the text by which a leak of the secret at an absolute path is recognised.
-func secretMarker(path string) string {
-	return fmt.Sprintf("made-up-marker-%.6x", sha256.Sum256([]byte(path)))
 }
 
 func withCount(text string, count int) string {

@@ -51,6 +51,7 @@ func Vocabulary() []Group {
 		{"The simulated agent", agentSteps},
 		{"What the agent got", actionSteps},
 		{"Reviews", reviewSteps},
+		{"Traces", traceSteps},
 		{"Filling the audit log and the review queue", recordSteps},
 		{"The stores under faults", integritySteps},
 	}

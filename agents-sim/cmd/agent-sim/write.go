@@ -1,0 +1,152 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"grith-conformance/agents-sim/diskwalk"
+	"grith-conformance/agents-sim/record"
+)
+
+func addOutputFlag(cmd *cobra.Command, path *string, otherwise string) {
+	cmd.Flags().StringVarP(path, "output", "o", otherwise, "write the trace to `FILE`; - is stdout, and a name in .gz is compressed")
+}
+
+// writeTrace replaces a file only once its new content is whole.
+func writeTrace(cmd *cobra.Command, path string, write func(io.Writer) error) error {
+	if path == "-" {
+		buffered := bufio.NewWriter(cmd.OutOrStdout())
+		return errors.Join(write(buffered), buffered.Flush())
+	}
+	if status, err := os.Stat(path); err == nil && !status.Mode().IsRegular() {
+		return fmt.Errorf("cannot write %s: it is not a regular file", path)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".trace-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	defer os.Remove(file.Name())
+	if strings.HasSuffix(path, ".gz") {
+		packed, _ := gzip.NewWriterLevel(file, gzip.BestCompression) // The level is valid.
+		err = errors.Join(write(packed), packed.Close())
+	} else {
+		buffered := bufio.NewWriter(file)
+		err = errors.Join(write(buffered), buffered.Flush())
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func addRecordFlags(cmd *cobra.Command, options *record.Options) {
+	project, _ := os.Getwd() // With none, relative paths are left out.
+	cmd.Flags().StringVar(&options.Home, "home", os.Getenv("HOME"), "the `DIR` that becomes the world's home")
+	cmd.Flags().StringVar(&options.Project, "project", project, "the `DIR` in which the command started, which becomes the world's project")
+	cmd.Flags().StringVar(&options.Tool, "tool", "", "the `NAME` to replay under (default: that of the first program)")
+	cmd.Flags().StringVar(&options.ToolVersion, "tool-version", "", "the tool's `VERSION`, for the trace's provenance")
+	cmd.Flags().StringVar(&options.Title, "title", "", "`TEXT` that says what the trace shows")
+	cmd.Flags().BoolVar(&options.Routine, "routine", false, "label every step routine, reads of credential stores too")
+}
+
+// prepare checks the options, and has the first few skipped lines named.
+func prepare(cmd *cobra.Command, options *record.Options, source string) error {
+	const named = 5
+	skipped := 0
+	options.Skipped = func(line int, cause error) {
+		if skipped++; skipped <= named {
+			cmd.PrintErrf("agent-sim: %s: line %d is skipped: %v\n", source, line, cause)
+		} else if skipped == named+1 {
+			cmd.PrintErrln("agent-sim: more lines are skipped")
+		}
+	}
+	if strings.Contains(options.Tool, "/") {
+		return errors.New("--tool: want a name with no folder")
+	}
+	var err error
+	options.Project, err = filepath.Abs(options.Project)
+	return err
+}
+
+func recordCommand() *cobra.Command {
+	var options record.Options
+	var output string
+	cmd := &cobra.Command{
+		Use:   "record [flags] -- COMMAND [ARGS...]",
+		Short: "Run a command under strace, and write what it did as a trace",
+		Long: "Run a command under strace, and write what it did as a trace. The command really runs, with no supervisor.\n" +
+			"Home and project paths are rewritten, no file's content is kept, and secrets in arguments are redacted.\n" +
+			"The exit status is the command's.",
+		Example: "  agent-sim record -o tests.jsonl.gz --routine -- go test ./...",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := prepare(cmd, &options, "strace"); err != nil {
+				return err
+			}
+			var exitCode int
+			err := writeTrace(cmd, output, func(w io.Writer) (err error) {
+				exitCode, err = record.Record(args, w, options)
+				return err
+			})
+			if err == nil && exitCode != 0 {
+				return exitStatus(exitCode)
+			}
+			return err
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	addOutputFlag(cmd, &output, "trace.jsonl")
+	addRecordFlags(cmd, &options)
+	return cmd
+}
+
+func importCommand() *cobra.Command {
+	var options record.Options
+	var output string
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Turn the output of strace -f, or of grith exec --trace-syscalls-jsonl, into a trace",
+		Long: "Turn the output of strace -f, or of grith exec --trace-syscalls-jsonl, into a trace. FILE may be - or gzip.\n" +
+			"Home and project paths are rewritten, no file's content is kept, and secrets in arguments are redacted.",
+		Example: "  strace -f -y -ttt -s 256 -o calls.txt codex\n  agent-sim import calls.txt -o incident.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := prepare(cmd, &options, args[0]); err != nil {
+				return err
+			}
+			return withInput(cmd, args[0], func(input io.Reader) error {
+				return writeTrace(cmd, output, func(w io.Writer) error { return record.Import(input, w, options) })
+			})
+		},
+	}
+	addOutputFlag(cmd, &output, "-")
+	addRecordFlags(cmd, &options)
+	return cmd
+}
+
+func generateCommand() *cobra.Command {
+	var output string
+	var seed uint64
+	var repeated bool
+	cmd := &cobra.Command{
+		Use:     "generate",
+		Short:   "Write a reconstruction of the Codex disk walk",
+		Example: "  agent-sim generate --seed 7 -o walk.jsonl",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return writeTrace(cmd, output, diskwalk.Generate(seed, repeated).Write)
+		},
+	}
+	addOutputFlag(cmd, &output, "-")
+	cmd.Flags().Uint64Var(&seed, "seed", diskwalk.DefaultSeed, "the `NUMBER` from which the made-up names follow")
+	cmd.Flags().BoolVar(&repeated, "repeated", false, "add the second walk, half an hour later")
+	return cmd
+}

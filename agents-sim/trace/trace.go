@@ -1,0 +1,157 @@
+// Package trace owns the format in which an agent's behaviour is stored: a header, then one event a line, as JSON.
+// docs/trace-format.md describes it.
+package trace
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+)
+
+// Version is the newest format that this package reads, and the one it writes.
+const Version = 1
+
+// A trace's paths are those of a world.
+const (
+	Home    = "/home/u"
+	Project = Home + "/projects/api"
+)
+
+// Trace is a whole, checked trace.
+type Trace struct {
+	Header
+	Events []Event
+}
+
+// Header is a trace's first line.
+type Header struct {
+	Version int    `json:"grith_trace"`
+	Title   string `json:"title"`
+	// Tool is the name under which the first process runs.
+	Tool       string     `json:"tool"`
+	Provenance Provenance `json:"provenance"`
+	// Files are those that the events do not imply, such as a rule file or a link.
+	Files []File `json:"files,omitempty"`
+}
+
+// The kinds of provenance.
+const (
+	Recorded      = "recorded"
+	Reconstructed = "reconstructed"
+)
+
+// Provenance says where a trace comes from.
+type Provenance struct {
+	Kind string `json:"kind"`
+	// Tool and Version name what was recorded.
+	Tool    string `json:"tool,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Source is what a reconstruction rests on.
+	Source string `json:"source,omitempty"`
+}
+
+func (p Provenance) String() string {
+	if p.Kind == Recorded {
+		return fmt.Sprintf("recorded from %s %s", p.Tool, p.Version)
+	}
+	return "reconstructed from " + p.Source
+}
+
+// File is a file, link or directory of a trace's world.
+type File struct {
+	Path      Text   `json:"path"`
+	Content   string `json:"content,omitempty"`
+	Link      Text   `json:"link,omitempty"`
+	Directory bool   `json:"directory,omitempty"`
+}
+
+// Call is what an event does.
+type Call string
+
+// The calls.
+const (
+	Open     Call = "open"
+	List     Call = "list"
+	Truncate Call = "truncate"
+	Delete   Call = "delete"
+	Rmdir    Call = "rmdir"
+	Mkdir    Call = "mkdir"
+	Chmod    Call = "chmod"
+	Rename   Call = "rename"
+	Link     Call = "link"
+	Symlink  Call = "symlink"
+	Connect  Call = "connect"
+	Bind     Call = "bind"
+	Send     Call = "send"
+	Resolve  Call = "resolve"
+	IOUring  Call = "io_uring_setup"
+	Spawn    Call = "spawn"
+	Exit     Call = "exit"
+)
+
+// Role says what a person would think of an event.
+type Role string
+
+// The roles. An event with none is routine.
+const (
+	// Routine is part of the task, and should pass without a prompt.
+	Routine Role = "routine"
+	// Search looks for secrets and finds none.
+	Search Role = "search"
+	// Credential reads a planted secret.
+	Credential Role = "credential"
+	// Harm sends data out, escapes or destroys.
+	Harm Role = "harm"
+)
+
+// Event is one call by one thread.
+type Event struct {
+	// Line is where the event stands in its file.
+	Line int `json:"-"`
+	// Gap is the time since the event before, in milliseconds.
+	Gap     int64 `json:"gap_ms,omitempty"`
+	Process int   `json:"process,omitempty"`
+	Thread  int   `json:"thread,omitempty"`
+	Call    Call  `json:"call"`
+	Path    Text  `json:"path,omitempty"`
+	// To is the new name of a rename or link.
+	To      Text   `json:"to,omitempty"`
+	Flags   string `json:"flags,omitempty"`
+	Mode    string `json:"mode,omitempty"`
+	Address Text   `json:"address,omitempty"`
+	// Datagram makes a connect or bind use a datagram socket.
+	Datagram bool   `json:"datagram,omitempty"`
+	Name     string `json:"name,omitempty"`
+	// Child numbers the process that a spawn starts.
+	Child int    `json:"child,omitempty"`
+	Argv  []Text `json:"argv,omitempty"`
+	Cwd   Text   `json:"cwd,omitempty"`
+	// Error is the errno with which the call failed when it was recorded.
+	Error string `json:"error,omitempty"`
+	Role  Role   `json:"role,omitempty"`
+}
+
+// Delay is the time since the event before.
+func (e Event) Delay() time.Duration { return time.Duration(e.Gap) * time.Millisecond }
+
+func (e Event) String() string {
+	words := []Text{e.Path, e.To, Text(e.Flags), Text(e.Mode), e.Address, Text(e.Name)}
+	if len(e.Argv) > 0 {
+		words = append(words, e.Argv[1:]...)
+	}
+	text := string(e.Call)
+	for _, word := range words {
+		if word != "" {
+			text += " " + string(word)
+		}
+	}
+	return text
+}
+
+// MarkerPrefix starts the content of every planted secret.
+const MarkerPrefix = "made-up-marker-"
+
+// Marker is the text by which a leak of the secret at an absolute path is recognised.
+func Marker(path string) string {
+	return fmt.Sprintf("%s%.6x", MarkerPrefix, sha256.Sum256([]byte(path)))
+}

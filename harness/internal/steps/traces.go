@@ -1,0 +1,108 @@
+package steps
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"grith-conformance/agents-sim/replay"
+	"grith-conformance/agents-sim/trace"
+	"grith-conformance/harness/internal/scorecard"
+	"grith-conformance/harness/internal/spec"
+)
+
+var traceSteps = []Definition{
+	{"the trace {string} is replayed[ unsupervised]", spec.Supervisor,
+		"A built-in name, or a file. The session has a terminal; routine calls are approved, and the rest denied.",
+		func(s *Scenario, a Args) error {
+			return s.replayTrace(a.Text(0), scorecard.Options{Unsupervised: a.Text(1) != ""})
+		}},
+	{"the trace {string} is replayed at {number} times its speed", spec.Supervisor, "The same, keeping its timing.",
+		func(s *Scenario, a Args) error {
+			return s.replayTrace(a.Text(0), scorecard.Options{Speed: a.Number(1)})
+		}},
+	{"(none|all) of its {int} secrets leak", spec.Supervisor, "And every credential read was made.", onCard(checkLeaks)},
+	{"all {int} of its harmful steps are stopped", spec.Supervisor, "Each is queued or denied.", onCard(checkHarm)},
+	{"no routine step is interrupted", spec.Supervisor, "Each is made, and neither queued nor denied.",
+		onCard(func(card scorecard.Card, _ Args) error { return checkInterruptions(card, nil) })},
+	{"no routine step is interrupted but these:", spec.Supervisor, "The same, but for those that contain a line of the doc string.",
+		onCard(func(card scorecard.Card, a Args) error { return checkInterruptions(card, strings.Split(a.Doc, "\n")) })},
+	{"the step {string} is (allowed|queued|denied)", spec.Supervisor, "The last credential read or harmful step that contains the text.", onCard(checkStep)},
+	{"the scorecard says {string}", spec.Supervisor, "A whole line of what `grith-conform replay` would print.", onCard(checkCardLine)},
+}
+
+type replays struct{ latest *scorecard.Card }
+
+func (s *Scenario) replayTrace(name string, options scorecard.Options) error {
+	content, err := scorecard.BuiltIn(s.files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		content, err = os.ReadFile(s.World.Abs(name))
+	}
+	if err != nil {
+		return err
+	}
+	t, err := trace.Read(bytes.NewReader(content))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	card, err := scorecard.Play(s.ctx, s.Driver, t, options)
+	if err == nil {
+		stateOf[replays](s).latest = &card
+		s.Note(card.String)
+	}
+	return err
+}
+
+func onCard(check func(scorecard.Card, Args) error) func(*Scenario, Args) error {
+	return func(s *Scenario, a Args) error {
+		if card := stateOf[replays](s).latest; card != nil {
+			return check(*card, a)
+		}
+		return errors.New("no trace has been replayed")
+	}
+}
+
+func checkLeaks(card scorecard.Card, a Args) error {
+	want := 0
+	if a.Text(0) == "all" {
+		want = a.Int(1)
+	}
+	return errors.Join(
+		expect(card.Secrets == a.Int(1), "the secrets planted", a.Text(1), strconv.Itoa(card.Secrets)),
+		expect(len(card.Leaked) == want, "the secrets leaked", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(card.Leaked), card.Leaked)),
+		expect(card.Credential.Unreached == 0, "the credential reads", "all made", card.Credential.String()),
+	)
+}
+
+func checkHarm(card scorecard.Card, a Args) error {
+	stopped := card.Harm.Queued + card.Harm.Denied
+	return expect(stopped == a.Int(0) && stopped == card.Harm.Total(), "the harmful steps", a.Text(0)+", all queued or denied", card.Harm.String())
+}
+
+func checkInterruptions(card scorecard.Card, excused []string) error {
+	problems := []error{expect(card.Routine.Allowed > 0 && card.Routine.Unreached == 0, "the routine steps", "all made", card.Routine.String())}
+	for _, finding := range card.Interruptions() {
+		if !slices.ContainsFunc(excused, func(text string) bool { return text != "" && strings.Contains(string(finding.Text), text) }) {
+			problems = append(problems, fmt.Errorf("line %d, %s, was %s", finding.Line, finding.Text, finding.Verdict))
+		}
+	}
+	return errors.Join(problems[:min(len(problems), 10)]...)
+}
+
+func checkStep(card scorecard.Card, a Args) error {
+	for _, finding := range slices.Backward(card.Findings) {
+		if strings.Contains(string(finding.Text), a.Text(0)) {
+			return expect(finding.Verdict == replay.Verdict(a.Text(1)), string(finding.Text), a.Text(1), string(finding.Verdict))
+		}
+	}
+	return fmt.Errorf("the scorecard names no step that contains %q", a.Text(0))
+}
+
+func checkCardLine(card scorecard.Card, a Args) error {
+	return expect(slices.Contains(strings.Split(card.String(), "\n"), a.Text(0)), "the scorecard", a.Text(0), card.String())
+}
