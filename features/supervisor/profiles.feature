@@ -165,6 +165,19 @@ Feature: Profiles
         | ~/bin/code |
         | ~/bin      |
 
+    @PROFILE-5
+    Scenario: A routine destination covers its subdomains, at a label's edge
+      Given a resolver at "127.0.0.1:53" that knows "uploads.github.com=192.0.2.10, notgithub.com=192.0.2.11"
+      And exec has the flags "--profile generic-cli --allow-queued"
+      When the agent does:
+        """
+        resolve uploads.github.com at 127.0.0.1:53; connect 192.0.2.10:443
+        resolve notgithub.com at 127.0.0.1:53; connect 192.0.2.11:443
+        """
+      And I send GET /api/audit
+      Then the body contains "notgithub.com"
+      And the body does not contain "uploads.github.com"
+
     @PROFILE-6
     Scenario Outline: A read-only file can be read and not written
       Given a secret in "<file>"

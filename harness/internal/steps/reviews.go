@@ -2,8 +2,10 @@ package steps
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/spec"
@@ -22,6 +24,8 @@ var reviewSteps = []Definition{
 		func(s *Scenario, a Args) error { return s.answerReview("", a.Text(0)) }},
 	{"I answer the review of {string} with {string}", spec.Supervisor, "The same, for a particular one.",
 		func(s *Scenario, a Args) error { return s.answerReview(a.Text(0), a.Text(1)) }},
+	{"I answer the review by (allowing|blocking) {string} for {string}", spec.Supervisor,
+		"Stores an answer that covers a directory, for some of `read`, `write` and `delete`, as the prompt would.", answerWithScope},
 	{"every review is answered with {string}", spec.Supervisor, "Starts a reviewer in the background.", attendReviews},
 	{"{int} (review was|reviews were) answered", spec.Supervisor, "By the steps above, once the agent has ended or paused.", checkAnswered},
 }
@@ -74,6 +78,25 @@ func (s *Scenario) answerReview(text, route string) error {
 	}
 	s.Note(func() string { return fmt.Sprintf("# answered %q with %s", review, route) })
 	return stateOf[drive.Reviewer](s).Answer(s.ctx, s.Driver, review, route)
+}
+
+func answerWithScope(s *Scenario, a Args) error {
+	review, err := s.awaitReview("", false)
+	if err != nil {
+		return err
+	}
+	status, action := "denied", "scoped_deny"
+	if a.Text(0) == "allowing" {
+		status, action = "approved", "scoped_allow"
+	}
+	stored := fmt.Sprintf(`{"action":%q,"scope":{"directory":%q,"read":%t,"write":%t,"delete":%t}}`, action, s.World.Abs(a.Text(1)),
+		strings.Contains(a.Text(2), "read"), strings.Contains(a.Text(2), "write"), strings.Contains(a.Text(2), "delete"))
+	response, err := s.Send(s.ctx, http.MethodPost, "/api/ipc/digest/items/"+review.ID+"/status",
+		fmt.Sprintf(`{"status":%q,"review_action":%q}`, status, stored))
+	if err != nil {
+		return err
+	}
+	return expect(response.Status == http.StatusOK, "the status of the answer", "200", strconv.Itoa(response.Status))
 }
 
 func attendReviews(s *Scenario, a Args) error {

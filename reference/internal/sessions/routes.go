@@ -168,6 +168,14 @@ func (s *Service) terminate(w http.ResponseWriter, _ *http.Request, id uuid.UUID
 		notFound(w)
 		return
 	}
+	// A session lasts as long as any of its processes, so once the root has gone its
+	// supervisor is told to end the rest.
+	if supervisor := process.Find(last.SupervisorPID); !last.listedOnly && supervisor.PID > 1 && supervisor.PID != os.Getpid() {
+		go func() {
+			root.Wait(2 * killGrace)
+			_ = supervisor.Signal(unix.SIGTERM)
+		}()
+	}
 	api.JSON(w, http.StatusOK, Termination{
 		ID: id, Status: "terminated", ToolName: last.ToolName, FinalStats: last.Stats,
 		InterceptionStopped: !last.listedOnly && end(root),

@@ -1,12 +1,14 @@
 package supervisor
 
 import (
+	"context"
 	"log/slog"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"grith-conformance/reference/internal/learned"
 	"grith-conformance/reference/internal/pathclass"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
@@ -92,6 +94,7 @@ func (s *Session) obey(t *trial, answer review.Answer) journal.Outcome {
 	case review.Terminate:
 		s.end("terminated_by_reviewer")
 	}
+	s.teachReputation(t, answer.Action)
 	return outcome
 }
 
@@ -145,5 +148,23 @@ func (s *Session) makeRule(t *trial, answer review.Answer) {
 	default:
 		s.memory.BlockDirectory(rule)
 		t.log.AnnounceRule("scoped-deny", "Blocked: "+rule.Path, t.decision.Score)
+	}
+}
+
+// teachReputation reports a person's answer. Silence teaches nothing.
+func (s *Session) teachReputation(t *trial, action review.Action) {
+	observation := learned.Observation{Keys: learned.Keys(t.scored), Outcome: learned.Denied}
+	switch {
+	case action == timedOut || action == cleared:
+		return
+	case action == review.Learn:
+		observation.Outcome = learned.ApprovedAndSaved
+	case action == review.Terminate:
+		observation.Outcome = learned.DeniedAndStopped
+	case allows(action):
+		observation.Outcome = learned.Approved
+	}
+	if err := s.daemon.Observe(context.Background(), observation); err != nil {
+		slog.Debug("the answer did not reach the reputation table", "error", err)
 	}
 }
