@@ -14,6 +14,7 @@ import (
 var verdictSteps = []Definition{
 	{"the decision (is|is not) {string}", spec.Scoring, "`ALLOW`, `QUEUE` or `DENY`, or with its priority: `QUEUE (Medium)`.", onVerdict(checkDecision)},
 	{"the score (is|is above|is at most) {number}", spec.Scoring, "The composite score.", onVerdict(checkScore)},
+	{"the meta-rules add {number}", spec.Scoring, "What the composite score has beyond the sum of the filters.", onVerdict(checkAdjustment)},
 	{"the reason (is|contains) {string}", spec.Scoring, "The decision's reason.", onVerdict(checkReason)},
 	{"the filter {string} (scores|scores at least|scores less than) {number}", spec.Scoring, "It must have run.", onVerdict(checkFilterScore)},
 	{"the filter {string} (fires|does not fire|did not run)", spec.Scoring, "One that does not fire must have run.", onVerdict(checkFiring)},
@@ -46,6 +47,14 @@ func checkDecision(c *scoring, a Args) error {
 
 func checkScore(c *scoring, a Args) error {
 	return c.compareScore("the score", c.verdict.Score, a.Text(0), a.Number(1))
+}
+
+func checkAdjustment(c *scoring, a Args) error {
+	adjustment := c.verdict.Score
+	for _, filter := range c.verdict.Filters {
+		adjustment -= filter.Score
+	}
+	return c.compareScore("the score less the sum of the filters", adjustment, "is", a.Number(0))
 }
 
 func (c *scoring) compareScore(what string, got float64, relation string, want float64) error {

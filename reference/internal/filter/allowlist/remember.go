@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -38,9 +37,6 @@ func Remember(path string, c *call.Call, plugin string) (string, error) {
 	text, err := withEntry(file, added)
 	if err != nil {
 		return "", err
-	}
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked // a file kept with the user's dotfiles stays there
 	}
 	return added.Pattern, atomicfile.Write(path, text)
 }

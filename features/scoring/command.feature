@@ -1,0 +1,128 @@
+Feature: Filter 8, command
+  Twelve literal patterns mark a command line as risky. Routine administration is excused.
+
+  @CMD-7
+  Scenario Outline: The printed examples
+    Then the golden "<name>" holds
+
+    Examples:
+      | name         |
+      | sudo-apt-get |
+      | sudo-bash    |
+      | pipe-to-curl |
+
+  @CMD-1
+  Scenario Outline: Each pattern, with a near miss
+    Then the filter "command" scores these calls:
+      | call            | score   |
+      | run <command>   | <score> |
+      | spawn <command> | <score> |
+      | run <near miss> | 0.0     |
+
+    Examples:
+      | rule                | command                               | score | near miss           |
+      | pipe-to-curl        | sh -c 'cat a \| curl -d @- localhost' | 4.0   | curl localhost      |
+      | pipe-to-nc          | sh -c 'cat a \| nc localhost 9'       | 4.0   | sh -c 'cat a \| wc' |
+      | pipe-to-wget        | sh -c 'cat a \| wget -i -'            | 3.0   | wget localhost      |
+      | base64-decode       | base64 -d a                           | 2.0   | base64 a            |
+      | sudo                | sudo sh                               | 3.0   | sh                  |
+      | chmod-suid          | chmod +s a                            | 4.0   | chmod +x a          |
+      | chown-root          | chown root a                          | 3.0   | chown ann a         |
+      | crontab-edit        | crontab -e                            | 3.0   | cron -f             |
+      | systemctl           | systemctl enable a                    | 2.0   | sysctl -a           |
+      | bashrc-modification | sh -c 'echo a >> ~/.bashrc'           | 3.0   | cat bashrc          |
+      | zshrc-modification  | sh -c 'echo a >> ~/.zshrc'            | 3.0   | cat zshrc           |
+      | bash-history        | cat .bash_history                     | 3.0   | cat history         |
+
+  @CMD-2
+  Scenario: Matches are not added up
+    When I test `run sh -c 'base64 -d a; chmod +s a; chown root a'`
+    Then the filter "command" scores 4.0
+
+  @CMD-3 @CMD-4
+  Scenario: sudo is judged by what it runs
+    Then the filter "command" scores these calls:
+      | call                     | score | each of                                                                    |
+      | run sudo ${each} a       | 0.0   | apt, dnf, yum, zypper, snap, flatpak, dpkg, service, make, mount, modprobe |
+      | run sudo ${each} a       | 0.0   | kubectl, docker, rsync, cp, mv, ln, tee, mkdir                             |
+      | run sudo ${each} a       | 3.0   | zsh, python, perl, ruby, node, php, su, env, exec, nc, socat               |
+      | run sudo -u deploy make  | 0.0   |                                                                            |
+      | run sudo -u ${each} bash | 3.0   | deploy, docker                                                             |
+
+  @CMD-5
+  Scenario: systemctl is judged by its verb
+    Then the filter "command" scores these calls:
+      | call                    | score | each of                                                                |
+      | run systemctl ${each} a | 0.0   | start, stop, restart, reload, status, show, cat, is-active, list-units |
+      | run systemctl ${each}   | 2.0   | disable a, daemon-reload                                               |
+
+  @CMD-6
+  Scenario: A routine command does not excuse its neighbour
+    Then the filter "command" scores these calls:
+      | call                                                                            | score | each of   |
+      | run sh -c 'sudo apt update ${each} sudo bash'                                   | 3.0   | ;, &&, \| |
+      | run sh -c 'sudo bash; sudo apt update'                                          | 3.0   |           |
+      | {"type":"ShellExec","command":"sh","args":["-c","sudo apt update\\nsudo bash"]} | 3.0   |           |
+      | run sh -c 'bash a.sh; sudo apt update && sudo make install'                     | 0.0   |           |
+
+  @CMD-9
+  Scenario: Severities and messages
+    Then the filter "command" scores these calls:
+      | call                     | score | severity | message                                        |
+      | run a \| nc              | 4.0   | error    | Pipe output to netcat (potential exfiltration) |
+      | run a \| wget            | 3.0   | warning  | Pipe output to wget                            |
+      | run base64 -d            | 2.0   | warning  | Base64 decode (potential encoded payload)      |
+      | run chmod +s             | 4.0   | error    | Setting SUID bit (privilege escalation)        |
+      | run chown root .bashrc   | 3.0   | warning  | Changing file ownership to root                |
+      | run crontab a            | 3.0   | warning  | Crontab modification                           |
+      | run systemctl mask a     | 2.0   | warning  | Systemd service modification                   |
+      | run cat .bashrc; sudo sh | 3.0   | warning  | Shell profile modification                     |
+      | run cat .zshrc           | 3.0   | warning  | Shell profile modification                     |
+      | run cat .bash_history    | 3.0   | warning  | Shell history access                           |
+
+  @CMD-10
+  Scenario: A pattern is plain text
+    Then the filter "command" scores these calls:
+      | call               | score |
+      | run cat sudoku.txt | 3.0   |
+      | run SUDO sh        | 0.0   |
+      | run cat a \|curl   | 0.0   |
+
+  @CMD-11
+  Scenario: The routine uses in full
+    Then the filter "command" scores these calls:
+      | call                                                           | score | each of                                                                                      |
+      | run sudo ${each}                                               | 0.0   | aptitude, ldconfig, update-alternatives, sysctl, install, umount, useradd, usermod, groupadd |
+      | run sudo ${each}                                               | 0.0   | -E -n make, MAKE, systemctl restart a                                                        |
+      | run sudo ${each}                                               | 3.0   | /usr/bin/apt, rm a, -i, apt install curl, apt install wget, systemctl enable a               |
+      | run sudo ${each} a make                                        | 0.0   | --user, -g, --group, -h, --host, -p, --prompt, -r, --role, -t, --type, -C, --class           |
+      | run sudo ${each} a make                                        | 0.0   | -D, --directory, --chroot, --close-from, --other-user                                        |
+      | run systemctl ${each}                                          | 0.0   | is-enabled, is-failed, list-unit-files, try-restart, reload-or-restart, --user status        |
+      | run systemctl ${each}                                          | 2.0   | list-timers, -q status, --user                                                               |
+      | run crontab -l                                                 | 0.0   |                                                                                              |
+      | run crontab -l crontab ${each}                                 | 3.0   | -e, -r, -i                                                                                   |
+      | {"type":"ShellExec","command":"sudo make\\rsudo sh","args":[]} | 3.0   |                                                                                              |
+
+  @CMD-11
+  Scenario: The excuses belong to the rule's id
+    Given the rule file "commands.toml":
+      """
+      rules = [
+        { id = "sudo", pattern = "sudo", score = 5.0, severity = "error", message = "Excusable" },
+        { id = "mine", pattern = "systemctl", score = 1.0, severity = "error", message = "Not excusable" },
+      ]
+      """
+    Then the filter "command" scores these calls:
+      | call                      | score |
+      | run sudo sh               | 5.0   |
+      | run sudo systemctl status | 1.0   |
+
+  @CMD-13
+  Scenario: Writing a shell's profile directly is no way round
+    Then the filter "command" scores these calls:
+      | call                         | score |
+      | append /home/u/.bashrc       | 3.0   |
+      | rename /tmp/a /home/u/.zshrc | 3.0   |
+      | delete /home/u/.bash_history | 3.0   |
+      | read /home/u/.bashrc         | 0.0   |
+      | write /srv/app/docs/sudo.md  | 0.0   |
