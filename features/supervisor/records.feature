@@ -1,0 +1,23 @@
+Feature: A session's trail in the review queue and the audit log
+
+  Background:
+    Given the daemon is running
+
+  @DIGEST-40
+  Scenario: A held call is answered from another terminal, and learned
+    When the agent does `chmod 4755 tool` on a terminal
+    And a review is pending
+    And I start `grith digest review` on a terminal
+    And the screen contains "tool"
+    And I type "l"
+    Then it is not refused
+    And `cat ~/.config/grith/learned_rules.toml` eventually prints "tool"
+
+  @AUDIT-72
+  Scenario: Two names that differ only in a stray byte stay apart in the export
+    When the agent does `write "/srv/.ssh/id_rsa\xe9"; write "/srv/.ssh/id_rsa\xff"`
+    Then the agent lives on
+    When I run `grith audit export`
+    Then stdout matches "id_rsa\\\\+(x|udc)e9"
+    And stdout matches "id_rsa\\\\+(x|udc)ff"
+    And stdout does not match "\\x{fffd}|ufffd"
