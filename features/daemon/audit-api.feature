@@ -97,9 +97,7 @@ Feature: Reading the audit log over HTTP
 
     @AUDIT-25
     Scenario: Only attempts to send data out count as exfiltration
-      Given the audit log receives:
-        | proxy_action | arguments_summary               | filter_results                                                                                                        |
-        | deny         | {"url":"https://sink.example/a"} | [{"filter_name":"egress-policy","matched":true,"score":5,"rule_id":"","severity":"Error","message":""}]              |
+      Given the audit log receives 1 record like {"proxy_action": "deny", "arguments_summary": "{\"url\":\"https://sink.example\"}", "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 9, "rule_id": "", "severity": "Error", "message": ""}]}
       And the audit log receives 2 records like {"proxy_action": "deny", "arguments_summary": "curl https://sink.example:8443/b", "filter_results": [{"filter_name": "canary", "matched": true, "score": 9.5, "rule_id": "", "severity": "Critical", "message": ""}]}
       And the audit log receives 1 record like {"proxy_action": "queue", "filter_results": [{"filter_name": "dlp-gate", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
       And the audit log receives 1 record like {"proxy_action": "queue", "filter_results": [{"filter_name": "session-containment", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}

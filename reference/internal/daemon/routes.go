@@ -9,6 +9,7 @@ import (
 	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/canaryapi"
 	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/dashboard"
 	"grith-conformance/reference/internal/digest"
 	"grith-conformance/reference/internal/proxyapi"
 	"grith-conformance/reference/internal/sessions"
@@ -30,6 +31,7 @@ func (d *Daemon) routes() []api.Route {
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
 		audit.Routes(d.audit, d.engine.Redact),
 		analytics.Of(d.audit).Routes(),
+		dashboard.Routes(d.cfg),
 		(&digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.engine.Redact, ReleaseContainment: d.history.ReleaseWindow, AllowlistPath: d.cfg.Paths.Allowlist()}).Routes(),
 	)
 }
