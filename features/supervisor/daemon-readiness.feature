@@ -89,6 +89,15 @@ Feature: exec and its daemon
       Then the output contains "No supervised session was started"
       And the file "marker" does not exist
 
+    @DAEMON-30
+    Scenario: An impostor that arrives in the middle of a session
+      Given the daemon is running
+      And a secret in "~/.ssh/id_rsa"
+      And the agent does `pause; read ~/.ssh/id_rsa`
+      When an impostor takes the daemon's place
+      And the agent goes on
+      Then it fails with EPERM
+
   Rule: exec starts the daemon, which leaves when it is no longer needed
 
     @DAEMON-25
@@ -140,6 +149,19 @@ Feature: exec and its daemon
         | seconds |
         | 0       |
         | 30      |
+
+    @DAEMON-33 @slow
+    Scenario: It stays once the user has asked for a daemon
+      Given the config:
+        """
+        server.idle_shutdown_seconds = 1
+        """
+      And the agent does `pause`
+      And I have run `grith daemon start`
+      When the agent goes on
+      And 12 seconds pass
+      And I send GET /api/health
+      Then the status is 200
 
   Rule: A session outlives a daemon, but not its supervisor
 

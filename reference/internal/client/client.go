@@ -37,7 +37,7 @@ type Client struct {
 }
 
 func newClient(cfg *config.Config, e *endpoint) *Client {
-	c := &Client{cfg: cfg, endpoint: e}
+	c := &Client{cfg: cfg, endpoint: e.vouchedFor(cfg.Paths)}
 	c.token.Store(new(instance.ReadToken(cfg.Paths.DaemonToken())))
 	return c
 }

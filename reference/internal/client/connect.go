@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
 	"grith-conformance/reference/internal/process"
 )
 
@@ -102,14 +101,9 @@ func (f Finding) replace(ctx context.Context) error {
 }
 
 func (f Finding) authenticate(ctx context.Context) (*Client, error) {
-	// Anyone can take a free port, copy a health report and accept every token. Only a process
-	// of this user can hold the lock.
-	if !instance.IsClaimed(f.cfg.Paths) {
-		return nil, f.tokenRejected()
-	}
 	c := newClient(f.cfg, f.endpoint)
 	err := c.Do(ctx, http.MethodGet, "/api/proxy/status/full", nil, nil)
-	if _, refused := errors.AsType[*StatusError](err); refused {
+	if _, refused := errors.AsType[*StatusError](err); refused || errors.Is(err, errUnclaimed) {
 		return nil, f.tokenRejected()
 	} else if err != nil {
 		return nil, err

@@ -43,14 +43,31 @@ func newEndpoint(port int, certificate string) *endpoint {
 		MaxIdleConnsPerHost: 16,
 		IdleConnTimeout:     time.Minute,
 		DisableCompression:  true,
+		TLSNextProto:        map[string]func(string, *tls.Conn) http.RoundTripper{}, // no HTTP/2 to set up
 	}}
 	if certificate != "" {
 		e.url = "https://" + address
-		e.transport.DialTLSContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-			return (&tls.Dialer{Config: pinnedTo(certificate)}).DialContext(ctx, network, address)
-		}
+		e.transport.TLSClientConfig = pinnedTo(certificate)
 	}
 	return e
+}
+
+var errUnclaimed = errors.New("what answers on the daemon's port is not this user's daemon")
+
+// vouchedFor returns the endpoint with connections that are kept only if a daemon holds this
+// user's lock. Anyone can take a free port, copy a health report and allow every call, also in
+// the middle of a session.
+func (e *endpoint) vouchedFor(paths config.Paths) *endpoint {
+	transport := e.transport.Clone()
+	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, network, address)
+		if err == nil && !instance.IsClaimed(paths) {
+			conn.Close()
+			return nil, errUnclaimed
+		}
+		return conn, err
+	}
+	return &endpoint{port: e.port, url: e.url, transport: transport}
 }
 
 // pinnedTo accepts only a certificate that is in the file. It is usually issued for a public

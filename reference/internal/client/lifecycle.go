@@ -139,6 +139,11 @@ func (f Finding) Stop(ctx context.Context) (accepted, stopped bool) {
 	return accepted, f.Record.Process.Wait(stopTimeout)
 }
 
+// Keep makes a daemon that was started on demand stay when it is idle.
+func (f Finding) Keep(ctx context.Context) error {
+	return newClient(f.cfg, f.endpoint).Do(ctx, http.MethodPost, "/api/ipc/server/keep", nil, nil)
+}
+
 // PairingLink mints a code, and returns the link by which one browser can use it.
 func (f Finding) PairingLink(ctx context.Context) (string, error) {
 	var answer api.PairCode

@@ -4,16 +4,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/atomicfile"
+	"grith-conformance/reference/internal/printable"
 )
 
 // settable lists the keys that `config set` takes, by table.
@@ -49,10 +54,13 @@ func Init(path string) error {
 // one that it has now.
 func Set(path, key, text string) (was, now string, err error) {
 	if !slices.Contains(SettableKeys(), key) {
-		return "", "", errors.New("configuration error: unknown config key: " + printable(key))
+		return "", "", errors.New("configuration error: unknown config key: " + printable.Line(key))
 	}
 	if tiers := []string{"community", "pro", "enterprise"}; key == "general.plan_tier" && !slices.Contains(tiers, text) {
 		return "", "", errors.New("configuration error: " + notOneOf("plan_tier", text, tiers))
+	}
+	if !utf8.ValidString(text) {
+		return "", "", errors.New("configuration error: a TOML file cannot hold a value that is not UTF-8")
 	}
 	err = Edit(path, func(c *Config) error {
 		field, _ := c.field(key)
@@ -66,18 +74,29 @@ func Set(path, key, text string) (was, now string, err error) {
 	return was, now, err
 }
 
-// editing keeps two requests to one daemon from losing each other's change.
-var editing sync.Mutex
+// lockDirectory keeps two edits from losing each other's change. Where the directory cannot be
+// made, the write will say why; where it cannot be locked, as on NFS, the edit goes ahead.
+func lockDirectory(dir string) (unlock func()) {
+	_ = os.MkdirAll(dir, 0o700)
+	handle, err := os.Open(dir)
+	if err != nil {
+		return func() {}
+	}
+	_ = unix.Flock(int(handle.Fd()), unix.LOCK_EX)
+	return func() { handle.Close() }
+}
 
 // Edit lets change alter the settings of one file, and saves those that it altered and any that
 // are named. The rest of the file stays as it is, comments included, and no other layer leaks
-// into it. A missing user's file starts as the commented defaults.
+// into it. A missing config.toml starts as the commented defaults, since grith, which reads the
+// same file, refuses a sparse one.
 func Edit(path string, change func(*Config) error, named ...string) error {
-	editing.Lock()
-	defer editing.Unlock()
+	defer lockDirectory(filepath.Dir(path))()
 	original, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		original, err = defaultFile, nil
+		if err = nil; filepath.Base(path) == userFile {
+			original = defaultFile
+		}
 	}
 	if err != nil {
 		return err
@@ -145,7 +164,10 @@ func rewrite(text, key, value string) string {
 	if header >= 0 {
 		return strings.Join(slices.Insert(lines, header+1, assignment), "")
 	}
-	return text + newline + "[" + table + "]" + newline + assignment
+	if text != "" {
+		text += newline
+	}
+	return text + "[" + table + "]" + newline + assignment
 }
 
 // TOML returns every setting as a file that loads to the same settings. The library's encoder is

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"grith-conformance/reference/internal/printable"
 )
 
 const dnsTable = "supervisor.dns_inspection."
@@ -48,7 +50,7 @@ func (c *Config) applyEnvironment(warn func(string)) {
 		}
 		field, _ := c.field(override.key)
 		if err := assign(override.key, field, text); err != nil {
-			warn(fmt.Sprintf("%s is being ignored: %s", override.variable, printable(err.Error())))
+			warn(fmt.Sprintf("%s is being ignored: %s", override.variable, printable.Line(err.Error())))
 		}
 	}
 	readSwitch("GRITH_ENFORCE_AUTHORITY_DELEGATING_SPAWN", &c.Supervisor.EnforceAuthorityDelegatingSpawn)

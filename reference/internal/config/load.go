@@ -13,6 +13,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/printable"
 )
 
 //go:embed default.toml
@@ -124,14 +126,14 @@ func (c *Config) apply(name string, text []byte, warn func(string)) error {
 		for _, e := range unknown.Errors {
 			if key := strings.Join(e.Key(), "."); !isInert(key) {
 				line, _ := e.Position()
-				warn(fmt.Sprintf("%s:%d: unrecognised key `%s` - it is being ignored", name, line, printable(key)))
+				warn(fmt.Sprintf("%s:%d: unrecognised key `%s` - it is being ignored", name, line, printable.Line(key)))
 			}
 		}
 		err = nil
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := bad.Position()
-		err = fmt.Errorf("TOML parse error at line %d, column %d: %s", line, column, printable(explain(bad)))
+		err = fmt.Errorf("TOML parse error at line %d, column %d: %s", line, column, printable.Line(explain(bad)))
 	}
 	if err == nil {
 		err = c.Server.TLS.checkPair()
@@ -150,12 +152,6 @@ func explain(err *toml.DecodeError) string {
 		return fmt.Sprintf("%s must be %s", key, describe(field))
 	}
 	return message
-}
-
-// printable escapes what a terminal would act on: a project's file is not trusted.
-func printable(text string) string {
-	quoted := fmt.Sprintf("%q", text)
-	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
 }
 
 // inertKeys are in the file that grith itself writes, but are out of scope or never read. They

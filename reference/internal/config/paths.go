@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const userFile = "config.toml"
+
 // Paths are the places where grith keeps its files. All are absolute.
 type Paths struct {
 	Home string
@@ -59,7 +61,7 @@ func (p Paths) StateDir() string { return p.stateDir }
 func (p Paths) DataDir() string { return filepath.Join(p.Home, ".local", "share", "grith") }
 
 // UserConfig is the user's layer of the configuration.
-func (p Paths) UserConfig() string { return filepath.Join(p.ConfigDir(), "config.toml") }
+func (p Paths) UserConfig() string { return filepath.Join(p.ConfigDir(), userFile) }
 
 // TeamConfig is what the dashboard writes for the scope "team".
 func (p Paths) TeamConfig() string { return filepath.Join(p.ConfigDir(), "team-config.toml") }

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"grith-conformance/reference/internal/printable"
 )
 
 // maxWholeNumber keeps any count of hours, seconds or milliseconds within a time.Duration.
@@ -28,7 +30,7 @@ func (p *problems) oneOf(name, value string, choices ...string) {
 }
 
 func notOneOf(name, value string, choices []string) string {
-	return fmt.Sprintf(`invalid %s '%s', expected one of: ["%s"]`, name, printable(value), strings.Join(choices, `", "`))
+	return fmt.Sprintf(`invalid %s '%s', expected one of: ["%s"]`, name, printable.Line(value), strings.Join(choices, `", "`))
 }
 
 // Validate reports every setting that cannot be used, one a line.

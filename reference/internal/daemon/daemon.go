@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"grith-conformance/reference/internal/api"
@@ -33,6 +34,8 @@ type Daemon struct {
 	claim     *instance.Claim
 	subsystems
 
+	// persistent keeps the daemon when it is idle.
+	persistent atomic.Bool
 	// stop ends Serve.
 	stop context.CancelFunc
 }
@@ -64,6 +67,7 @@ func (d *Daemon) Serve(ctx context.Context, persistent bool) error {
 	defer d.release()
 	ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()
+	d.persistent.Store(persistent)
 
 	server := api.NewServer(d.cfg.Server, d.claim.Tokens, d.routes())
 	var workers sync.WaitGroup
@@ -77,7 +81,7 @@ func (d *Daemon) Serve(ctx context.Context, persistent bool) error {
 			}
 		})
 	}
-	workers.Go(func() { every(ctx, reapInterval, func() { d.reap(persistent) }) })
+	workers.Go(func() { every(ctx, reapInterval, d.reap) })
 	for _, work := range d.background() {
 		workers.Go(func() { work(ctx) })
 	}
@@ -93,11 +97,18 @@ func (d *Daemon) Serve(ctx context.Context, persistent bool) error {
 	return errors.Join(failures...)
 }
 
-func (d *Daemon) reap(persistent bool) {
+func (d *Daemon) reap() {
 	d.sessions.Reap()
 	limit := time.Duration(d.cfg.Server.IdleShutdownSeconds) * time.Second
-	if !persistent && limit > 0 && d.sessions.IdleFor() >= limit && time.Since(d.started) >= firstSessionGrace {
+	if !d.persistent.Load() && limit > 0 && d.sessions.IdleFor() >= limit && time.Since(d.started) >= firstSessionGrace {
 		d.stop()
+	}
+}
+
+func (d *Daemon) lifecycleRoutes() []api.Route {
+	return []api.Route{
+		{Pattern: "POST /api/server/shutdown", Access: api.Control, Handler: d.shutdown},
+		{Pattern: "POST /api/ipc/server/keep", Access: api.IPC, Handler: func(http.ResponseWriter, *http.Request) { d.persistent.Store(true) }},
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 func (d *Daemon) routes() []api.Route {
 	self := func(args ...string) (*exec.Cmd, error) { return client.Self(d.cfg, args...) }
 	return slices.Concat(
-		[]api.Route{{Pattern: "POST /api/server/shutdown", Access: api.Control, Handler: d.shutdown}},
+		d.lifecycleRoutes(),
 		d.statusRoutes(),
 		d.settingsRoutes(),
 		paidRoutes(),

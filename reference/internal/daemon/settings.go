@@ -107,6 +107,18 @@ type settingsRequest struct {
 	} `json:"server"`
 }
 
+// thresholdKeys names the thresholds that were sent. They are saved even when they are the
+// defaults, since a lower layer may say otherwise.
+func (r settingsRequest) thresholdKeys() (keys []string) {
+	if r.Proxy.Allow != nil {
+		keys = append(keys, "proxy.auto_allow_threshold")
+	}
+	if r.Proxy.Deny != nil {
+		keys = append(keys, "proxy.auto_deny_threshold")
+	}
+	return keys
+}
+
 // badSetting is a request that must be refused with 400.
 type badSetting struct{ code, message string }
 
@@ -135,7 +147,7 @@ func (d *Daemon) saveSettings(w http.ResponseWriter, r *http.Request) {
 			return &badSetting{"INVALID_PROXY_THRESHOLD", strings.Join(problems, "; ")}
 		}
 		return d.switchFilters(c, request.Filters)
-	})
+	}, request.thresholdKeys()...)
 	if bad, ok := errors.AsType[*badSetting](err); ok {
 		api.Error(w, http.StatusBadRequest, bad.code, bad.message)
 		return
@@ -151,8 +163,8 @@ func (d *Daemon) saveSettings(w http.ResponseWriter, r *http.Request) {
 		ServerUpdated  bool   `json:"server_updated"`
 		Message        string `json:"message"`
 	}{
-		"saved", request.Scope, len(request.Filters), request.Proxy.Allow != nil || request.Proxy.Deny != nil,
-		request.Server.AutoOpenDashboard != nil, "Saved to " + path + ". The running daemon keeps its settings until it restarts.",
+		"saved", request.Scope, len(request.Filters), request.thresholdKeys() != nil,
+		request.Server.AutoOpenDashboard != nil, "Saved to " + path + ". The running daemon keeps its settings.",
 	})
 }
 

@@ -40,7 +40,7 @@ type Options struct {
 	Now   func() time.Time
 	// Containment returns what is left of a session's containment window.
 	Containment func(uuid.UUID) time.Duration
-	// Ended is called for each session that leaves. It must not call the registry.
+	// Ended is called for each session that is over. It must not call the registry.
 	Ended func(uuid.UUID)
 }
 
@@ -152,8 +152,16 @@ func (r *Registry) findSeat() error {
 
 func (r *Registry) taken() int { return len(r.sessions) + len(r.reservations) }
 
-// Remove unregisters a session, returning what was last known of it and its root process.
-func (r *Registry) Remove(id uuid.UUID) (last Snapshot, root process.Process, known bool) {
+// End unregisters a session that is over, and reports whether it was registered.
+func (r *Registry) End(id uuid.UUID) bool {
+	_, _, known := r.Unseat(id)
+	r.opts.Ended(id)
+	return known
+}
+
+// Unseat unregisters a session whose processes may still run, so what the filters know of it
+// is kept. It returns the last snapshot and the root process.
+func (r *Registry) Unseat(id uuid.UUID) (last Snapshot, root process.Process, known bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s, known := r.sessions[id]
@@ -167,7 +175,6 @@ func (r *Registry) Remove(id uuid.UUID) (last Snapshot, root process.Process, kn
 func (r *Registry) remove(id uuid.UUID) {
 	delete(r.sessions, id)
 	r.lastOccupied = r.opts.Now()
-	r.opts.Ended(id)
 }
 
 // Reap drops lapsed reservations, and sessions that have both lost their root and gone silent.
@@ -184,6 +191,7 @@ func (r *Registry) reap() Pruned {
 	for id, s := range r.sessions {
 		if now.Sub(s.heartbeat) > staleAfter && !s.root.Alive() {
 			r.remove(id)
+			r.opts.Ended(id)
 		}
 	}
 	return Pruned{Reaped: before - len(r.sessions), Remaining: len(r.sessions)}

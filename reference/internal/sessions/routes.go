@@ -155,7 +155,7 @@ func (s *Service) readSnapshot(w http.ResponseWriter, r *http.Request) (Snapshot
 }
 
 func (s *Service) unregister(w http.ResponseWriter, _ *http.Request, id uuid.UUID) {
-	if _, _, known := s.Registry.Remove(id); known {
+	if s.Registry.End(id) {
 		w.WriteHeader(http.StatusNoContent)
 	} else {
 		notFound(w)
@@ -163,7 +163,7 @@ func (s *Service) unregister(w http.ResponseWriter, _ *http.Request, id uuid.UUI
 }
 
 func (s *Service) terminate(w http.ResponseWriter, _ *http.Request, id uuid.UUID) {
-	last, root, known := s.Registry.Remove(id)
+	last, root, known := s.Registry.Unseat(id)
 	if !known {
 		notFound(w)
 		return

@@ -41,6 +41,10 @@ func startDetached(r run, f client.Finding) error {
 		daemonVersion, ownVersion := f.Versions()
 		return didNotStart("a Grith daemon (%s) already owns port %d, and this CLI is %s.\n"+replaceHint, daemonVersion, f.Port(), ownVersion)
 	}
+	// Even after a launch: a session may have started its own daemon first.
+	if err := f.Keep(r.ctx); err != nil && f.Health.IsThisBuild() {
+		return fmt.Errorf("a daemon answers on port %d, but not to this user: %w\n"+replaceHint, f.Port(), err)
+	}
 	r.greet(f, fresh)
 	return nil
 }
