@@ -99,9 +99,9 @@ Feature: Delegating programs
     @DELEGATE-8
     Scenario: The other applets of a multicall binary are left alone
       Given a stub program "tools/busybox"
-      And a symlink "tools/crontab" to "busybox"
+      And a symlink "tools/at" to "busybox"
       And a symlink "tools/tidy" to "busybox"
-      And the agent will do `applet = spawn tidy; spawn crontab jobs.txt`
+      And the agent will do `applet = spawn tidy; spawn at now`
       When I run `PATH="$PWD/tools:$PATH" grith exec -- agent`
       Then `applet` succeeds
       And it is killed by SIGKILL

@@ -42,7 +42,7 @@ func Relay(client, bus *net.UnixConn, judge Judge) {
 			r.bus.forwardRest(client)
 		}
 		// The client may have left calls behind it that are yet to be read.
-		client.CloseWrite()
+		_ = client.CloseWrite()
 		r.bus.discard(0, len(r.bus.descriptors))
 	})
 	if errors.Is(r.carryCalls(), errUndecodable) && judge.AllowConnection() {

@@ -42,17 +42,17 @@ func outcome(err error) intercept.Verdict {
 // tool's own, a relay would be unreachable, or a way out. A socket keeps the namespace that it was made in, so it is
 // asked and not its thread, except before Linux 5.14, which cannot say.
 func canRelay(ev *intercept.Event, socket intercept.Socket) bool {
-	shared := false
-	return onSocket(ev, socket, func(fd int) error {
-		ours, err := ownNamespaceCookie()
-		if err != nil {
-			shared = sharesNamespace(ev, "net")
-			return nil
-		}
-		theirs, err := unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
-		shared = theirs == ours
+	ours, err := ownNamespaceCookie()
+	if err != nil {
+		return sharesNamespace(ev, "net")
+	}
+	var theirs uint64
+	err = onSocket(ev, socket, func(fd int) (err error) {
+		theirs, err = unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_NETNS_COOKIE)
 		return err
-	}) == nil && shared
+	})
+	// A socket that cannot be asked goes to the relay, where the same failure refuses the call.
+	return err != nil || theirs == ours
 }
 
 var ownNamespaceCookie = sync.OnceValues(func() (uint64, error) {

@@ -61,7 +61,7 @@ func (s *shadow) emulate(use func(*vt.Emulator)) {
 		s.emulator = vt.NewEmulator(s.width, s.height)
 		s.emulator.SetScrollbackSize(1)
 		// The real terminal answers the tool's queries; the emulator would block if nobody read its own answers.
-		go io.Copy(io.Discard, s.emulator)
+		go func(answers io.Reader) { _, _ = io.Copy(io.Discard, answers) }(s.emulator)
 	}
 	if _, err := s.emulator.Write(s.backlog); err == nil {
 		use(s.emulator)
