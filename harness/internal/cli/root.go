@@ -16,6 +16,7 @@ import (
 	"grith-conformance/harness/internal/diff"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
+	"grith-conformance/harness/internal/mutate"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/scorecard"
 	"grith-conformance/harness/internal/steps"
@@ -41,6 +42,7 @@ func Main() int {
 		judge.VersionTask,
 		golden.Task,
 		diff.Task,
+		mutate.CoverageTask,
 		judge.ExamineTask,
 		scorecard.Task,
 	)
@@ -79,6 +81,7 @@ func rootCommand() *cobra.Command {
 		lintCommand(),
 		goldenCommand(),
 		diffCommand(),
+		mutantsCommand(),
 	)
 	return root
 }

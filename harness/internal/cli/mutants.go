@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"grith-conformance/harness/internal/mutate"
+	"grith-conformance/harness/internal/steps"
+	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/world"
+)
+
+type mutantsFlags struct {
+	checkout        string
+	kinds           []string
+	only, scenarios []string
+	sample, most    int
+	seed            uint64
+}
+
+func mutantsCommand() *cobra.Command {
+	var f mutantsFlags
+	cmd := &cobra.Command{
+		Use:     "mutants",
+		Short:   "Measure the suite against faulty and variant builds of the reference; needs Go and a checkout",
+		Example: "  grith-conform mutants --kind faults\n  grith-conform mutants --kind generated --only 'filter/taint*'",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), cmd.OutOrStdout()) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.checkout, "suite", ".", "the checkout's `DIR`")
+	flags.StringSliceVar(&f.kinds, "kind", []string{"coverage", "faults", "rules", "generated", "variants"}, "what to measure")
+	flags.StringArrayVar(&f.only, "only", nil, "judge only the mutants whose name matches `PATTERN` (repeats)")
+	flags.StringArrayVar(&f.scenarios, "scenarios", nil, "judge only by the scenarios that match `PATTERN` (repeats)")
+	flags.IntVar(&f.sample, "sample", 300, "take `N` of the generated mutants")
+	flags.Uint64Var(&f.seed, "seed", 1, "`N` that decides the sample")
+	flags.IntVar(&f.most, "most", 40, "try at most `N` documented scenarios, and N others, on a rule or generated mutant")
+	return cmd
+}
+
+func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
+	if err := world.Available(ctx); err != nil {
+		return fmt.Errorf("faulty supervisors run only in worlds (%w); %s", err, world.Remedy)
+	}
+	s, err := (&suiteFlags{checkout: f.checkout}).load(steps.NewBinder())
+	if err != nil {
+		return err
+	}
+	campaign := &mutate.Campaign{Most: f.most, Log: out}
+	if campaign.Scenarios, err = (&selectionFlags{levels: []string{"all"}, bases: []string{"all"}, only: f.scenarios}).pick(s); err != nil {
+		return err
+	}
+	if campaign.Root, err = filepath.Abs(f.checkout); err != nil {
+		return err
+	}
+	defer campaign.Close()
+	if err := campaign.Open(ctx); err != nil {
+		return err
+	}
+	var conclusion error
+	for _, kind := range f.kinds {
+		if err := f.measure(ctx, campaign, mutate.Kind(kind), out); errors.Is(err, errDifference) {
+			conclusion = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return conclusion
+}
+
+func (f *mutantsFlags) measure(ctx context.Context, campaign *mutate.Campaign, kind mutate.Kind, out io.Writer) error {
+	if kind == "coverage" {
+		return campaign.WriteCoverage(ctx, out)
+	}
+	if !slices.Contains(mutate.Kinds, kind) {
+		return fmt.Errorf("--kind %q: want coverage or one of %s", kind, mutate.Kinds)
+	}
+	unobservable, err := mutate.Unobservable(campaign.Root)
+	if err != nil {
+		return err
+	}
+	mutants, stale := campaign.List(kind, f.seed)
+	if stale != nil {
+		fmt.Fprintln(out, stale)
+	}
+	summary := mutate.Summary{Kind: kind}
+	show := func(result mutate.Result) { fmt.Fprint(out, summary.Add(result, unobservable)) }
+	wanted := len(mutants)
+	if kind == mutate.Generated {
+		wanted = min(wanted, f.sample)
+	}
+	// One that does not compile gives way to the next.
+	for unbuilt := wanted; unbuilt > 0 && len(mutants) > 0; {
+		batch := mutants[:min(unbuilt, len(mutants))]
+		mutants = mutants[len(batch):]
+		results, err := campaign.Judge(ctx, slices.DeleteFunc(batch, f.leavesOut), show)
+		if err != nil {
+			return err
+		}
+		unbuilt = len(slices.DeleteFunc(results, func(result mutate.Result) bool { return result.Built }))
+	}
+	if summary.Total == 0 {
+		return fmt.Errorf("no mutant of the kind %s is selected", kind)
+	}
+	fmt.Fprintln(out, summary)
+	met, err := summary.Meets(campaign.Root)
+	if err == nil && (!met || stale != nil && len(f.only) == 0) {
+		return errDifference
+	}
+	return err
+}
+
+func (f *mutantsFlags) leavesOut(m mutate.Mutant) bool {
+	return len(f.only) > 0 && !slices.ContainsFunc(f.only, func(text string) bool { return suite.NewPattern(text).Matches(m.Name, nil) })
+}
