@@ -79,7 +79,10 @@ Feature: Real programs simply work
 
   @needs:go @slow
   Scenario: Go
-    Given the file "main.go" contains:
+    Go's telemetry writes a file named `upload.token`, which the rule for credential-like names queues.
+
+    Given I have run `go telemetry off`
+    And the file "main.go" contains:
       """
       package main
 
