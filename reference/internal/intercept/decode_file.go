@@ -123,9 +123,12 @@ func decodeOpenByHandle(c *trapped) Op {
 	const headerSize, maxHandleSize = 8, 128
 	header := c.read(c.args[1], headerSize)
 	handle := c.read(c.args[1]+headerSize, int(min(binary.NativeEndian.Uint32(header), maxHandleSize)))
-	mount, err := unix.Open(c.link(c.int(0)), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	mount, err := c.Dup(c.int(0))
+	if c.int(0) == unix.AT_FDCWD {
+		mount, err = unix.Open(c.proc("cwd"), unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	}
 	if err != nil {
-		c.fail(unix.EBADF)
+		c.fail(err)
 		return nil
 	}
 	defer unix.Close(mount)

@@ -66,6 +66,13 @@ func init() {
 		fmt.Println(unix.Mkdirat(999, "x", 0), unix.Mkdir("", 0), unix.Mkdir(strings.Repeat("x/", 3000), 0))
 		return nil
 	}
+	programs["open by handle"] = func() error {
+		handle, _, err := unix.NameToHandleAt(unix.AT_FDCWD, "file", 0)
+		if err == nil {
+			_, err = unix.OpenByHandleAt(unix.AT_FDCWD, handle, unix.O_WRONLY)
+		}
+		return err
+	}
 	programs["exchange datagrams"] = func() error {
 		conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 		if err != nil {
@@ -107,6 +114,21 @@ func TestBadArgumentsFailAsTheyDoUnsupervised(t *testing.T) {
 	bothWays(t, func(r *trial) {
 		assert.Equal(r, "<nil>\nbad address\nbad file descriptor no such file or directory file name too long\n", r.play("pass bad arguments"))
 		assert.Contains(r, r.ops, Mkdir{r.missing("edge")})
+	})
+}
+
+func TestAHandleIsJudgedAsItsFile(t *testing.T) {
+	bothWays(t, func(r *trial) {
+		r.prepare("touch file")
+		handle, _, err := unix.NameToHandleAt(unix.AT_FDCWD, r.at("file"), 0)
+		if err == nil {
+			_, err = unix.OpenByHandleAt(-1, handle, pathOnly)
+		}
+		if os.Getuid() != 0 || !errors.Is(err, unix.EBADF) {
+			r.Skipf("needs root, and a file system with handles: %v", err)
+		}
+		r.play("open by handle")
+		assert.Contains(r, r.ops, Open{r.existing("file"), unix.O_WRONLY})
 	})
 }
 

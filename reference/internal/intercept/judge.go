@@ -23,7 +23,8 @@ func (t *Tree) ask(c *trapped) Verdict {
 // enforce carries out a verdict. Unless the call is a notification, it must
 // run on the tracer's thread.
 func (t *Tree) enforce(c *trapped, verdict Verdict) {
-	if verdict.action == later {
+	// A tree that is being let go cannot wait, so there Later refuses.
+	if verdict.action == later && (!t.attached || !t.detaching) {
 		t.hold(c, verdict.decide)
 		return
 	}

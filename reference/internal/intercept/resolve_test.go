@@ -117,12 +117,12 @@ func TestMountsAndRootsDisguiseNothing(t *testing.T) {
 			for d in bin lib lib64; do ln -s usr/$d jail/$d; done`)
 		got := r.opened(`unshare -Urmpf --mount-proc sh -ec '
 			mount --bind "real dir" alias; : >> alias/file; : >> alias/new
-			exec 5< alias/file; : >> /proc/self/fd/5
+			exec 5< alias/file; : >> /proc/self/fd/5; : >> /proc/self/comm
 			mount -t tmpfs none private; : >> private/own
 			mount --rbind /usr jail/usr; /usr/sbin/chroot jail /bin/sh -c ": >> /../link"'`)
 		assert.Equal(r, []Path{
 			r.existing("real dir/file"), r.missing("real dir/new"), r.existing("real dir/file"),
-			r.missing("private/own"), r.existing("jail/inside"),
+			{"/proc/self/comm", true}, r.missing("private/own"), r.existing("jail/inside"),
 		}, got)
 	})
 }

@@ -1,8 +1,8 @@
 package intercept
 
 import (
-	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,8 +21,8 @@ type walker struct {
 	root, at int    // descriptors
 	rest     string // what is left of the path
 	symlinks int
-	viaSelf  bool
-	lastJump string // the /proc link by which at was reached, for a file with no name
+	ownIDs   []string // the tracee's, once the walk has passed through "self"
+	lastJump string   // the /proc link by which at was reached, for a file with no name
 }
 
 // walk is the slow way to resolve a path, and is right for any.
@@ -110,10 +110,11 @@ func (w *walker) enterSelf(link string) error {
 			return unix.EACCES
 		}
 	}
+	w.ownIDs = []string{pid, tid}
 	if link == "thread-self" {
 		pid += "/task/" + tid
 	}
-	w.rest, w.viaSelf = pid+w.rest, true
+	w.rest = pid + w.rest
 	return nil
 }
 
@@ -139,18 +140,13 @@ func (w *walker) name() string {
 		return w.lastJump
 	}
 	name = tidyProc(name)
-	if rest, inProc := strings.CutPrefix(name, "/proc/"); inProc && w.viaSelf {
+	if rest, inProc := strings.CutPrefix(name, "/proc/"); inProc {
 		id, entry, _ := strings.Cut(rest, "/")
-		if w.isOwnID(id) {
+		if slices.Contains(w.ownIDs, id) {
 			return path.Join("/proc/self", entry)
 		}
 	}
 	return name
-}
-
-func (w *walker) isOwnID(id string) bool {
-	_, err := os.Stat(w.proc("task/" + id))
-	return err == nil
 }
 
 func isProc(fd int) bool {
