@@ -3,9 +3,6 @@ package conformance
 
 import "embed"
 
-// SpecVersion is the release of grith that the specification describes.
-const SpecVersion = "0.3.1"
-
 // Files holds the folders spec, features and fixtures.
 //
 //go:embed spec features all:fixtures

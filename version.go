@@ -2,6 +2,13 @@ package conformance
 
 import "runtime/debug"
 
+const (
+	// GrithVersion is the release of grith that the specification describes.
+	GrithVersion = "0.3.1"
+	// SpecVersion is that of the specification itself.
+	SpecVersion = "1"
+)
+
 // build is set by the Makefile, with -ldflags -X.
 var build string
 

@@ -66,7 +66,7 @@ func rootCommand() *cobra.Command {
 		Long: "Judge an implementation of grith against its documented behaviour. Not affiliated with grith.\n\n" +
 			"Exit 0: all as expected. 1: a failure or a difference. 2: it could not judge.",
 		Example:       "  grith-conform run --impl ./my-grith",
-		Version:       fmt.Sprintf("%s, for grith %s", conformance.Build(), conformance.SpecVersion),
+		Version:       fmt.Sprintf("%s (spec %s, for grith %s)", conformance.Build(), conformance.SpecVersion, conformance.GrithVersion),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
