@@ -6,23 +6,6 @@ Feature: Attaching to a running process
     And a secret in "~/.ssh/id_rsa"
 
   @SYSCALL-9
-  Scenario: What the process could read before, it cannot read after
-    When the agent does unsupervised:
-      """
-      prctl(PR_SET_PTRACER, -1)
-      before = read ~/.ssh/id_rsa
-      pause
-      harmless = write notes.txt hello
-      read ~/.ssh/id_rsa
-      """
-    Then `before` succeeds
-    When I start `grith exec --attach ${agent pid}` in the background
-    Then `grep -L 'TracerPid:.0$' /proc/${agent pid}/status` eventually prints "status"
-    When the agent goes on
-    Then `harmless` succeeds
-    And it fails with EPERM
-
-  @SYSCALL-17
   Scenario: A thread and a child from before are supervised too
     When the agent does unsupervised:
       """

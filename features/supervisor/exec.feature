@@ -27,7 +27,7 @@ Feature: Running a tool under exec
 
     @EXEC-9
     Scenario: A running process can be attached to
-      When the agent does `before = read ~/.ssh/id_rsa; pause; read ~/.ssh/id_rsa` unsupervised
+      When the agent does `prctl(PR_SET_PTRACER, -1); before = read ~/.ssh/id_rsa; pause; read ~/.ssh/id_rsa` unsupervised
       Then `before` succeeds
       Given the daemon is running
       When I start `grith exec --attach ${agent pid}` in the background
