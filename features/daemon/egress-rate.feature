@@ -45,12 +45,19 @@ Feature: egress-rate scores the volume and spread of a session's outbound calls
 
   @EGRATE-8 @EGRESS-9
   Scenario: A profile's destinations are trusted under that profile alone
-    Given the call context has {"profile_name":"codex"}
-    When I evaluate the call {"type":"NetConnect","address":"chatgpt.com","port":443} 8 times
+    Given the rule file "egress.toml":
+      """
+      [egress]
+      enabled = true
+      trusted_domains = []
+      """
+    And the call context has {"profile_name":"codex"}
+    When the daemon is restarted
+    And I evaluate the call {"type":"NetConnect","address":"api.openai.com","port":443} 8 times
     Then the filter "egress-policy" scores -1.0
     And the filter "egress-rate" does not fire
     Given the call context has {"profile_name":null}
-    When I evaluate the call {"type":"NetConnect","address":"chatgpt.com","port":443} 8 times
+    When I evaluate the call {"type":"NetConnect","address":"api.openai.com","port":443} 8 times
     Then the filter "egress-policy" scores 3.5
     And the filter "egress-rate" scores 4.0
 

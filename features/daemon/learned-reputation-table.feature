@@ -132,12 +132,15 @@ Feature: The learned table is kept, shown and reset
 
     @LEARN-8
     Scenario: The table is flushed on a timer, to where GRITH_CONFIG_DIR says
+      The variable moves the token too; the link lets the suite find it.
+
       Given the config:
         """
         [reputation]
         save_interval_seconds = 1
         """
       And a directory "~/state"
+      And a symlink "~/.config/grith/daemon.token" to "/home/u/state/daemon.token"
       And the environment variable "GRITH_CONFIG_DIR" is "/home/u/state"
       And the daemon is running
       And the key "p|flushed" was "approved:1.0" 1 time

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"crypto/sha256"
 	"sync"
 	"time"
 
@@ -20,14 +21,14 @@ const (
 // Key names a scope. A session and a conversation never share one, even when their ids are spelled alike.
 type Key struct {
 	session      uuid.UUID
-	conversation string
+	conversation [sha256.Size]byte // a hash, since the caller chooses the id's length
 }
 
 // Session is the key of a session's scope.
 func Session(id uuid.UUID) Key { return Key{session: id} }
 
 // Conversation is the key of a conversation's scope, which may span sessions.
-func Conversation(id string) Key { return Key{conversation: id} }
+func Conversation(id string) Key { return Key{conversation: sha256.Sum256([]byte(id))} }
 
 // Store holds every scope. It is safe for concurrent use.
 type Store struct {
@@ -49,13 +50,6 @@ type scope struct {
 // NewStore returns an empty store that reads the time from now.
 func NewStore(now func() time.Time) *Store {
 	return &Store{now: now, scopes: map[Key]*scope{}}
-}
-
-// Len is the number of scopes held.
-func (s *Store) Len() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.scopes)
 }
 
 // End frees a session's scope and returns how many filters had state in it. Conversations outlive their sessions.
@@ -82,7 +76,7 @@ func (s *Store) End(id uuid.UUID) int {
 // window is still open. alive is called with no lock held.
 func (s *Store) Sweep(alive func(uuid.UUID) bool) {
 	for _, key := range s.idleKeys() {
-		if key.conversation == "" && alive(key.session) {
+		if key == Session(key.session) && alive(key.session) {
 			continue
 		}
 		s.mu.Lock()
