@@ -98,11 +98,18 @@ Feature: The learned table is kept, shown and reset
       Then the body is "observation exceeds bounds"
 
     @LEARN-8
-    Scenario: Trust outlasts the daemon
+    Scenario: Saved trust outlasts the daemon
       Given the key "unknown|NetConnect|*|*|example.com" was "approved:1.0" 20 times
-      When the daemon is restarted
+      When I send POST /api/reputation/save
+      And the daemon is restarted
       And I evaluate the call {"type":"NetConnect","address":"example.com","port":443}
       Then the decision is "ALLOW"
+
+    @LEARN-28
+    Scenario: Stopping the daemon saves the table
+      Given the key "p|unsaved" was "approved:1.0" 1 time
+      When the daemon is stopped
+      Then `cat ~/.config/grith/reputation.toml` eventually prints "p|unsaved"
 
     @LEARN-21
     Scenario: A save keeps what another process wrote

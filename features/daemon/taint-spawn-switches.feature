@@ -37,7 +37,7 @@ Feature: Two switches widen what counts as a tainted spawn
       And the daemon is running
       And each new session starts with the call {"type":"FileRead","path":"/home/u/.npmrc"}
 
-    @TAINT-5
+    @TAINT-5 @needs:git
     Scenario: An outbound program scores although it names no tainted data
       Then the filter "taint" scores the evaluated call {"type":"ProcessSpawn","command":${each}} like this:
         | score | each of                                                 |

@@ -66,6 +66,19 @@ Feature: Containment, redaction and learning in a supervised session
       When the agent goes on
       Then `grith exec list` eventually prints "CONTAINED (59"
 
+    @CONTAIN-20
+    Scenario: A user's own source opens it
+      Given the rule file "containment.toml":
+        """
+        [containment]
+        sensitive_sources = ["payroll"]
+        """
+      And a file "~/payroll.csv"
+      When the daemon is restarted
+      And the agent does `data = read ~/payroll.csv; pause`
+      Then `data` succeeds
+      And `grith exec list` eventually prints "CONTAINED"
+
     @CONTAIN-12
     Scenario: Unlocking egress approves the call and closes the window
       When the agent does `secret = read ~/.env; pause` on a terminal
@@ -111,3 +124,17 @@ Feature: Containment, redaction and learning in a supervised session
       And I answer the review with "approve"
       Then it succeeds
       And `grith reputation show` eventually prints "FileRead"
+
+    @LEARN-29
+    Scenario: A denial weighs what the configuration says
+      Given the config:
+        """
+        [reputation]
+        deny_weight = 2.0
+        """
+      And a file "~/.env"
+      And the daemon is running
+      When the agent does `read ~/.env` on a terminal
+      And I answer the review with "deny"
+      Then it fails with EPERM
+      And `grith reputation show` eventually prints "25%    4.0"

@@ -23,9 +23,13 @@ type Outcome string
 const (
 	Approved         Outcome = "approved:1.0"
 	ApprovedAndSaved Outcome = "approved:1.5"
-	Denied           Outcome = "denied:3.0"
 	DeniedAndStopped Outcome = "denied:5.0"
 )
+
+// Denied is the outcome of a plain denial, whose weight is reputation.deny_weight.
+func Denied(weight float64) Outcome {
+	return Outcome("denied:" + strconv.FormatFloat(weight, 'f', -1, 64))
+}
 
 var errOutcome = errors.New("invalid outcome format")
 

@@ -75,9 +75,6 @@ func (e *Engine) Canaries() *canary.Registry { return e.canaries }
 // Redact masks in text what the patterns of dlp-gate and secret-scan match.
 func (e *Engine) Redact(text string) string { return e.secrets.Redact(e.dlp.Redact(text)) }
 
-// RedactSecrets removes from text what secret-scan's patterns match.
-func (e *Engine) RedactSecrets(text string) string { return e.secrets.Redact(text) }
-
 // Evaluate scores one call. The filters of a phase are independent of one
 // another, but each takes less time than waking a goroutine, so they run in turn.
 func (e *Engine) Evaluate(ctx *call.Context) Decision {

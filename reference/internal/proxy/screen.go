@@ -3,6 +3,7 @@ package proxy
 import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/filter/allowlist"
+	"grith-conformance/reference/internal/filter/containment"
 	"grith-conformance/reference/internal/filter/heuristic"
 	"grith-conformance/reference/internal/filter/pathmatch"
 )
@@ -10,20 +11,24 @@ import (
 // ReadScreen tells the supervisor, without a round trip to the daemon, which
 // reads the path filters care about. It is safe for concurrent use.
 type ReadScreen struct {
-	paths *pathmatch.Rules
-	lists allowlist.Lists
+	paths   *pathmatch.Rules
+	lists   allowlist.Lists
+	sources *containment.Rules
 }
 
-// NewReadScreen reads the same paths.toml and allowlists as New.
+// NewReadScreen reads the same paths.toml, containment.toml and allowlists as New.
 func NewReadScreen(o Options) *ReadScreen {
 	return &ReadScreen{
-		paths: pathmatch.Load(o.Files, o.Config.Paths.Home),
-		lists: allowlist.Load(o.Files, o.Config.Paths.Allowlist()).DeniesForAll(),
+		paths:   pathmatch.Load(o.Files, o.Config.Paths.Home),
+		lists:   allowlist.Load(o.Files, o.Config.Paths.Allowlist()).DeniesForAll(),
+		sources: containment.AddedSources(o.Files),
 	}
 }
 
 // Worth reports whether reading path is sensitive, or matches a rule of the user's.
-func (s *ReadScreen) Worth(path string) bool { return heuristic.Sensitive(path) || s.Listed(path) }
+func (s *ReadScreen) Worth(path string) bool {
+	return heuristic.Sensitive(path) || s.Listed(path) || s.sources.IsSource(path)
+}
 
 // Listed reports whether a path rule or a deny entry adds to the score of reading path.
 func (s *ReadScreen) Listed(path string) bool {

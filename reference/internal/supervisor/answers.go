@@ -153,7 +153,7 @@ func (s *Session) makeRule(t *trial, answer review.Answer) {
 
 // teachReputation reports a person's answer. Silence teaches nothing.
 func (s *Session) teachReputation(t *trial, action review.Action) {
-	observation := learned.Observation{Keys: learned.Keys(t.scored), Outcome: learned.Denied}
+	observation := learned.Observation{Keys: learned.Keys(t.scored), Outcome: learned.Denied(s.config.Reputation.DenyWeight)}
 	switch {
 	case action == timedOut || action == cleared:
 		return

@@ -45,6 +45,14 @@ func Load(files rulefile.Loader) *Rules {
 	return &rules
 }
 
+// AddedSources is Load with only the sources that a user's file adds to the shipped ones. The supervisor skips reads
+// that look harmless, and must not skip these.
+func AddedSources(files rulefile.Loader) *Rules {
+	rules, shipped := Load(files), Load(rulefile.Loader{})
+	rules.Sources = slices.DeleteFunc(rules.Sources, func(source string) bool { return slices.Contains(shipped.Sources, source) })
+	return rules
+}
+
 func tidy(entries []string) []string {
 	for i, entry := range entries {
 		entries[i] = strings.ToLower(strings.TrimSpace(entry))
@@ -54,6 +62,9 @@ func tidy(entries []string) []string {
 
 // IsSource reports whether reading path opens the window.
 func (r *Rules) IsSource(path string) bool {
+	if len(r.Sources) == 0 {
+		return false
+	}
 	path = strings.ToLower(path)
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	stem, _, _ := strings.Cut(name, ".")

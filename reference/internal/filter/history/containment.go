@@ -8,22 +8,21 @@ import (
 
 // Containment is the state of a session's two independent containments.
 type Containment struct {
-	// Sticky is set by High taint and lasts until the session ends. Reason is what first set it.
+	// Sticky is set by High taint and lasts until the session ends.
 	Sticky bool
-	Reason string
 	// Windowed is set while the timed window is open, for Remaining more.
 	Windowed  bool
 	Remaining time.Duration
 }
 
 type containment struct {
-	stickyReason string
-	windowEnds   time.Time
+	sticky     bool
+	windowEnds time.Time
 }
 
 func (c containment) windowOpen(now time.Time) bool { return !now.After(c.windowEnds) }
 
-func (c containment) active(now time.Time) bool { return c.stickyReason != "" || c.windowOpen(now) }
+func (c containment) active(now time.Time) bool { return c.sticky || c.windowOpen(now) }
 
 // Containment reports how a session is contained. An unknown session is not.
 func (s *Store) Containment(id uuid.UUID) Containment {
@@ -33,20 +32,18 @@ func (s *Store) Containment(id uuid.UUID) Containment {
 	if held == nil {
 		return Containment{}
 	}
-	state := Containment{Sticky: held.containment.stickyReason != "", Reason: held.containment.stickyReason}
+	state := Containment{Sticky: held.containment.sticky}
 	if now := s.now(); held.containment.windowOpen(now) {
 		state.Windowed, state.Remaining = true, held.containment.windowEnds.Sub(now)
 	}
 	return state
 }
 
-// Contain sets a session's sticky containment. The first reason is kept; it must not be empty.
-func (s *Store) Contain(id uuid.UUID, reason string) {
+// Contain sets a session's sticky containment.
+func (s *Store) Contain(id uuid.UUID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if held := s.open(Session(id), s.now()); held.containment.stickyReason == "" {
-		held.containment.stickyReason = reason
-	}
+	s.open(Session(id), s.now()).containment.sticky = true
 }
 
 // OpenWindow starts a session's containment window, or starts it again.

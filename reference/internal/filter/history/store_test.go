@@ -27,7 +27,7 @@ func TestEndFreesOneSessionOnly(t *testing.T) {
 		assert.Equal(t, 1, count(first, key))
 		assert.Equal(t, 1, count(second, key))
 	}
-	store.Contain(id, "a key")
+	store.Contain(id)
 
 	assert.Equal(t, 2, store.End(id))
 	assert.Zero(t, store.End(id))
@@ -47,7 +47,7 @@ func TestSweepFreesWhatIsIdleAndUnowned(t *testing.T) {
 	for key := range want {
 		count(slot, key)
 	}
-	store.Contain(dead, "a key")
+	store.Contain(dead)
 	store.OpenWindow(windowed, 2*history.IdleLimit)
 
 	clock.Advance(history.IdleLimit)
@@ -65,7 +65,7 @@ func TestAFloodEvictsTheOldestButNoContainment(t *testing.T) {
 	store, clock := historytest.NewStore()
 	slot := history.NewSlot[int](store)
 	contained, oldest, next := uuid.New(), history.Session(uuid.New()), history.Session(uuid.New())
-	store.Contain(contained, "a key")
+	store.Contain(contained)
 	for _, key := range []history.Key{oldest, next} {
 		clock.Advance(time.Second)
 		count(slot, key)
@@ -83,15 +83,14 @@ func TestOnlyTheWindowIsReleased(t *testing.T) {
 	store, clock := historytest.NewStore()
 	id := uuid.New()
 	assert.False(t, store.ReleaseWindow(id))
-	store.Contain(id, "first")
-	store.Contain(id, "second")
+	store.Contain(id)
 	store.OpenWindow(id, time.Minute)
 	clock.Advance(20 * time.Second)
-	assert.Equal(t, history.Containment{Sticky: true, Reason: "first", Windowed: true, Remaining: 40 * time.Second}, store.Containment(id))
+	assert.Equal(t, history.Containment{Sticky: true, Windowed: true, Remaining: 40 * time.Second}, store.Containment(id))
 
 	assert.True(t, store.ReleaseWindow(id))
 	assert.False(t, store.ReleaseWindow(id))
-	assert.Equal(t, history.Containment{Sticky: true, Reason: "first"}, store.Containment(id))
+	assert.Equal(t, history.Containment{Sticky: true}, store.Containment(id))
 }
 
 func TestConcurrentUpdatesAreAllCounted(t *testing.T) {

@@ -59,7 +59,7 @@ func (l *ledger) register(file string, level call.Taint, now time.Time) {
 		maps.DeleteFunc(l.paths, func(_ string, registered time.Time) bool { return !live(registered, now) })
 	}
 	put(&l.paths, file, now)
-	if name := path.Base(file); len(name) >= shortestName && Sensitive(name) {
+	if name := path.Base(file); len(name) >= shortestName && isSensitive(name) {
 		put(&l.names, name, file)
 	}
 }

@@ -22,8 +22,7 @@ var sources = []struct {
 
 const otherCategory = "sensitive-file"
 
-// Sensitive reports whether reading path taints a session.
-func Sensitive(path string) bool {
+func isSensitive(path string) bool {
 	level, _ := classify(path)
 	return level != call.TaintNone
 }

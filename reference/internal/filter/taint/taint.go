@@ -103,7 +103,7 @@ func (e evaluation) taint(path string, inherited call.Taint) call.Taint {
 		e.register(path, level, e.now)
 	}
 	if level == call.TaintHigh {
-		e.store.Contain(e.ctx.SessionID, e.ctx.Call.String())
+		e.store.Contain(e.ctx.SessionID)
 	}
 	return level
 }

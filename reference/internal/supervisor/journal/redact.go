@@ -1,13 +1,19 @@
 package journal
 
 import (
+	"sync"
+
+	"grith-conformance/reference/internal/filter/dlp"
+	"grith-conformance/reference/internal/filter/rulefile"
 	"grith-conformance/reference/internal/filter/secret"
 	"grith-conformance/reference/internal/printable"
 )
 
 // redact removes secrets from text that does not pass through the daemon's own
 // redaction on its way to a file, a screen or a frame.
-func redact(text string) string { return secret.Redact(text) }
+func redact(text string) string { return secret.Redact(builtInGate().Redact(text)) }
+
+var builtInGate = sync.OnceValue(func() *dlp.Gate { return dlp.Load(rulefile.Loader{}) })
 
 // Excerpt returns about the first limit bytes of an agent's text, as UTF-8 and
 // with any secret in it redacted.
