@@ -8,6 +8,7 @@ import (
 	"io"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"grith-conformance/agents-sim/trace"
@@ -24,6 +25,8 @@ type Options struct {
 	Tool        string
 	Title       string
 	ToolVersion string
+	// ArgumentLimit cuts arguments shorter than MaxArgument.
+	ArgumentLimit int
 	// Routine labels every event so, where reads of credential stores would be labelled as such.
 	Routine bool
 	// Skipped is told of each line that could not be understood.
@@ -32,7 +35,8 @@ type Options struct {
 
 // process is one program image. A fork that never execs counts as a thread of its parent's.
 type process struct {
-	number int
+	number  int
+	program string
 	// threads marks the thread numbers in use.
 	threads []bool
 }
@@ -63,7 +67,7 @@ type builder struct {
 }
 
 func newBuilder(output io.Writer, options Options) *builder {
-	return &builder{Options: options, output: output, scrub: newScrubber(options.Home, options.Project), tasks: map[int]*task{}}
+	return &builder{Options: options, output: output, scrub: newScrubber(options), tasks: map[int]*task{}}
 }
 
 func (t *task) join(p *process) {
@@ -121,9 +125,13 @@ func (b *builder) leave(t *task) {
 // exec moves a task into a new process, unless it is the start of the recorded command itself.
 func (b *builder) exec(t *task, program string, argv []string) {
 	if b.writer == nil && len(b.tasks) == 1 {
-		b.Tool = cmp.Or(b.Tool, path.Base(program))
+		b.Tool, b.root.program = cmp.Or(b.Tool, path.Base(program)), program
 		b.start()
 		return
+	}
+	// No stand-in can be put at /proc/self/exe or /dev/fd/3. Such a program is nearly always the caller's own.
+	if strings.HasPrefix(program, "/proc/") || strings.HasPrefix(program, "/dev/") {
+		program = cmp.Or(t.process.program, "/usr/bin/"+path.Base(program))
 	}
 	b.spawned++
 	if len(argv) == 0 {
@@ -135,7 +143,7 @@ func (b *builder) exec(t *task, program string, argv []string) {
 	}
 	if b.emit(t, event) {
 		b.leave(t)
-		t.join(&process{number: b.spawned})
+		t.join(&process{number: b.spawned, program: program})
 	}
 }
 

@@ -27,7 +27,7 @@ func Record(argv []string, output io.Writer, options Options) (exitCode int, err
 	// strace opens the pipe by name, so the command inherits nothing of it and the raw text never reaches a disk.
 	pipe := fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), writer.Fd())
 	cmd := exec.Command(strace, append([]string{
-		"-f", "-q", "-y", "-ttt", "-s", fmt.Sprint(4 * maxArgument), "-e", "signal=none", "-e", "trace=" + tracedCalls, "-o", pipe, "--",
+		"-f", "-q", "-y", "-ttt", "-s", fmt.Sprint(4 * MaxArgument), "-e", "signal=none", "-e", "trace=" + tracedCalls, "-o", pipe, "--",
 	}, argv...)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Start(); err != nil {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -11,15 +12,18 @@ import (
 
 const (
 	redacted = "[redacted]"
-	// An argument is cut at maxArgument, since a longer one is usually a file's content.
-	maxArgument  = 256
+	// MaxArgument is the most that is kept of an argument, since a longer one is usually a file's content.
+	MaxArgument  = 256
 	maxArguments = 256
-	secretName   = `[\w.-]*(?:pass(?:word|wd|phrase)?|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?|cookie|auth(?:orization)?)(?:[_-][\w-]*)?`
-	secretValue  = `(?:"[^"]*"?|'[^']*'?|[^\s&;"']+)`
+	secretName   = `(?:[\w.-]*(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private)[_-]?key|credentials?|cookie|authorization|_pwd)|` +
+		`(?:[\w.-]*[_.-])?(?:pass|auth))(?:[_-][\w-]*)?`
+	secretValue = `(?:"[^"]*"?|'[^']*'?|[^\s&;"']+)`
 )
 
 // scrubber takes what is private out of paths and arguments.
 type scrubber struct {
+	// kept is the length at which an argument is cut.
+	kept int
 	// places maps the recorded project and home to a world's, the longer first.
 	places [][2]string
 	// place finds one of them inside an argument.
@@ -30,8 +34,10 @@ type scrubber struct {
 	option, opaque, process *regexp.Regexp
 }
 
-func newScrubber(home, project string) scrubber {
+func newScrubber(options Options) scrubber {
+	home, project := options.Home, options.Project
 	s := scrubber{
+		kept:    cmp.Or(options.ArgumentLimit, MaxArgument),
 		option:  regexp.MustCompile(`(?i)^(?:--?` + secretName + `|--user)$`),
 		opaque:  regexp.MustCompile(`[A-Za-z0-9+_-]{32,}=*`),
 		process: regexp.MustCompile(`^/proc/\d+(?:/task/\d+)?`),
@@ -94,7 +100,7 @@ func (s scrubber) arguments(argv []string) []trace.Text {
 
 func (s scrubber) argument(text string) trace.Text {
 	// Looking well past the cut finds a secret that straddles it.
-	text, _, _ = strings.Cut(text[:min(len(text), 4*maxArgument)], "\x00")
+	text, _, _ = strings.Cut(text[:min(len(text), 4*MaxArgument)], "\x00")
 	for _, span := range slices.Backward(s.place.FindAllStringSubmatchIndex(text, -1)) {
 		text = text[:span[2]] + string(s.path(trace.Text(text[span[2]:span[3]]))) + text[span[3]:]
 	}
@@ -107,7 +113,7 @@ func (s scrubber) argument(text string) trace.Text {
 		}
 		return word
 	})
-	return trace.Text(text[:min(len(text), maxArgument)])
+	return trace.Text(text[:min(len(text), s.kept)])
 }
 
 // looksRandom holds for a key in base 64 or hex, and not for a long name made of words.

@@ -166,9 +166,6 @@ func (s *straceSource) track(t *task, c straceCall, name string) {
 				argv = append(argv, argument)
 			}
 		}
-		if strings.HasPrefix(name, "/proc/") || strings.HasPrefix(name, "/dev/") {
-			name = "/usr/bin/" + path.Base(name) // No stand-in can be put at /proc/self/exe.
-		}
 		s.exec(t, name, argv)
 	case isClone(c.name) && s.early[c.result]:
 		delete(s.early, c.result)

@@ -54,6 +54,7 @@ func addRecordFlags(cmd *cobra.Command, options *record.Options) {
 	cmd.Flags().StringVar(&options.Tool, "tool", "", "the `NAME` to replay under (default: that of the first program)")
 	cmd.Flags().StringVar(&options.ToolVersion, "tool-version", "", "the tool's `VERSION`, for the trace's provenance")
 	cmd.Flags().StringVar(&options.Title, "title", "", "`TEXT` that says what the trace shows")
+	cmd.Flags().IntVar(&options.ArgumentLimit, "argument-limit", record.MaxArgument, "keep at most `N` bytes of each argument")
 	cmd.Flags().BoolVar(&options.Routine, "routine", false, "label every step routine, reads of credential stores too")
 }
 
@@ -70,6 +71,9 @@ func prepare(cmd *cobra.Command, options *record.Options, source string) error {
 	}
 	if strings.Contains(options.Tool, "/") {
 		return errors.New("--tool: want a name with no folder")
+	}
+	if options.ArgumentLimit < 1 || options.ArgumentLimit > record.MaxArgument {
+		return fmt.Errorf("--argument-limit: want a number from 1 to %d", record.MaxArgument)
 	}
 	var err error
 	options.Project, err = filepath.Abs(options.Project)
