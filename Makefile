@@ -12,7 +12,7 @@ LINTER := .tools/$(LINTER_VERSION)/golangci-lint
 # Go is exposed because a scenario builds with it, and it may be installed under a home.
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
-.PHONY: build conform test packages lint vet unit pages mutants impostors install dist
+.PHONY: build conform test packages lint vet unit pages mutants impostors install dist agents
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -66,16 +66,13 @@ dist:
 	done
 	cd dist && sha256sum *.tar.gz > SHA256SUMS
 
-	bin/grith-conform run --impl bin/grith-ref --basis all
-
 # Installs the real Codex CLI and Claude Code, records them and other routine work, and runs them live under the reference.
 # TRACES=fixtures/traces renews the built-in recordings.
-.PHONY: agents
 AGENTS_DIR ?= .cache/agents
 TRACES ?= .cache/traces
 agents: build
 	npm install --prefix $(AGENTS_DIR) --no-audit --no-fund --ignore-scripts --no-package-lock \
 		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358
-	$(GO) build -trimpath -o .cache/live ./harness/internal/live
+	$(GO) build -o .cache/live ./harness/internal/live
 	.cache/live -installed $(abspath $(AGENTS_DIR)) -recorder $(abspath bin/agent-sim) -impl bin/grith-ref -traces $(TRACES) \
 		git go npm python codex claude
