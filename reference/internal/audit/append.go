@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -40,7 +39,7 @@ type statements struct{ insert, tally, head *sql.Stmt }
 
 type batch struct {
 	records []Record
-	details []string // of each record
+	details [][]byte // of each record
 	done    bool
 	err     error
 }
@@ -82,18 +81,18 @@ func (s *Store) Append(records []Record) error {
 
 // newBatch does the work that needs no lock.
 func newBatch(records []Record) (*batch, error) {
-	b := &batch{records: records, details: make([]string, len(records))}
+	b := &batch{records: records, details: make([][]byte, len(records))}
 	for i := range records {
 		r := &records[i]
 		r.Source, r.RecordType, r.HashVersion = cmp.Or(r.Source, SourceAgent), cmp.Or(r.RecordType, Full), cmp.Or(r.HashVersion, 1)
 		if err := r.validate(); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 		}
-		encoded, err := json.Marshal(details{Record: r})
+		packed, err := r.packDetails()
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 		}
-		b.details[i] = string(encoded)
+		b.details[i] = packed
 	}
 	return b, nil
 }
@@ -173,7 +172,7 @@ func (w *writer) commit(group []*batch) error {
 	return err
 }
 
-func insertRecord(insert *sql.Stmt, r *Record, details string) error {
+func insertRecord(insert *sql.Stmt, r *Record, details []byte) error {
 	_, err := insert.Exec(r.ChainSequence, r.ID.String(), r.Timestamp.UnixNano(), r.SessionID.String(), r.PluginID,
 		string(r.RecordType), string(r.ProxyAction), r.TaskContext, r.ToolCallType, r.ArgumentsSummary,
 		r.PrevHash, r.RecordHash, details)

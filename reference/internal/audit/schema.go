@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -19,7 +18,7 @@ const (
 	archiveDir   = "cold"
 )
 
-// A field that queries use has a column; the others share the JSON in details. Nothing is stored twice, so whatever
+// A field that queries use has a column; the others are packed into details. Nothing is stored twice, so whatever
 // a query can see is covered by the hash. audit_tally counts rows by hour, since counting a large table is slow.
 var format = database.Format{
 	ApplicationID: 0x67726661, // "grfa"
@@ -38,7 +37,7 @@ CREATE TABLE audit_log (
 	arguments_summary TEXT NOT NULL,
 	prev_hash         TEXT NOT NULL,
 	record_hash       TEXT NOT NULL,
-	details           TEXT NOT NULL
+	details           BLOB NOT NULL
 );
 CREATE INDEX audit_by_time ON audit_log (timestamp, chain_sequence, record_type, proxy_action);
 CREATE INDEX audit_by_session ON audit_log (session_id);
@@ -57,23 +56,6 @@ INSERT INTO audit_chain VALUES (0, '', 0, '', 0)`,
 const columns = `chain_sequence, id, timestamp, session_id, plugin_id, record_type, proxy_action, task_context,
 	tool_call_type, arguments_summary, prev_hash, record_hash, details`
 
-// details is a record without the fields that have columns: each field here hides the record's own from JSON.
-type details struct {
-	*Record
-	ChainSequence    struct{} `json:"chain_sequence,omitzero"`
-	ID               struct{} `json:"id,omitzero"`
-	Timestamp        struct{} `json:"timestamp,omitzero"`
-	SessionID        struct{} `json:"session_id,omitzero"`
-	PluginID         struct{} `json:"plugin_id,omitzero"`
-	RecordType       struct{} `json:"record_type,omitzero"`
-	ProxyAction      struct{} `json:"proxy_action,omitzero"`
-	TaskContext      struct{} `json:"task_context,omitzero"`
-	ToolCallType     struct{} `json:"tool_call_type,omitzero"`
-	ArgumentsSummary struct{} `json:"arguments_summary,omitzero"`
-	PrevHash         struct{} `json:"prev_hash,omitzero"`
-	RecordHash       struct{} `json:"record_hash,omitzero"`
-}
-
 // errUnreadable marks a row that no longer decodes.
 var errUnreadable = errors.New("unreadable record")
 
@@ -86,7 +68,7 @@ func scanRecord(rows *sql.Rows) (Record, error) {
 	err := rows.Scan(&r.ChainSequence, &r.ID, &nanos, &r.SessionID, &r.PluginID, &r.RecordType, &r.ProxyAction,
 		&r.TaskContext, &r.ToolCallType, &r.ArgumentsSummary, &r.PrevHash, &r.RecordHash, &rest)
 	if err == nil {
-		err = json.Unmarshal(rest, &details{Record: &r})
+		err = r.unpackDetails(rest)
 	}
 	if err != nil {
 		return r, fmt.Errorf("%w: %w", errUnreadable, err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/printable"
 )
 
 // Filter scores calls. Evaluate is called from many goroutines at once and
@@ -47,7 +48,7 @@ type Result struct {
 
 // Match returns the result of a rule that fired.
 func Match(ruleID string, score float64, severity Severity, message string) Result {
-	return Result{Matched: true, Score: score, RuleID: ruleID, Severity: severity, Message: message}
+	return Result{Matched: true, Score: score, RuleID: ruleID, Severity: severity, Message: printable.UTF8(message)}
 }
 
 // Outranks reports whether r should replace best where the first of equals wins.

@@ -67,11 +67,7 @@ func readKey(in *bufio.Reader) byte {
 	case "[B", "OB":
 		return 'j'
 	case "[200~":
-		for {
-			if _, err := in.ReadBytes(escape); err != nil || readSequence(in) == "[201~" {
-				break
-			}
-		}
+		skipPaste(in)
 	}
 	return noKey
 }
@@ -87,6 +83,14 @@ func readSequence(in io.ByteReader) string {
 		sequence = append(sequence, b)
 		if opens := len(sequence) == 1 && (b == '[' || b == 'O'); !opens && (len(sequence) == 1 || b >= '@') {
 			return string(sequence)
+		}
+	}
+}
+
+func skipPaste(in *bufio.Reader) {
+	for {
+		if text, err := in.ReadString('~'); err != nil || strings.HasSuffix(text, "\x1b[201~") {
+			return
 		}
 	}
 }

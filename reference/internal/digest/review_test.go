@@ -1,0 +1,51 @@
+package digest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+
+	"grith-conformance/reference/internal/call"
+)
+
+func TestTheSummaryGivesBackWhatTheAllowlistNeeds(t *testing.T) {
+	for _, c := range []call.Call{
+		{Type: call.FileDelete, Path: "/a, b -> c"},
+		{Type: call.FileRename, OldPath: "/a", NewPath: "/b"},
+		{Type: call.HTTPRequest, Method: "GET", URL: "https://a.example/b c"},
+		{Type: call.NetConnect, Address: "::1", Port: 443},
+		{Type: call.DNSQuery, Domain: "a.example", QueryType: "TXT"},
+		{Type: call.ProcessSpawn, Command: "/bin/true"},
+	} {
+		recovered, ok := (&Item{ToolCallType: string(c.Type), ArgumentsSummary: c.Detail()}).call()
+		require.True(t, ok)
+		require.Equal(t, c, recovered)
+	}
+	chmod, _ := (&Item{ToolCallType: "FileChmod", ArgumentsSummary: "/a, b, 4755"}).call()
+	require.Equal(t, "/a, b", chmod.Path)
+}
+
+func TestAnAmbiguousSummaryGivesNothing(t *testing.T) {
+	for kind, summary := range map[string]string{"FileRename": "/a -> /b -> /c", "NetConnect": "a.example:https", "NamespaceOp": "unshare"} {
+		_, ok := (&Item{ToolCallType: kind, ArgumentsSummary: summary}).call()
+		require.False(t, ok, summary)
+	}
+}
+
+func TestAnApprovalStandsWhenTheAllowlistCannotBeWritten(t *testing.T) {
+	dir := t.TempDir()
+	queue, err := Open(dir)
+	require.NoError(t, err)
+	defer queue.Close()
+	broken := filepath.Join(dir, "allowlist.toml")
+	require.NoError(t, os.WriteFile(broken, []byte("[[allow"), 0o600))
+	item, err := queue.Add(NewItem(uuid.New(), "supervisor:codex", "FileRead", "/a", 4))
+	require.NoError(t, err)
+
+	item, err = queue.Review(item.ID, AllowAlways, Reviewer{AllowlistPath: broken})
+	require.ErrorContains(t, err, "approved, but not added to the allowlist")
+	require.Equal(t, Approved, item.Status)
+}
