@@ -2,7 +2,7 @@ Feature: Containment, redaction and learning in a supervised session
 
   Rule: High taint suspends the supervisor's shortcuts until the session ends
     The allow line is lowered so that a write, which scores 0.5, is refused whenever it is scored. A write in the project
-    is normally allowed by the profile without being scored.
+    is normally allowed by the profile without being scored. Any call on a path that contains "shadow" is High taint.
 
     Background:
       Given the config:
@@ -10,21 +10,19 @@ Feature: Containment, redaction and learning in a supervised session
         [proxy]
         auto_allow_threshold = 0.1
         """
-      And a file "~/.ssh/config"
       And a file "~/.env"
       And the daemon is running
 
     @CONTAIN-13 @CONTAIN-14
-    Scenario: After a read under .ssh the profile no longer answers, until a new session
+    Scenario: After High taint the profile no longer answers, until a new session
       When the agent does:
         """
         before = write before.txt
-        key = read ~/.ssh/config
+        write ~/shadow.txt
         after = write after.txt
         status = read /proc/self/status
         """
       Then `before` succeeds
-      And `key` succeeds
       And `after` fails with EPERM
       And `status` succeeds
       And the file "after.txt" does not exist
@@ -45,11 +43,11 @@ Feature: Containment, redaction and learning in a supervised session
         """
         write ~/notes/a.txt
         write ~/notes/a.txt
-        read ~/.ssh/config
+        write ~/notes/shadow.txt
         write ~/notes/a.txt
         """
       Then every action succeeds
-      And 2 reviews were answered
+      And 3 reviews were answered
 
   Rule: The window shows, and can be closed
 
@@ -92,10 +90,9 @@ Feature: Containment, redaction and learning in a supervised session
 
     @CONTAIN-16
     Scenario: The record of a session's end says whether it was contained
-      Given a file "~/.ssh/config"
       When the agent does `write a.txt`
       Then `grith audit export --format json | tr -d '\\" '` eventually prints "containment_triggered:false"
-      When the agent does `read ~/.ssh/config`
+      When the agent does `write ~/shadow.txt`
       Then `grith audit export --format json | tr -d '\\" '` eventually prints "containment_triggered:true"
 
   Rule: What the daemon keeps of a session
