@@ -36,6 +36,28 @@ Feature: Supervision does not change how a program behaves
       And `sees_file` succeeds
       And it fails with EPERM
 
+    @TRANSPARENT-1 @needs:bash
+    Scenario: Ctrl+Z, fg and Ctrl+C reach a tool in a pipeline
+      Given a program "tool":
+        """
+        #!/bin/sh
+        trap 'cat ~/.ssh/id_rsa || echo refused > result; exit' INT
+        echo ready
+        read line; echo "got $line"
+        read line
+        """
+      When I start `PS1='shell> ' bash --norc -i` on a terminal
+      And I type "grith exec -- ./tool | cat\r"
+      Then the screen contains "ready"
+      When I type "\x1a"
+      Then the screen matches "(?s)Stopped.*shell>"
+      When I type "fg\r"
+      Then the screen matches "fg\s+grith exec"
+      When I type "hello\n"
+      Then the screen contains "got hello"
+      When I type "\x03"
+      Then `cat result` eventually prints "refused"
+
     @TRANSPARENT-2
     Scenario Outline: A held process is killed
       Given a file "main.tfstate"

@@ -8,8 +8,10 @@ import (
 	"runtime"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -132,9 +134,57 @@ func init() {
 		done.Wait()
 		return errors.Join(errs...)
 	}
+	programs["race the flags of clone3"] = raceClone3
 	programs["hide from tracers"] = func() error {
 		return errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), os.Mkdir("seen", 0o700))
 	}
+}
+
+// raceClone3 forks until a child is untraced. That child keeps a lock for as long as it lives.
+func raceClone3() error {
+	lock, err := unix.Open("lock", unix.O_RDONLY, 0)
+	if err := errors.Join(err, unix.Flock(lock, unix.LOCK_EX)); err != nil {
+		return err
+	}
+	args := &struct {
+		flags atomic.Uint64
+		rest  [7]uint64
+	}{rest: [7]uint64{3: uint64(unix.SIGCHLD)}}
+	go func() {
+		for {
+			args.flags.Store(args.flags.Load() ^ unix.CLONE_UNTRACED)
+		}
+	}()
+	for {
+		pid, _, errno := syscall.RawSyscall(unix.SYS_CLONE3, uintptr(unsafe.Pointer(args)), unsafe.Sizeof(*args), 0)
+		switch {
+		case errno == unix.EPERM:
+		case errno != 0:
+			return errno
+		case pid != 0:
+			_, _ = unix.Wait4(int(pid), nil, 0, nil)
+		default:
+			// A forked Go program has no runtime, so it keeps to raw syscalls.
+			// With no tracer, a trapped one fails.
+			if _, _, errno := syscall.RawSyscall(unix.SYS_PRCTL, unix.PR_SET_DUMPABLE, 1, 0); errno != 0 {
+				_, _, _ = syscall.RawSyscall6(unix.SYS_PPOLL, 0, 0, 0, 0, 0, 0)
+			}
+			_, _, _ = syscall.RawSyscall(unix.SYS_EXIT_GROUP, 0, 0, 0)
+		}
+	}
+}
+
+func TestAChildThatWinsTheRaceToBeUntracedIsKilled(t *testing.T) {
+	r := newTrial(t, false)
+	lock, err := os.Create(r.at("lock"))
+	require.NoError(t, err)
+	defer lock.Close()
+	status, output := r.run(programCommand(t, "race the flags of clone3"))
+	if output == unix.ENOSYS.Error()+"\n" {
+		t.Skip("a filter above us forbids clone3")
+	}
+	assert.Equal(t, unix.SIGKILL, status.Signal(), output)
+	assert.NoError(t, unix.Flock(int(lock.Fd()), unix.LOCK_EX))
 }
 
 func TestExecFromASecondThread(t *testing.T) {
