@@ -19,7 +19,7 @@ const perPhase = 3
 
 // engineOf returns an engine with no meta-rules, whose filters give these scores.
 func engineOf(scores []float64) *Engine {
-	e := &Engine{thresholds: Thresholds{Allow: 3, Deny: 8}}
+	e := &Engine{thresholds: Thresholds{Allow: 3, Deny: 8}, usage: make([]Usage, len(scores))}
 	for i, score := range scores {
 		fixed := func(*call.Context) filter.Result { return filter.Match("fixed", score, filter.Notice, "") }
 		e.stages = append(e.stages, Stage{"fixed", filter.Phase(1 + i/perPhase), filter.Func(fixed)})

@@ -27,11 +27,7 @@ func NewReadScreen(o Options) *ReadScreen {
 
 // Worth reports whether reading path is sensitive, or matches a rule of the user's.
 func (s *ReadScreen) Worth(path string) bool {
-	return heuristic.Sensitive(path) || s.Listed(path) || s.sources.IsSource(path)
-}
-
-// Listed reports whether a path rule or a deny entry adds to the score of reading path.
-func (s *ReadScreen) Listed(path string) bool {
 	read := call.Context{Call: call.Call{Type: call.FileRead, Path: path}}
-	return s.paths.Evaluate(&read).Score > 0 || s.lists.Evaluate(&read).Score > 0
+	return heuristic.Sensitive(path) || s.sources.IsSource(path) ||
+		s.paths.Evaluate(&read).Score > 0 || s.lists.Evaluate(&read).Score > 0
 }

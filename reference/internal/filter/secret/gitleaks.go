@@ -49,12 +49,18 @@ func addGitleaks(c *corpus) {
 	common := sync.OnceValue(func() func(secret, match string) bool {
 		return rulefile.BuiltIn[struct{ Allowlist allowance }]([]byte(preamble)).Allowlist.compile()
 	})
+	c.gates = map[int]func(string) bool{}
 	for rule := range strings.SplitSeq(rules, ruleHeader) {
 		head, rest, _ := strings.Cut(rule, "\nkeywords = [")
 		if strings.Contains(head, "\npath = ") {
 			continue
 		}
-		c.add(quotedList(rest), func() *pattern {
+		id, _, _ := strings.Cut(strings.TrimPrefix(head, `id = "`), `"`)
+		keywords := quotedList(rest)
+		if gate := gateFor(id, keywords); gate != nil {
+			c.gates[len(c.patterns)] = gate
+		}
+		c.add(keywords, func() *pattern {
 			return rulefile.BuiltIn[struct{ Rules []gitleaksRule }]([]byte(ruleHeader + rule)).Rules[0].compile(common)
 		})
 	}

@@ -18,7 +18,7 @@ func (s Scanner) Redact(text string) string {
 	}
 	var finds []find
 	c := s.corpus()
-	for _, i := range c.index.candidates(text) {
+	for _, i := range c.candidates(text) {
 		p := c.patterns[i]()
 		matches := p.regex.FindAllStringSubmatchIndex(text, maxMatches+1)
 		for _, match := range matches {

@@ -6,6 +6,7 @@ package secret
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,6 +41,7 @@ type Scanner struct {
 type corpus struct {
 	patterns []func() *pattern // each compiles on first use
 	index    index
+	gates    map[int]func(text string) bool // see gateFor
 	// borrowedFrom is the position of the first of gitleaks' rules, which come last.
 	borrowedFrom int
 }
@@ -47,6 +49,11 @@ type corpus struct {
 func (c *corpus) add(keywords []string, compile func() *pattern) {
 	c.index.add(len(c.patterns), keywords)
 	c.patterns = append(c.patterns, sync.OnceValue(compile))
+}
+
+// candidates returns the positions of the patterns that are worth running on text.
+func (c *corpus) candidates(text string) []int {
+	return slices.DeleteFunc(c.index.candidates(text), func(i int) bool { return c.gates[i] != nil && !c.gates[i](text) })
 }
 
 var builtInCorpus = sync.OnceValue(func() *corpus {
@@ -87,7 +94,7 @@ func Load(files rulefile.Loader) Scanner {
 func (s Scanner) Evaluate(ctx *call.Context) filter.Result {
 	c, text, lowSignal := s.corpus(), scannedText(ctx), isLowSignal(&ctx.Call)
 	var best filter.Result
-	for _, i := range c.index.candidates(text) {
+	for _, i := range c.candidates(text) {
 		if i >= c.borrowedFrom && best.Score > lowSignalScore {
 			break // ours take precedence, and all of gitleaks' score the same
 		}

@@ -42,7 +42,8 @@ func TestGitleaksIsReadAsAParserReadsIt(t *testing.T) {
 	rules = slices.DeleteFunc(rules, func(r rule) bool { return r.Path != "" })
 	c := builtInCorpus()
 	require.Len(t, c.patterns, c.borrowedFrom+len(rules))
-	require.Empty(t, c.index.always, "a pattern with no keyword would run on every call")
+	require.Empty(t, c.index.candidates(""), "a pattern with no keyword would run on every call")
+	require.Len(t, c.gates, 3)
 	for i, r := range rules {
 		require.Equal(t, r.ID, c.patterns[c.borrowedFrom+i]().ID)
 		for _, keyword := range r.Keywords {
@@ -113,6 +114,22 @@ func FuzzThePrefilterHidesNoMatch(f *testing.F) {
 		x.add(0, keywords)
 		if regexp.MustCompile(regex).MatchString(text) {
 			require.Equal(t, []int{0}, x.candidates(text), "keywords %q", keywords)
+		}
+	})
+}
+
+func FuzzGatesHideNoMatch(f *testing.F) {
+	for _, seed := range []string{
+		`curl -H "Authorization: Bearer abcdefgh" x`, "curl --user ann:hunter2 x", "api=abcdefghij", "key==========a",
+		"credentialſſſſſſſſſſſſſſſſſſſſ''':::=`'\"= a+/defghijkl", "TOKEN || 'ABCDEFGHIJ'", "auth=>..........",
+	} {
+		f.Add(seed)
+	}
+	c := builtInCorpus()
+	f.Fuzz(func(t *testing.T, text string) {
+		for i, gate := range c.gates {
+			p := c.patterns[i]()
+			require.True(t, gate(text) || !p.regex.MatchString(text), p.ID)
 		}
 	})
 }
