@@ -17,7 +17,7 @@ Feature: Health, plan and settings over HTTP
     @API-10
     Scenario: The subsystems count their work
       Given the daemon is running
-      And I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      And I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       When I send GET /api/health
       Then the JSON has {"protocol_version": 1, "subsystems": {"digest": {"message": "0 pending"}, "supervisor": {"message": "1 active sessions"}}}
 
@@ -50,10 +50,10 @@ Feature: Health, plan and settings over HTTP
         {"status": "degraded", "audit_read_only": "@string",
          "subsystems": {"supervisor": {"status": "degraded", "message": "0 active sessions; refusing new sessions (audit database read-only)"}}}
         """
-      When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 503
       And the JSON has {"error": "audit_read_only", "message": "@string", "remediation": "grith daemon restart"}
-      When I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 409
       And the JSON has {"error": "session_not_tracked", "reason": "audit_read_only", "remediation": "@array"}
 

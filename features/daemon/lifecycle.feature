@@ -144,7 +144,7 @@ Feature: Starting and stopping the daemon
          "audit_path": "@contains /.local/share/grith/audit"}
         """
 
-    @DAEMON-18
+    @DAEMON-18 @world
     Scenario: The pid file's port wins over the configured one
       Given the daemon is running
       When I run `GRITH_SERVER_PORT=1 grith daemon stop`

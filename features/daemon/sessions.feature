@@ -1,6 +1,6 @@
 Feature: The registry of sessions
   A supervisor reserves a seat, activates it once its tool is spawned, and then sends heartbeats. Here the scenario plays the
-  supervisor. The root pid 4000000 stands for a process that has gone.
+  supervisor. The root pid 5000000 is above any that Linux gives out, and stands for a process that has gone.
 
   Rule: A session is listed from registration until it leaves
 
@@ -15,24 +15,24 @@ Feature: The registry of sessions
       Then the JSON has {"sessions": [], "total": 0}
       When I send POST /api/ipc/session-reservations/${seat}/activate with:
         """
-        {"id": "${uuid:a}", "tool_name": "claude-code", "root_pid": 4000000, "project_name": "api", "cwd": "/srv/api", "tty": "pts/21"}
+        {"id": "${uuid:a}", "tool_name": "claude-code", "root_pid": 5000000, "project_name": "api", "cwd": "/srv/api", "tty": "pts/21"}
         """
       And I send GET /api/supervisor/sessions
       Then the JSON has:
         """
         {"total": 1, "sessions": [{"id": "${uuid:a}", "tool_name": "claude-code", "project_name": "api", "cwd": "/srv/api", "tty": "pts/21",
-          "root_pid": 4000000, "uptime_seconds": "@< 30", "last_activity_seconds": "@< 30", "stats": {"total_intercepted": 0},
+          "root_pid": 5000000, "uptime_seconds": "@< 30", "last_activity_seconds": "@< 30", "stats": {"total_intercepted": 0},
           "containment_remaining_seconds": "@null or absent"}]}
         """
       When I send PUT /api/ipc/sessions/${uuid:a} with:
         """
-        {"id": "${uuid:a}", "tool_name": "claude-code", "root_pid": 4000000, "process_tree_pids": [4000000],
+        {"id": "${uuid:a}", "tool_name": "claude-code", "root_pid": 5000000, "process_tree_pids": [5000000],
          "stats": {"total_intercepted": 20, "total_allowed": 3, "total_queued": 2, "total_denied": 1, "total_filtered_noise": 14, "foreign_abi_denied": 0}}
         """
       And I send GET /api/supervisor/sessions/${uuid:a}
       Then the JSON has:
         """
-        {"id": "${uuid:a}", "tool_name": "claude-code", "root_pid": 4000000, "uptime_seconds": "@number", "process_tree_pids": [4000000],
+        {"id": "${uuid:a}", "tool_name": "claude-code", "root_pid": 5000000, "uptime_seconds": "@number", "process_tree_pids": [5000000],
          "stats": {"total_intercepted": 20, "total_allowed": 3, "total_queued": 2, "total_denied": 1, "total_filtered_noise": 14, "foreign_abi_denied": 0}}
         """
       When I send GET /api/ipc/sessions
@@ -43,18 +43,18 @@ Feature: The registry of sessions
 
     @SESSION-2
     Scenario: Noise is not activity
-      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       When 2.1 seconds pass
       And I send PUT /api/ipc/sessions/${uuid:a} with:
         """
-        {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000,
+        {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000,
          "stats": {"total_intercepted": 9, "total_allowed": 0, "total_queued": 0, "total_denied": 0, "total_filtered_noise": 9, "foreign_abi_denied": 0}}
         """
       And I send GET /api/supervisor/sessions
       Then the JSON has {"sessions": [{"last_activity_seconds": "@> 1", "uptime_seconds": "@> 1"}]}
       When I send PUT /api/ipc/sessions/${uuid:a} with:
         """
-        {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000,
+        {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000,
          "stats": {"total_intercepted": 10, "total_allowed": 0, "total_queued": 0, "total_denied": 1, "total_filtered_noise": 9, "foreign_abi_denied": 0}}
         """
       And I send GET /api/supervisor/sessions
@@ -69,15 +69,15 @@ Feature: The registry of sessions
       Then the status is 204
       When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex"}
       Then the status is 422
-      When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "root_pid": 4000000}
+      When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "root_pid": 5000000}
       Then the status is 422
-      When I send POST /api/ipc/sessions with {"tool_name": "codex", "root_pid": 4000000}
+      When I send POST /api/ipc/sessions with {"tool_name": "codex", "root_pid": 5000000}
       Then the status is 422
-      When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 201
       When I send GET /api/ipc/sessions/${uuid:a}
       Then the JSON has {"id": "${uuid:a}", "last_activity_seconds": "@number", "cwd": "@null or absent", "process_tree_pids": "@array"}
-      When I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:b}", "tool_name": "codex", "root_pid": 4000000}
+      When I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:b}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 400
       And the body is "path ID does not match body ID"
       When I send POST /api/ipc/sessions-prune
@@ -107,7 +107,7 @@ Feature: The registry of sessions
     Scenario Outline: Ending a session from the dashboard
       Given I send POST /api/ipc/sessions with:
         """
-        {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000,
+        {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000,
          "stats": {"total_intercepted": 7, "total_allowed": 7, "total_queued": 0, "total_denied": 0, "total_filtered_noise": 0, "foreign_abi_denied": 0}}
         """
       When I send <request>
@@ -140,7 +140,7 @@ Feature: The registry of sessions
 
     @SESSION-19
     Scenario: A session that was told to die is still judged by what it read
-      Given I send POST /api/ipc/sessions with {"id": "${session}", "tool_name": "codex", "root_pid": 4000000}
+      Given I send POST /api/ipc/sessions with {"id": "${session}", "tool_name": "codex", "root_pid": 5000000}
       And I evaluate the call {"type":"FileRead","path":"/home/u/projects/api/.env"}
       When I send POST /api/ipc/sessions/${session}/kill
       Then the status is 200
@@ -155,13 +155,13 @@ Feature: The registry of sessions
       When I send POST /api/supervisor/sessions with {"tool_name": "codex"}
       Then the status is 400
       And the JSON has {"code": "INVALID_REQUEST"}
-      When I send POST /api/supervisor/sessions with {"tool_name": "codex", "root_pid": 4000000, "start_interception": false}
-      Then the JSON has {"id": "@uuid", "tool_name": "codex", "root_pid": 4000000, "interception_started": false}
+      When I send POST /api/supervisor/sessions with {"tool_name": "codex", "root_pid": 5000000, "start_interception": false}
+      Then the JSON has {"id": "@uuid", "tool_name": "codex", "root_pid": 5000000, "interception_started": false}
       And the file "spawned" does not exist
 
     @SESSION-16
     Scenario: The binaries that a session pinned
-      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       When I send POST /api/ipc/inventory/install with:
         """
         {"scope": "${uuid:a}", "entries": [{"path": "/usr/bin/git", "sha256": "${repeat:64:a}"}], "total_scanned": 5000, "truncated": true}
@@ -200,14 +200,14 @@ Feature: The registry of sessions
 
     @SESSION-3 @SESSION-4 @SESSION-14
     Scenario: A session holds the seat until it is unregistered
-      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
-      When I send POST /api/ipc/sessions with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 4000001}
+      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
+      When I send POST /api/ipc/sessions with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 5000001}
       Then the status is 429
       When I send POST /api/supervisor/sessions with {"tool_name": "aider", "command": ["touch", "spawned"]}
       Then the status is 429
       And the JSON has {"code": "SESSION_LIMIT_REACHED"}
       When I send DELETE /api/ipc/sessions/${uuid:a}
-      And I send POST /api/ipc/sessions with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 4000001}
+      And I send POST /api/ipc/sessions with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 5000001}
       And I send GET /api/supervisor/sessions
       Then the JSON has {"sessions": [{"id": "${uuid:b}"}]}
       And the file "spawned" does not exist
@@ -224,9 +224,9 @@ Feature: The registry of sessions
 
     @SESSION-9 @SESSION-10
     Scenario: A heartbeat registers an unknown session while there is a seat
-      When I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 200
-      When I send PUT /api/ipc/sessions/${uuid:b} with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 4000001}
+      When I send PUT /api/ipc/sessions/${uuid:b} with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 5000001}
       Then the status is 409
       And the JSON has {"error": "session_not_tracked", "reason": "capacity", "message": "@string", "remediation": "@array"}
       Given the request header "Accept" is "text/plain"
@@ -236,18 +236,18 @@ Feature: The registry of sessions
 
     @SESSION-11
     Scenario: Activation needs only a free seat, and can be repeated
-      When I send POST /api/ipc/session-reservations/${uuid:lost}/activate with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send POST /api/ipc/session-reservations/${uuid:lost}/activate with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 201
-      When I send POST /api/ipc/session-reservations/${uuid:lost}/activate with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send POST /api/ipc/session-reservations/${uuid:lost}/activate with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       Then the status is 201
-      When I send POST /api/ipc/session-reservations/${uuid:lost}/activate with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 4000001}
+      When I send POST /api/ipc/session-reservations/${uuid:lost}/activate with {"id": "${uuid:b}", "tool_name": "aider", "root_pid": 5000001}
       Then the status is 429
 
     @SESSION-3
     Scenario: Activation takes the reserved seat, not another
       Given I send POST /api/ipc/session-reservations with {"tool_name": "codex"}
       And I remember the JSON at "reservation_id" as "seat"
-      When I send POST /api/ipc/session-reservations/${seat}/activate with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      When I send POST /api/ipc/session-reservations/${seat}/activate with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       And I send GET /api/supervisor/sessions
       Then the JSON has {"total": 1}
 
@@ -273,9 +273,9 @@ Feature: The registry of sessions
       Given I have run `sleep 90 > /dev/null 2>&1 & echo $!`
       And I remember the output as "living"
       And I send POST /api/ipc/sessions with {"id": "${uuid:silent}", "tool_name": "codex", "root_pid": ${living}}
-      And I send POST /api/ipc/sessions with {"id": "${uuid:rootless}", "tool_name": "aider", "root_pid": 4000000}
+      And I send POST /api/ipc/sessions with {"id": "${uuid:rootless}", "tool_name": "aider", "root_pid": 5000000}
       When 20 seconds pass
-      And I send PUT /api/ipc/sessions/${uuid:rootless} with {"id": "${uuid:rootless}", "tool_name": "aider", "root_pid": 4000000}
+      And I send PUT /api/ipc/sessions/${uuid:rootless} with {"id": "${uuid:rootless}", "tool_name": "aider", "root_pid": 5000000}
       And 12 seconds pass
       And I send POST /api/ipc/sessions-prune
       And I send GET /api/supervisor/sessions
@@ -283,7 +283,7 @@ Feature: The registry of sessions
 
     @SESSION-7 @slow
     Scenario: A session with neither is evicted
-      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 4000000}
+      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
       When 25 seconds pass
       And I send GET /api/supervisor/sessions
       Then the JSON has {"total": 1}

@@ -51,7 +51,7 @@ Feature: Live streams
     When I open the WebSocket /ws/supervisor/${uuid:mine}?token=${dashboard token}
     Then the status is 404
     And the JSON has {"code": "SESSION_NOT_FOUND"}
-    Given I send POST /api/ipc/sessions with {"id": "${uuid:mine}", "tool_name": "codex", "root_pid": 4000000}
+    Given I send POST /api/ipc/sessions with {"id": "${uuid:mine}", "tool_name": "codex", "root_pid": 5000000}
     And I open the WebSocket /ws/supervisor/${uuid:mine}?token=${dashboard token}
     When I send POST /api/ipc/events with {"type": "theirs", "session_id": "${uuid:theirs}"}
     And I send POST /api/ipc/events with {"type": "nobody's"}

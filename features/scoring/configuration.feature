@@ -55,7 +55,7 @@ Feature: Layers of configuration
         """
         <invalid>
         """
-      When I run `grith proxy test '{"type":"FileRead","path":"/home/u/projects/api/README.md"}'`
+      When I run `env -u GRITH_SERVER_PORT grith proxy test '{"type":"FileRead","path":"/home/u/projects/api/README.md"}'`
       Then the exit code is 1
       And the output does not contain "Decision:"
 
@@ -108,7 +108,7 @@ Feature: Layers of configuration
         proxy_upstream_timeout_ms = 0
         proxy_query_capacity = 0
         """
-      When I run `grith proxy test '{"type":"FileRead","path":"/a"}'`
+      When I run `env -u GRITH_SERVER_PORT grith proxy test '{"type":"FileRead","path":"/a"}'`
       Then stderr contains:
         """
         Error: configuration invalid:

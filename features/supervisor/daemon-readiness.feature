@@ -79,6 +79,19 @@ Feature: exec and its daemon
       Then the output contains "daemon not ready (audit_read_only)"
       And the file "marker" does not exist
 
+  Rule: Refusals are logged
+
+    @DAEMON-34
+    Scenario: The log keeps warnings even when the terminal shows only errors
+      Given the file "~/.local/share/grith/supervisor.log" contains:
+        """
+        an earlier line
+        """
+      And a stranger that serves a web page has the daemon's port
+      When I run `grith --log-level error exec -- true`
+      Then the file "~/.local/share/grith/supervisor.log" matches "(?s)^an earlier line\n.*daemon_unready_exec_refused"
+      And the file "~/.local/share/grith/supervisor.log" contains "port_owned_by_foreign_process"
+
   Rule: A listener has to be the user's own daemon
 
     @DAEMON-30

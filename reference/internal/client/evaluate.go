@@ -20,7 +20,8 @@ type Evaluation struct {
 // deny the call.
 func (c *Client) Evaluate(ctx context.Context, toScore *call.Context) (Evaluation, error) {
 	var answer proxyapi.Evaluation
-	if err := c.doOrRevive(ctx, http.MethodPost, "/api/proxy/evaluate", proxyapi.EvaluateRequest{Context: toScore}, &answer); err != nil {
+	request := proxyapi.EvaluateRequest{Context: toScore, Brief: true}
+	if err := c.doOrRevive(ctx, http.MethodPost, "/api/proxy/evaluate", request, &answer); err != nil {
 		return Evaluation{}, err
 	}
 	decision, err := answer.Decision()

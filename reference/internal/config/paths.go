@@ -95,6 +95,3 @@ func (p Paths) Allowlist() string { return filepath.Join(p.xdgDir, "filters", "a
 
 // SupervisorLog receives warnings and errors.
 func (p Paths) SupervisorLog() string { return filepath.Join(p.DataDir(), "supervisor.log") }
-
-// TUILog receives the supervisor's stderr while a prompt owns the terminal.
-func (p Paths) TUILog() string { return filepath.Join(p.ConfigDir(), "tui.log") }

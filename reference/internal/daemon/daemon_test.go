@@ -19,6 +19,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/instance"
 	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/proxyapi"
 )
 
 // serve runs a daemon in this process, in a home and on a port of its own.
@@ -70,6 +71,17 @@ func TestAClientWaitsOutTheRateLimit(t *testing.T) {
 	evaluation, err := c.Evaluate(t.Context(), reading("/home/u/.ssh/id_rsa"))
 	require.NoError(t, err)
 	assert.Equal(t, proxy.Deny, evaluation.Action)
+}
+
+func TestABriefAnswerLosesNothing(t *testing.T) {
+	_, c := serve(t, func(*config.Config) {})
+	var whole proxyapi.Evaluation
+	request := proxyapi.EvaluateRequest{Context: reading("/home/u/.ssh/id_rsa")}
+	require.NoError(t, c.Do(t.Context(), http.MethodPost, "/api/proxy/evaluate", request, &whole))
+	brief, err := c.Evaluate(t.Context(), request.Context)
+	require.NoError(t, err)
+	require.Len(t, whole.Results, 6)
+	assert.Equal(t, whole.Results, brief.Results)
 }
 
 // BenchmarkRoundTrip compares a scored call with an empty request over the same kind of connection.

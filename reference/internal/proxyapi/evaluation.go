@@ -13,6 +13,9 @@ import (
 // EvaluateRequest is the body of POST /api/proxy/evaluate.
 type EvaluateRequest struct {
 	Context *call.Context `json:"context"`
+	// Brief is ours: it asks that filters with nothing to say be only named. Encoding and
+	// decoding their results would take longer than running them.
+	Brief bool `json:"brief,omitempty"`
 }
 
 // Evaluation is the answer of POST /api/proxy/evaluate.
@@ -24,6 +27,32 @@ type Evaluation struct {
 	Results   []filter.Result `json:"filter_results"`
 	// Contained is ours: the session has read something that contains it until it ends.
 	Contained bool `json:"contained,omitempty"`
+	// Ran is set in a brief answer: every filter that ran, in order, with spaces between.
+	Ran string `json:"filters_run,omitempty"`
+}
+
+// abridge drops the results that say nothing.
+func (e *Evaluation) abridge() {
+	names, said := make([]string, len(e.Results)), []filter.Result{}
+	for i, result := range e.Results {
+		if names[i] = result.Filter; result.Matched || result.Message != "" || result.Metadata != nil {
+			said = append(said, result)
+		}
+	}
+	e.Ran, e.Results = strings.Join(names, " "), said
+}
+
+// allResults undoes abridge.
+func (e *Evaluation) allResults() []filter.Result {
+	all, said := make([]filter.Result, 0, strings.Count(e.Ran, " ")+1), e.Results
+	for name := range strings.FieldsSeq(e.Ran) {
+		if len(said) > 0 && said[0].Filter == name {
+			all, said = append(all, said[0]), said[1:]
+		} else {
+			all = append(all, filter.Result{Filter: name})
+		}
+	}
+	return append(all, said...)
 }
 
 // Decision turns the answer back into what the engine decided. An action that it does not know
@@ -35,7 +64,7 @@ func (e *Evaluation) Decision() (proxy.Decision, error) {
 		return proxy.Decision{}, fmt.Errorf("the daemon answered with the unknown action %q", e.Action)
 	}
 	return proxy.Decision{
-		Action: action, Score: e.Score, Reason: e.Reason, Results: e.Results,
+		Action: action, Score: e.Score, Reason: e.Reason, Results: e.allResults(),
 		Elapsed: time.Duration(e.ElapsedMS * float64(time.Millisecond)),
 	}, nil
 }

@@ -53,11 +53,15 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 	decision := s.Engine.Evaluate(ctx)
 	s.Learned.Review(ctx, &decision)
 	s.count(decision.Action)
-	api.JSON(w, http.StatusOK, Evaluation{
+	answer := Evaluation{
 		Score: decision.Score, Action: spellAction(&decision, ":", ""), Reason: decision.Reason,
 		ElapsedMS: milliseconds(decision.Elapsed), Results: decision.Results,
 		Contained: s.History.Containment(ctx.SessionID).Sticky,
-	})
+	}
+	if request.Brief {
+		answer.abridge()
+	}
+	api.JSON(w, http.StatusOK, answer)
 }
 
 func (s *Service) count(action proxy.Action) {
