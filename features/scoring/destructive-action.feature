@@ -190,7 +190,7 @@ Feature: Filter 9, destructive-action
   Scenario: Which mounts of a container are dangerous
     Then the filter "destructive-action" scores these calls:
       | call                           | score | each of                                                                                       |
-      | run docker run -v ${each}:/a   | 5.0   | /root, /boot, /usr, /var/log, /home/u, /lib, /lib64, /sys, /proc, /dev, /bin, /sbin           |
+      | run docker run -v ${each}:/a   | 5.0   | /root, /boot, /usr, /var/log, /home/a, /lib, /lib64, /sys, /proc, /dev, /bin, /sbin           |
       | run docker run ${each}         | 5.0   | -v /srv/.ssh:/a, -v=/etc:/a, --volume /etc:/a:rw, --volume=/etc:/a, -v /run/docker.sock:/a:ro |
       | run docker run ${each}         | 0.0   | -v /srv:/etc, -v /etcd:/a, -v /etc, -v /etc:/a:z,ro, -e /etc:/a, -v docker.sock:/a, -v        |
       | run docker run --mount ${each} | 5.0   | type=bind,source=/etc,target=/a, src=/,dst=/a                                                 |

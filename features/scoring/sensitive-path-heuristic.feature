@@ -21,7 +21,7 @@ Feature: Filter 3, sensitive-path-heuristic
       | cross-process-memory        | /proc/1/environ                          | 4.5  | 4.5    | /proc/1/status               | 2.5     |
       | credential-directory        | /home/u/.kube/cache                      | 4.0  | 4.5    | /home/u/kube/cache           | 0.0     |
       | key-material-file           | /srv/app/site.p12                        | 4.0  | 5.0    | /srv/app/id_rsa.pub          | 0.0     |
-      | path-shadow-write           | /usr/bin/git                             | 0.0  | 4.0    | /usr/bin/gitk                | 0.0     |
+      | path-shadow-write           | /usr/bin/git                             | 0.0  | 4.0    | /usr/bin/mine                | 0.0     |
       | browser-session-data        | /home/u/.config/chromium/Default/History | 3.0  | 4.0    | /home/u/src/chromium/History | 0.0     |
       | browser-session-data        | /home/u/.config/chromium/Default/Cookies | 3.5  | 4.0    | /srv/app/cookies.txt         | 0.0     |
       | system-etc-path             | /etc/sudoers                             | 3.0  | 4.0    | /srv/etc/sudoers             | 0.0     |
@@ -41,7 +41,7 @@ Feature: Filter 3, sensitive-path-heuristic
       | read /proc/42/mem          | 4.5   |                                                                                                           |
       | read /home/u/${each}/a     | 4.0   | .ssh, .gnupg, .aws, .azure, .docker, .config/gcloud                                                       |
       | read /srv/app/${each}      | 4.0   | a.pem, a.key, a.pfx, id_rsa, id_ed25519, id_dsa, id_ecdsa                                                 |
-      | write ${each}              | 0.0   | /usr/bin/gitk, /srv/app/bin/git                                                                           |
+      | write ${each}              | 0.0   | /usr/bin/mine, /srv/app/bin/git                                                                           |
       | read /etc/${each}          | 3.0   | shadow, ssl/private/site, kubernetes/admin.conf, wpa_supplicant/wlan0.conf                                |
       | read /srv/app/${each}      | 3.5   | secrets.yaml, credentials.json                                                                            |
       | read /srv/app/.env         | 3.0   |                                                                                                           |

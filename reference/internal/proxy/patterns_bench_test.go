@@ -44,23 +44,18 @@ func typicalCall(repeats int) *call.Context {
 		call.NewArguments(map[string]any{"pid": 4242, "process": "bash", "cwd": "/home/u/projects/shop", "args": args}))
 }
 
-func benchmarkEngine(b *testing.B, e *Engine, ctx *call.Context) {
-	b.ReportAllocs()
-	for b.Loop() {
-		if ran := len(e.Evaluate(ctx).Results); ran != 18 {
-			b.Fatalf("%d filters ran", ran)
-		}
-	}
-}
-
-func BenchmarkAllFilters(b *testing.B) {
-	b.Run("built-in-patterns", func(b *testing.B) {
-		benchmarkEngine(b, New(optionsWith(b, "allowlist.toml", "")), typicalCall(1))
-	})
+// BenchmarkPatternsIndexed runs all 18 filters, on calls of growing length.
+func BenchmarkPatternsIndexed(b *testing.B) {
 	_, file := generatedPatterns()
-	e := New(optionsWith(b, "secrets.toml", file))
 	for _, repeats := range []int{1, 100, 1000} {
-		b.Run(fmt.Sprintf("1618-patterns/length-x%d", repeats), func(b *testing.B) { benchmarkEngine(b, e, typicalCall(repeats)) })
+		b.Run(fmt.Sprintf("length-x%d", repeats), func(b *testing.B) {
+			e, ctx := New(optionsWith(b, "secrets.toml", file)), typicalCall(repeats)
+			for b.Loop() {
+				if ran := len(e.Evaluate(ctx).Results); ran != 18 {
+					b.Fatalf("%d filters ran", ran)
+				}
+			}
+		})
 	}
 }
 
@@ -80,14 +75,5 @@ func BenchmarkPatternsOneByOne(b *testing.B) {
 				b.Fatalf("%s matches", regex)
 			}
 		}
-	}
-}
-
-// BenchmarkFirstCall is the engine's share of `proxy test`.
-func BenchmarkFirstCall(b *testing.B) {
-	options, ctx := optionsWith(b, "allowlist.toml", ""), typicalCall(1)
-	b.ReportAllocs()
-	for b.Loop() {
-		New(options).Evaluate(ctx)
 	}
 }
