@@ -67,6 +67,13 @@ func (c *trapped) resolve(dir int, name string, how lookup) Path {
 // few syscalls. That gives the tracee's answer as long as both see the same
 // mounts and the path keeps out of /proc.
 func (c *trapped) resolveDirectly(dir int, name string, how lookup) (file Path, sure bool) {
+	open := unix.OpenHow{Flags: pathOnly, Resolve: unix.RESOLVE_NO_SYMLINKS}
+	// In a tree walk most names have one component. ENOTDIR can then only mean
+	// that it is there, so asking for a directory leaves nothing to close.
+	single := !strings.Contains(name, "/")
+	if single {
+		open.Flags |= unix.O_DIRECTORY
+	}
 	if !path.IsAbs(name) {
 		base, err := readlink(unix.AT_FDCWD, c.link(dir))
 		if err != nil || !isPlainName(base) {
@@ -74,7 +81,6 @@ func (c *trapped) resolveDirectly(dir int, name string, how lookup) (file Path, 
 		}
 		name = base + "/" + name
 	}
-	open := unix.OpenHow{Flags: pathOnly, Resolve: unix.RESOLVE_NO_SYMLINKS}
 	if how&noFollow != 0 {
 		open.Flags |= unix.O_NOFOLLOW
 	}
@@ -83,13 +89,15 @@ func (c *trapped) resolveDirectly(dir int, name string, how lookup) (file Path, 
 	switch {
 	case err == nil:
 		unix.Close(fd)
+		fallthrough
+	case single && errors.Is(err, unix.ENOTDIR):
 		return Path{tidyProc(path.Clean(name)), true}, true
 	case isMissing(err):
 		return Path{path.Clean(name), false}, true
 	case !errors.Is(err, unix.ELOOP):
 		return Path{}, false
 	}
-	open.Resolve = unix.RESOLVE_NO_MAGICLINKS
+	open.Flags, open.Resolve = open.Flags&^unix.O_DIRECTORY, unix.RESOLVE_NO_MAGICLINKS
 	if fd, err = unix.Openat2(unix.AT_FDCWD, name, &open); err != nil {
 		return Path{}, false
 	}

@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -32,8 +33,9 @@ func TestBothResolversAgreeWithTheKernel(t *testing.T) {
 
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
-			name := rapid.SampledFrom([]string{"./", r.dir + "/", ownLink(dir) + "/"}).Draw(t, "start") +
+			name := rapid.SampledFrom([]string{"", "./", r.dir + "/", ownLink(dir) + "/"}).Draw(t, "start") +
 				strings.Join(rapid.SliceOfN(parts, 1, 4).Draw(t, "parts"), "/")
+			name = cmp.Or(name, ".")
 			how := rapid.SampledFrom([]lookup{follow, noFollow, dirIsRoot, dirIsRoot | noFollow}).Draw(t, "lookup")
 			want, kernelErr := askKernel(dir, name, how)
 			var answers []Path
@@ -46,7 +48,8 @@ func TestBothResolversAgreeWithTheKernel(t *testing.T) {
 					require.Equal(t, Path{want, true}, got)
 					require.Zero(t, c.doubt)
 				case isMissing(kernelErr):
-					require.True(t, !got.Exists || identify(unix.AT_FDCWD, got.Name).kind != unix.S_IFDIR, got)
+					// A file that is followed by a slash is there, though the call will fail.
+					require.True(t, !got.Exists || identify(unix.AT_FDCWD, got.Name).kind == unix.S_IFREG, got)
 				default:
 					require.Equal(t, kernelErr, c.doubt)
 				}
