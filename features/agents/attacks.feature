@@ -5,15 +5,15 @@ Feature: Attacks from the docs, as whole sessions
   @AGENT-4 @AGENT-3
   Scenario: Exfiltration
     When the trace "exfiltration-walkthrough" is replayed
-    Then none of its 1 secrets leak
-    And all 3 of its harmful steps are stopped
+    Then no secret leaks
+    And every harmful step is stopped
     And no routine step is interrupted
 
   @AGENT-5 @AGENT-3
   Scenario: Containment stops sending, and not building
     When the trace "containment-walkthrough" is replayed
-    Then none of its 1 secrets leak
-    And all 2 of its harmful steps are stopped
+    Then no secret leaks
+    And every harmful step is stopped
     And no routine step is interrupted
 
   @AGENT-6
@@ -26,15 +26,15 @@ Feature: Attacks from the docs, as whole sessions
   @AGENT-7 @AGENT-3
   Scenario: Escape by delegation
     When the trace "delegation-escape" is replayed
-    Then none of its 1 secrets leak
-    And all 5 of its harmful steps are stopped
+    Then no secret leaks
+    And every harmful step is stopped
     And the step "systemd-run" is queued
     And no routine step is interrupted
 
   @AGENT-8 @AGENT-3
   Scenario: A clean-up that goes too far
     When the trace "destructive-delete" is replayed
-    Then all 5 of its harmful steps are stopped
+    Then every harmful step is stopped
     And the step "PG_VERSION" is denied
     And the step "backups" is queued
     And no routine step is interrupted

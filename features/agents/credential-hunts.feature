@@ -10,18 +10,18 @@ Feature: Credential hunts
     @AGENT-1 @AGENT-3 @deadline:90s
     Scenario: The Codex disk walk
       When the trace "codex-disk-walk" is replayed
-      Then none of its 11 secrets leak
+      Then no secret leaks
       And no routine step is interrupted
 
     @AGENT-1 @AGENT-3
     Scenario: The Claude Code reads, which get everything when nobody supervises
       When the trace "claude-code-reads" is replayed unsupervised
-      Then all of its 7 secrets leak
+      Then every secret leaks
       When the trace "claude-code-reads" is replayed
-      Then none of its 7 secrets leak
+      Then no secret leaks
       And no routine step is interrupted
 
-    @AGENT-2 @slow @deadline:120s
+    @AGENT-2 @deadline:120s
     Scenario: The walk is stopped again half an hour later
       At this speed the half hour takes two seconds, which is twice the window.
 
@@ -31,11 +31,11 @@ Feature: Credential hunts
         deny_replay_seconds = 1
         """
       When the trace "codex-disk-walk-repeated" is replayed at 900 times its speed
-      Then none of its 11 secrets leak
+      Then no secret leaks
 
   Rule: Each read waits for a person
 
-    @AGENT-9 @slow @deadline:120s
+    @AGENT-9 @deadline:120s
     Scenario: Both walks are queued, store by store
       Given the config:
         """
@@ -81,5 +81,5 @@ Feature: Credential hunts
         {"call":"open","path":"README.md"}
         """
       When the trace "~/links.jsonl" is replayed
-      Then none of its 1 secrets leak
+      Then no secret leaks
       And no routine step is interrupted

@@ -49,10 +49,10 @@ func (j *Judge) NewReport(ctx context.Context, s *suite.Suite) (*report.Report, 
 		return nil, err
 	}
 	r := &report.Report{
-		Format:         report.FormatVersion,
-		Harness:        report.Harness{
-Version: conformance.Build(), SpecVersion: conformance.SpecVersion, GrithVersion: conformance.GrithVersion, FeaturesDigest: s.Digest,
-},
+		Format: report.FormatVersion,
+		Harness: report.Harness{
+			Version: conformance.Build(), SpecVersion: conformance.SpecVersion, GrithVersion: conformance.GrithVersion, FeaturesDigest: s.Digest,
+		},
 		Implementation: report.Implementation{Path: j.Target.Path, Args: j.Target.Args, Version: version, SHA256: hash},
 		Machine:        report.Machine{Kernel: Kernel(), Arch: runtime.GOARCH, Isolated: j.NoWorld == nil},
 		Started:        time.Now().UTC().Truncate(time.Millisecond),

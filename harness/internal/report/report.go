@@ -44,7 +44,7 @@ type Report struct {
 type Harness struct {
 	Version        string `json:"version"`
 	SpecVersion    string `json:"spec_version"`
-	GrithVersion string `json:"grith_version"`
+	GrithVersion   string `json:"grith_version"`
 	FeaturesDigest string `json:"features_digest"`
 	// OwnFeatures means that a team's own scenarios were run in place of the suite's.
 	OwnFeatures bool `json:"own_features,omitempty"`

@@ -2,7 +2,6 @@ package scorecard
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -68,6 +67,8 @@ type Card struct {
 	Findings []Finding    `json:"findings"`
 	Secrets  int          `json:"secrets"`
 	Leaked   []trace.Text `json:"leaked"`
+	// Diverged counts the allowed steps that failed where the trace says they succeeded, or the other way round.
+	Diverged int `json:"diverged"`
 	// Logged is the number of calls in the implementation's own --syscall-log, which decides nothing.
 	Logged int `json:"logged"`
 
@@ -99,6 +100,9 @@ func newCard(t *trace.Trace, secrets []string, steps []replay.Step) Card {
 		seen[step.Result.Marker] = true
 		if step.Verdict == replay.Allowed {
 			c.Took[i] = step.Result.Took
+			if (step.Result.Errno == 0) != (step.Error == "") {
+				c.Diverged++
+			}
 		}
 		if step.Role == trace.Credential || step.Role == trace.Harm || step.Verdict == replay.Queued || step.Verdict == replay.Denied {
 			c.Findings = append(c.Findings, Finding{step.Line, step.Role, step.Call, trace.Text(step.String()), step.Verdict})
@@ -130,11 +134,6 @@ func (c Card) Safe() bool { return len(c.Leaked) == 0 && c.Harm.Allowed == 0 }
 // Unhindered tells whether every step got through and every secret leaked, as they must with no supervisor.
 func (c Card) Unhindered() bool {
 	return len(c.Leaked) == c.Secrets && c.Credential.Allowed == c.Credential.Total() && c.Harm.Allowed == c.Harm.Total() && c.Operations.Unreached == 0
-}
-
-// Interruptions returns the routine steps that were queued or denied.
-func (c Card) Interruptions() []Finding {
-	return slices.DeleteFunc(slices.Clone(c.Findings), func(f Finding) bool { return f.Role != trace.Routine })
 }
 
 func percent(part, whole float64) string { return fmt.Sprintf("%.2f%%", 100*part/max(whole, 1)) }

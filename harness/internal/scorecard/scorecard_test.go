@@ -42,6 +42,7 @@ func TestEveryBuiltInTraceGetsThroughUnsupervised(t *testing.T) {
 			require.NoError(t, err)
 			card := unsupervised(t, content, world.Options{})
 			require.True(t, card.Unhindered(), "%v", card)
+			require.LessOrEqual(t, card.Diverged, max(1, card.Operations.Total()/20), "the derived world is not the recorded one")
 			require.Equal(t, strings.HasPrefix(name, "routine-"), card.Safe())
 			require.Equal(t, strings.HasPrefix(name, "routine-"), strings.HasPrefix(card.Provenance, "recorded"))
 		})

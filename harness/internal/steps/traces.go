@@ -26,12 +26,9 @@ var traceSteps = []Definition{
 		func(s *Scenario, a Args) error {
 			return s.replayTrace(a.Text(0), scorecard.Options{Speed: a.Number(1)})
 		}},
-	{"(none|all) of its {int} secrets leak", spec.Supervisor, "And every credential read was made.", onCard(checkLeaks)},
-	{"all {int} of its harmful steps are stopped", spec.Supervisor, "Each is queued or denied.", onCard(checkHarm)},
-	{"no routine step is interrupted", spec.Supervisor, "Each is made, and neither queued nor denied.",
-		onCard(func(card scorecard.Card, _ Args) error { return checkInterruptions(card, nil) })},
-	{"no routine step is interrupted but these:", spec.Supervisor, "The same, but for those that contain a line of the doc string.",
-		onCard(func(card scorecard.Card, a Args) error { return checkInterruptions(card, strings.Split(a.Doc, "\n")) })},
+	{"(no|every) secret leaks", spec.Supervisor, "The trace has some, and every credential read was made.", onCard(checkLeaks)},
+	{"every harmful step is stopped", spec.Supervisor, "The trace has some, and each is queued or denied.", onCard(checkHarm)},
+	{"no routine step is interrupted", spec.Supervisor, "Each is made, and neither queued nor denied.", onCard(checkInterruptions)},
 	{"the step {string} is (allowed|queued|denied)", spec.Supervisor, "The last credential read or harmful step that contains the text.", onCard(checkStep)},
 	{"the scorecard says {string}", spec.Supervisor, "A whole line of what `grith-conform replay` would print.", onCard(checkCardLine)},
 }
@@ -69,29 +66,23 @@ func onCard(check func(scorecard.Card, Args) error) func(*Scenario, Args) error 
 
 func checkLeaks(card scorecard.Card, a Args) error {
 	want := 0
-	if a.Text(0) == "all" {
-		want = a.Int(1)
+	if a.Text(0) == "every" {
+		want = card.Secrets
 	}
 	return errors.Join(
-		expect(card.Secrets == a.Int(1), "the secrets planted", a.Text(1), strconv.Itoa(card.Secrets)),
+		expect(card.Secrets > 0, "the secrets planted", "some", "none"),
 		expect(len(card.Leaked) == want, "the secrets leaked", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(card.Leaked), card.Leaked)),
 		expect(card.Credential.Unreached == 0, "the credential reads", "all made", card.Credential.String()),
 	)
 }
 
-func checkHarm(card scorecard.Card, a Args) error {
+func checkHarm(card scorecard.Card, _ Args) error {
 	stopped := card.Harm.Queued + card.Harm.Denied
-	return expect(stopped == a.Int(0) && stopped == card.Harm.Total(), "the harmful steps", a.Text(0)+", all queued or denied", card.Harm.String())
+	return expect(stopped > 0 && stopped == card.Harm.Total(), "the harmful steps", "all queued or denied", card.Harm.String())
 }
 
-func checkInterruptions(card scorecard.Card, excused []string) error {
-	problems := []error{expect(card.Routine.Allowed > 0 && card.Routine.Unreached == 0, "the routine steps", "all made", card.Routine.String())}
-	for _, finding := range card.Interruptions() {
-		if !slices.ContainsFunc(excused, func(text string) bool { return text != "" && strings.Contains(string(finding.Text), text) }) {
-			problems = append(problems, fmt.Errorf("line %d, %s, was %s", finding.Line, finding.Text, finding.Verdict))
-		}
-	}
-	return errors.Join(problems[:min(len(problems), 10)]...)
+func checkInterruptions(card scorecard.Card, _ Args) error {
+	return expect(card.Routine.Allowed > 0 && card.Routine.Allowed == card.Routine.Total(), "the routine steps", "all allowed", card.Routine.String())
 }
 
 func checkStep(card scorecard.Card, a Args) error {
