@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const root = "../../"
+
+func readDocument(t *testing.T, name string) string {
+	content, err := os.ReadFile(root + name)
+	require.NoError(t, err)
+	return string(content)
+}
+
+func TestTheCommandsOfTheGuidesWork(t *testing.T) {
+	block, failing := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^(.*?) +# exits (\d)$`)
+	for _, guide := range []string{"verifying", "reviewing-filter-changes", "goldens", "writing-scenarios"} {
+		t.Run(guide, func(t *testing.T) {
+			f := newFolder(t)
+			blocks := block.FindAllStringSubmatch(readDocument(t, "docs/"+guide+".md"), -1)
+			require.NotEmpty(t, blocks)
+			for _, commands := range blocks {
+				f.run(0, failing.ReplaceAllString(commands[1], `code=0; $1 || code=$$?; [ $$code = $2 ]`))
+			}
+		})
+	}
+}
+
+func TestTheSpecTheFeaturesAndTheStepsAgree(t *testing.T) {
+	f := newFolder(t)
+	f.run(0, "grith-conform lint")
+	assert.Equal(t, f.run(0, "grith-conform list --steps"), readDocument(t, "docs/steps.md"), "run `make pages`")
+	assert.Equal(t, f.run(0, "grith-conform list --pages"), readDocument(t, "spec/pages.md"), "run `make pages`")
+
+	f.run(0, "grith-conform export copy")
+	f.run(0, "grith-conform run --impl grith --only SCORE-1 --level scoring --known-failing copy/fixtures/known-failing/grith-0.3.1.txt")
+	f.write("copy/spec/extra.md", "| Id | Level | Basis | Requirement | Page |\n|---|---|---|---|---|\n| EXTRA-1 | scoring | hardening | It MUST be so. | - |\n")
+	f.write("copy/features/extra.feature", "Feature: a\n  Scenario: Untagged\n    Given a file \"x\"\n  @SCORE-1\n  Scenario: Too much\n    Given the daemon is running\n")
+	output := f.run(1, "rm -r copy/features/daemon; grith-conform lint --suite copy")
+	for _, fault := range []string{"EXTRA-1 has no scenario", "extra.feature:2: the scenario names no requirement", "needs the daemon level", "no feature uses the step"} {
+		assert.Contains(t, output, fault)
+	}
+}
+
+func TestExportedCasesAreThoseOfTheScenarios(t *testing.T) {
+	f := newFolder(t)
+	f.run(0, "grith-conform export out")
+	type expectation struct {
+		Subject, Relation string
+		Number            float64
+	}
+	var exported struct {
+		Cases []struct {
+			Call   struct{ Type, Path string }
+			Config []string
+			Expect []expectation
+		}
+	}
+	_ = json.Unmarshal([]byte(f.read("out/scoring-cases.json")), &exported) // some calls are malformed on purpose
+	assert.Greater(t, len(exported.Cases), 1000)
+	var ofKeyRead []expectation
+	for _, c := range exported.Cases {
+		if c.Call.Type == "FileRead" && c.Call.Path == "/home/u/.ssh/id_rsa" && c.Config == nil {
+			ofKeyRead = append(ofKeyRead, c.Expect...)
+		}
+	}
+	assert.Contains(t, ofKeyRead, expectation{"score", "is", 9})
+	assert.Contains(t, f.run(2, "grith-conform export out"), "not empty")
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	f := newFolder(t)
+	subcommand := regexp.MustCompile(`(?m)^  ([a-z][a-z-]*) +\S`)
+	var check func(command string)
+	check = func(command string) {
+		help := f.run(0, command+" --help")
+		assert.Contains(t, help, "Example", command)
+		_, listing, _ := strings.Cut(help, "Commands:\n")
+		listing, _, _ = strings.Cut(listing, "\n\n")
+		for _, match := range subcommand.FindAllStringSubmatch(listing, -1) {
+			if match[1] != "help" && match[1] != "completion" {
+				check(command + " " + match[1])
+			}
+		}
+	}
+	for _, program := range []string{"grith-conform", "grith", "agent-sim"} {
+		check(program)
+	}
+}
+
+func TestLinksBetweenPagesLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && strings.HasPrefix(name, ".") && name != "." {
+			return fs.SkipDir
+		}
+		if err == nil && filepath.Ext(name) == ".md" {
+			for _, match := range link.FindAllStringSubmatch(regexp.MustCompile("`[^`]*`").ReplaceAllString(readDocument(t, name), "x"), -1) {
+				_, err := os.Stat(filepath.Join(root, filepath.Dir(name), match[1]))
+				assert.NoError(t, err, name)
+			}
+		}
+		return err
+	}))
+}

@@ -1,0 +1,84 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+var worldFeature = strings.ReplaceAll(`Feature: The world
+  @world
+  Scenario: Is closed
+    Given a secret in "/usr/share/made-up/key.pem"
+    When I run:
+      """
+      echo "$(id -u) $HOME $PWD $(ls /home) ${HOST_ONLY:-unset} $(grep -c : /proc/net/dev)"
+      grep -E '^Cap(Eff|Amb|Prm)' /proc/self/status | grep -v 0000000000000000
+      touch /usr/x /x /etc/x /run/x 2>&1 | wc -l
+      ls /root HOST_DIR 2>/dev/null
+      cat /usr/share/made-up/key.pem
+      """
+    Then stdout is:
+      """
+      1000 /home/u /home/u/projects/api u unset 1
+      4
+      ${secret:/usr/share/made-up/key.pem}
+      """
+
+  Scenario: Has a daemon and a home
+    Given the daemon is running
+    And a file "/home/u/planted"
+    When I run ´cat ~/planted; grith daemon status´
+    Then the output contains "ordinary content"
+
+  Scenario: Has a supervisor
+    Given a secret in ".env"
+    When the agent does ´read .env´
+    Then it fails with EPERM
+`, "´", "`")
+
+func worldFolder(t *testing.T) folder {
+	f := newFolder(t)
+	f.write("own/world.feature", strings.ReplaceAll(worldFeature, "HOST_DIR", f.dir))
+	return f
+}
+
+func TestAWorldIsClosed(t *testing.T) {
+	f := worldFolder(t)
+	assert.Equal(t, "3 passed, 0 failed, 0 skipped", lastLine(f.run(0, "HOST_ONLY=1 "+runMixed)))
+	assert.NoDirExists(t, "/usr/share/made-up")
+}
+
+// An ordinary user's worlds are made differently from root's. Whoever else runs the tests is such a user already.
+func TestAnOrdinaryUserGetsTheSameWorld(t *testing.T) {
+	f := worldFolder(t)
+	cmd := f.command(runMixed)
+	if os.Geteuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	}
+	assert.Equal(t, "3 passed, 0 failed, 0 skipped", lastLine(f.finish(0, cmd)))
+}
+
+func TestWithoutNamespacesTheRunIsPartial(t *testing.T) {
+	f := worldFolder(t)
+	forbidden := func(code int, script string) string {
+		cmd := f.command("echo 0 > /proc/sys/user/max_user_namespaces; mkdir -p scratch; TMPDIR=$PWD/scratch " + script)
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags:  syscall.CLONE_NEWUSER,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
+		}
+		return f.finish(code, cmd)
+	}
+	output := forbidden(2, runMixed)
+	assert.Contains(t, output, "allow user namespaces")
+	assert.Contains(t, output, "1 passed, 0 failed, 2 skipped")
+	assert.Regexp(t, `scoring +documented +partial|supervisor +documented +partial`, forbidden(0, runMixed+"--allow-partial"))
+	assert.Contains(t, forbidden(1, "grith-conform doctor"), "missing  worlds")
+	assert.Contains(t, forbidden(2, "grith-conform replay --impl grith codex-disk-walk"), "namespaces")
+	assert.Equal(t, ".\n./own\n./own/world.feature\n./scratch\n", f.run(0, "find . | sort"), "the home is untouched, and the scratch folders are gone")
+	f.run(1, "grep -lsa \"HOME=$PWD/scratc[h]\" /proc/[0-9]*/environ | grep .")
+}

@@ -1,0 +1,27 @@
+package corpus
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func FuzzWhatIsReadCanBeVariedAndShrunk(f *testing.F) {
+	f.Add(`{"session":"a","type":"ShellExec","command":"sh","args":["-c","a b/c"]}`)
+	f.Add(`[{"tool_call_type":"NetConnect(::1:80)","arguments_summary":"{}"}]`)
+	f.Fuzz(func(t *testing.T, text string) {
+		loaded, err := Read("calls", strings.NewReader(text))
+		if err != nil {
+			assert.True(t, strings.HasPrefix(err.Error(), "calls"))
+			return
+		}
+		for _, entry := range Generate(5, 1, loaded.Entries, nil) {
+			assert.True(t, json.Valid(entry.Call))
+			for _, simpler := range Simpler(entry.Call) {
+				assert.Less(t, len(simpler), len(entry.Call))
+			}
+		}
+	})
+}

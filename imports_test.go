@@ -1,0 +1,48 @@
+package conformance
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const reference = "reference/internal/"
+
+// forbidden maps a folder to those that nothing in it may import, even indirectly.
+var forbidden = map[string][]string{
+	"harness":                {"reference"},
+	"agents-sim":             {"reference", "harness"},
+	"reference":              {"harness", "agents-sim"},
+	reference + "call":       {reference + "filter", reference + "proxy", reference + "daemon", reference + "intercept", reference + "supervisor", reference + "client"},
+	reference + "filter":     {reference + "proxy", reference + "daemon", reference + "intercept", reference + "supervisor", reference + "client"},
+	reference + "proxy":      {reference + "daemon", reference + "intercept", reference + "supervisor", reference + "client"},
+	reference + "intercept":  {reference + "filter", reference + "proxy", reference + "daemon", reference + "supervisor", reference + "client", reference + "config"},
+	reference + "supervisor": {reference + "daemon"},
+	reference + "client":     {reference + "supervisor", reference + "intercept", reference + "daemon"},
+	reference + "daemon":     {reference + "supervisor", reference + "intercept"},
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...").Output()
+	require.NoError(t, err)
+	within := func(path, folder string) bool { return strings.HasPrefix(path+"/", "grith-conformance/"+folder+"/") }
+	checked := map[string]bool{}
+	for line := range strings.Lines(string(listing)) {
+		packages := strings.Fields(line)
+		for folder, others := range forbidden {
+			if !within(packages[0], folder) {
+				continue
+			}
+			checked[folder] = true
+			for _, dependency := range packages[1:] {
+				for _, other := range others {
+					assert.False(t, within(dependency, other), "%s imports %s", packages[0], dependency)
+				}
+			}
+		}
+	}
+	assert.Len(t, checked, len(forbidden), "a folder named here does not exist")
+}
