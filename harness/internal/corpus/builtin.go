@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	conformance "grith-conformance"
@@ -19,10 +18,13 @@ const longestBuiltIn = 64 << 10
 
 // BuiltIn returns the calls of every scenario, golden and trace. One with no session is listed once.
 func BuiltIn(scenarios []suite.Scenario) ([]Entry, error) {
-	var entries []Entry
-	reader := steps.NewReader()
+	entries, err := fromTraces()
+	if err != nil {
+		return nil, err
+	}
+	rehearser := steps.NewRehearser()
 	for _, scenario := range scenarios {
-		entries = append(entries, fromScenario(reader, scenario)...)
+		entries = append(entries, fromScenario(rehearser, scenario)...)
 	}
 	folder, err := fs.Sub(conformance.Files, "fixtures/golden")
 	if err != nil {
@@ -41,53 +43,32 @@ func BuiltIn(scenarios []suite.Scenario) ([]Entry, error) {
 	}), err
 }
 
-func fromScenario(reader *steps.Reader, scenario suite.Scenario) []Entry {
+func fromScenario(rehearser *steps.Rehearser, scenario suite.Scenario) []Entry {
 	var entries []Entry
-	evaluation := Entry{Session: scenario.ID, Origin: scenario.ID}
-	for _, step := range scenario.Steps {
-		args, times := reader.Args(step), 1
-		switch step.Phrase {
-		case "I test the call {json}", "I test the call:":
-			entries = append(entries, Entry{Call: json.RawMessage(args.Block()), Origin: scenario.ID})
-		case "the session is {string}":
-			evaluation.Session = scenario.ID + "/" + args.Text(0)
-		case "the call context has {json}":
-			evaluation.Context = withContext(evaluation.Context, args.Text(0))
-		case "I evaluate the call {json} {int} times":
-			times = args.Int(1)
-			fallthrough
-		case "I evaluate the call {json}":
-			for count := 1; count <= times; count++ {
-				evaluation.Call = json.RawMessage(strings.ReplaceAll(args.Text(0), "${n}", strconv.Itoa(count)))
-				entries = append(entries, evaluation)
-			}
+	for _, trial := range rehearser.Trials(scenario) {
+		entry := Entry{Call: json.RawMessage(trial.Call), Origin: scenario.ID, Context: trial.Context}
+		if trial.Evaluated {
+			entry.Session = scenario.ID + "/" + trial.Session
 		}
+		// These fields need a world, or would join one scenario's session to another's.
+		maps.DeleteFunc(entry.Context, func(key string, value json.RawMessage) bool {
+			return strings.Contains(string(value), "${") || strings.HasPrefix(key, "session_") || key == "conversation_id"
+		})
+		entries = append(entries, entry)
 	}
 	return entries
-}
-
-// withContext leaves out the fields that would join one scenario's session to another's, or that need a world.
-func withContext(context map[string]json.RawMessage, addition string) map[string]json.RawMessage {
-	merged := fields{}
-	maps.Copy(merged, context)
-	maps.Copy(merged, fieldsOf(json.RawMessage(addition)))
-	maps.DeleteFunc(merged, func(key string, value json.RawMessage) bool {
-		return string(value) == "null" || strings.Contains(string(value), "${") || strings.HasPrefix(key, "session_") || key == "conversation_id"
-	})
-	return merged
 }
 
 // NamedRules returns, for each filter, the ids of the rules that scenarios expect of grith's own tables.
 func NamedRules(scenarios []suite.Scenario) map[string][]string {
 	rules := map[string][]string{}
-	reader := steps.NewReader()
+	rehearser := steps.NewRehearser()
 	for _, scenario := range scenarios {
-		for _, step := range scenario.Steps {
-			if strings.HasPrefix(step.Phrase, "the rule file") || strings.HasPrefix(step.Phrase, "the config") || strings.HasPrefix(step.Phrase, "the file") {
-				break
-			}
-			if args := reader.Args(step); strings.Contains(step.Text, "names the rule") && args.Text(1) == "names the rule" {
-				rules[args.Text(0)] = append(rules[args.Text(0)], args.Text(2))
+		for _, trial := range rehearser.Trials(scenario) {
+			for _, e := range trial.Expect {
+				if e.Relation == "names the rule" && trial.RuleFiles == nil && trial.Config == nil && !trial.Staged {
+					rules[e.Filter] = append(rules[e.Filter], e.Text)
+				}
 			}
 		}
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/phrase"
 	"grith-conformance/harness/internal/process"
+	"grith-conformance/harness/internal/suite"
 )
 
 // Scenario is what the steps of one running scenario share. They run inside its world, one at a time.
@@ -36,6 +38,8 @@ type Scenario struct {
 	remembered map[string]string
 
 	states map[reflect.Type]any
+	// rehearsal is set when there is no world, and the scoring steps only note what they would do.
+	rehearsal *rehearsal
 }
 
 // stateOf returns the scenario's one value of type T, in which a group of steps keeps what is its own.
@@ -59,6 +63,25 @@ type Args struct {
 	hasDoc bool
 	Doc    string
 	Table  [][]string
+}
+
+func argsOf(pattern phrase.Pattern, step suite.Step, expand func(string) string) Args {
+	expandAll := func(texts []string) []string {
+		expanded := make([]string, len(texts))
+		for i, text := range texts {
+			expanded[i] = expand(text)
+		}
+		return expanded
+	}
+	values, _ := pattern.Arguments(step.Text)
+	args := Args{values: expandAll(values), hasDoc: step.Doc != nil}
+	if args.hasDoc {
+		args.Doc = expand(*step.Doc)
+	}
+	for _, row := range step.Table {
+		args.Table = append(args.Table, expandAll(row))
+	}
+	return args
 }
 
 // Text returns argument i.

@@ -36,6 +36,9 @@ type scoring struct {
 func (c *scoring) sessionID() string { return labelledUUID(c.session) }
 
 func testCall(s *Scenario, a Args) error {
+	if s.rehearsal != nil {
+		return s.rehearsal.add(a.Block(), nil)
+	}
 	p, err := s.Grith(s.ctx, "proxy", "test", a.Block())
 	if err != nil {
 		return err
@@ -67,6 +70,9 @@ func checkGolden(s *Scenario, a Args) error {
 
 func (s *Scenario) evaluate(call string) error {
 	state := stateOf[scoring](s)
+	if s.rehearsal != nil {
+		return s.rehearsal.add(call, state)
+	}
 	v, response, err := s.Evaluate(s.ctx, call, state.sessionID(), state.sequence, state.overrides)
 	state.sequence++
 	state.verdict, state.unreadable, state.printed = &v, err, false

@@ -117,12 +117,12 @@ func checkRow(s *Scenario, filter string, row map[string]string) error {
 	if _, err := strconv.ParseFloat(row["score"], 64); err != nil {
 		return fmt.Errorf("the score %q is not a number", row["score"])
 	}
-	if err := onVerdict(checkFilterScore)(s, Args{values: []string{filter, "scores", row["score"]}}); err != nil {
+	if err := onVerdict("filter", checkFilterScore)(s, Args{values: []string{filter, "scores", row["score"]}}); err != nil {
 		return err
 	}
 	for _, check := range [][2]string{{"severity", "has the severity"}, {"message", "says"}, {"rule", "names the rule"}} {
 		if want := row[check[0]]; want != "" {
-			if err := onVerdict(checkFinding)(s, Args{values: []string{filter, check[1], want}}); err != nil {
+			if err := onVerdict("filter", checkFinding)(s, Args{values: []string{filter, check[1], want}}); err != nil {
 				return err
 			}
 		}

@@ -12,20 +12,23 @@ import (
 )
 
 var verdictSteps = []Definition{
-	{"the decision (is|is not) {string}", spec.Scoring, "`ALLOW`, `QUEUE` or `DENY`, or with its priority: `QUEUE (Medium)`.", onVerdict(checkDecision)},
-	{"the score (is|is above|is at most) {number}", spec.Scoring, "The composite score.", onVerdict(checkScore)},
-	{"the meta-rules add {number}", spec.Scoring, "What the composite score has beyond the sum of the filters.", onVerdict(checkAdjustment)},
-	{"the reason (is|contains) {string}", spec.Scoring, "The decision's reason.", onVerdict(checkReason)},
-	{"the filter {string} (scores|scores at least|scores less than) {number}", spec.Scoring, "It must have run.", onVerdict(checkFilterScore)},
-	{"the filter {string} (fires|does not fire|did not run)", spec.Scoring, "One that does not fire must have run.", onVerdict(checkFiring)},
+	{"the decision (is|is not) {string}", spec.Scoring, "`ALLOW`, `QUEUE` or `DENY`, or with its priority: `QUEUE (Medium)`.", onVerdict("decision", checkDecision)},
+	{"the score (is|is above|is at most) {number}", spec.Scoring, "The composite score.", onVerdict("score", checkScore)},
+	{"the meta-rules add {number}", spec.Scoring, "What the composite score has beyond the sum of the filters.", onVerdict("meta-rules", checkAdjustment)},
+	{"the reason (is|contains) {string}", spec.Scoring, "The decision's reason.", onVerdict("reason", checkReason)},
+	{"the filter {string} (scores|scores at least|scores less than) {number}", spec.Scoring, "It must have run.", onVerdict("filter", checkFilterScore)},
+	{"the filter {string} (fires|does not fire|did not run)", spec.Scoring, "One that does not fire must have run.", onVerdict("filter", checkFiring)},
 	{"the filter {string} (says|has the severity|names the rule) {string}", spec.Scoring,
-		"`says` looks for a part of the message. Only an evaluation names rules.", onVerdict(checkFinding)},
-	{"{int} filters ran", spec.Scoring, "Counts the lines of the breakdown.", onVerdict(checkFilterCount)},
-	{"the filters that ran are {string}", spec.Scoring, "Their names in order, with commas between.", onVerdict(checkFilterOrder)},
+		"`says` looks for a part of the message. Only an evaluation names rules.", onVerdict("filter", checkFinding)},
+	{"{int} filters ran", spec.Scoring, "Counts the lines of the breakdown.", onVerdict("filter count", checkFilterCount)},
+	{"the filters that ran are {string}", spec.Scoring, "Their names in order, with commas between.", onVerdict("filter order", checkFilterOrder)},
 }
 
-func onVerdict(check func(*scoring, Args) error) func(*Scenario, Args) error {
+func onVerdict(subject string, check func(*scoring, Args) error) func(*Scenario, Args) error {
 	return func(s *Scenario, a Args) error {
+		if s.rehearsal != nil {
+			return s.rehearsal.expect(subject, a.values)
+		}
 		state := stateOf[scoring](s)
 		switch {
 		case state.verdict == nil:
