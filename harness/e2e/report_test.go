@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -55,7 +54,7 @@ func TestTheHTMLReportFiltersAndKeepsTextAsText(t *testing.T) {
 	f.run(1, runMixed+"--html r.html")
 
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2*time.Minute))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.WSURLReadTimeout(2*time.Minute))
 	ctx, stopBrowser := chromedp.NewExecAllocator(t.Context(), options...)
 	defer stopBrowser()
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -63,16 +62,16 @@ func TestTheHTMLReportFiltersAndKeepsTextAsText(t *testing.T) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
 	defer cancel()
 
-	const visible = `[...document.querySelectorAll("details:not([hidden])")].map(row => row.id + (row.open ? " open" : ""))`
-	var title, text string
-	var all, searched []string
-	require.NoError(t, chromedp.Run(ctx,
-		chromedp.Navigate("file://"+f.dir+"/r.html"),
-		chromedp.Title(&title), chromedp.Text("main", &text), chromedp.Evaluate(visible, &all),
-		chromedp.SendKeys("input", "is-skipped"), chromedp.Evaluate(visible, &searched),
-	))
-	assert.Equal(t, "grith conformance: grith-ref", title)
-	assert.Contains(t, text, `<script>document.title="broken"</script>`)
-	assert.Equal(t, []string{"SCORE-1 open", ""}, all)
-	assert.Equal(t, []string{""}, searched)
+	evaluate := func(expression string) string {
+		value, err := chromedp.Run(ctx, chromedp.Evaluate[string](expression))
+		require.NoError(t, err)
+		return value
+	}
+	const visible = `[...document.querySelectorAll("details:not([hidden])")].map(row => "<" + row.id + (row.open ? " open>" : ">")).join()`
+	require.NoError(t, chromedp.Do(ctx, chromedp.Navigate("file://"+f.dir+"/r.html")))
+	assert.Equal(t, "grith conformance: grith-ref", evaluate("document.title"))
+	assert.Contains(t, evaluate("document.body.innerText"), `<script>document.title="broken"</script>`)
+	assert.Equal(t, "<SCORE-1 open>,<>", evaluate(visible))
+	require.NoError(t, chromedp.Do(ctx, chromedp.SendKeys(chromedp.CSS("input"), "is-skipped")))
+	assert.Equal(t, "<>", evaluate(visible))
 }
