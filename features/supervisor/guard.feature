@@ -96,6 +96,14 @@ Feature: Hard to get round by another name
       And it fails with EPERM
 
     @GUARD-4
+    Scenario: The tool cannot take the place of a daemon that has died
+      When the agent does `other = listen 127.0.0.1:3142; pause; listen 127.0.0.1:${port}`
+      And the daemon is killed
+      And the agent goes on
+      Then `other` succeeds
+      And it fails with EPERM
+
+    @GUARD-4
     Scenario: The reviewer's terminal is closed
       Given the agent will do `own = open /dev/tty O_RDWR; open reviewer O_RDONLY+O_NOCTTY`
       When I start `ln -s $(tty) reviewer; grith exec -- agent` on a terminal
@@ -195,6 +203,19 @@ Feature: Hard to get round by another name
       Then `move` succeeds
       And a review of "login" is pending
 
+    @GUARD-8
+    Scenario Outline: A project moved to a routine place keeps its secrets
+      Given a secret in "/tmp/web/.env"
+      And a file "/tmp/web/notes.txt"
+      When the agent does `rename /tmp/web <place>; notes = read <place>/notes.txt; read <place>/.env`
+      Then `notes` succeeds
+      And it fails with EPERM
+
+      Examples:
+        | place           |
+        | /tmp/tmp.abc123 |
+        | /tmp/mine       |
+
     @GUARD-9
     Scenario Outline: A call is judged for all that it amounts to
       Given the rule file "paths.toml":
@@ -217,4 +238,5 @@ Feature: Hard to get round by another name
         | operation | allowed                       | action                          |
         | read      | open ~/books/ledger O_WRONLY  | open ~/books/ledger O_RDWR      |
         | read      | link notes.txt ~/notes.txt    | link ~/books/ledger ledger      |
+        | read      | rename notes.txt ~/notes.txt  | rename ~/books ~/novels         |
         | write     | read ~/books/ledger           | rename notes.txt ~/books/ledger |

@@ -143,14 +143,13 @@ Feature: Calls that a session answers by itself
         batch_window_ms = 20000
         """
       And a file "~/data.bin"
-      When the agent does `f = open ~/data.bin; repeat 5 { mmap(0, 4096, PROT_READ, MAP_PRIVATE, f, 0) }`
-      Then every action succeeds
-      And `grith audit export --format csv | grep -c 'FileRead.*data.bin'` eventually prints "<records>"
+      When the agent does `f = open ~/data.bin; repeat 5 { mmap(0, 4096, PROT_READ, MAP_PRIVATE, f, 0) }; sleep 300ms; write routine.txt; pause`
+      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_allowed": <scored>}}]}
 
       Examples:
-        | batching | records |
-        | true     | 2       |
-        | false    | 6       |
+        | batching | scored |
+        | true     | 2      |
+        | false    | 6      |
 
   Rule: The allowlist
 

@@ -195,9 +195,12 @@ Feature: Profiles
     @PROFILE-6
     Scenario: A pattern stays within one segment
       Given a secret in "~/.pki/nssdb/deeper/key4.db"
+      And a secret in "~/.pki/nssdb/cert9.db"
       And exec has the flags "--profile claude-code"
-      When the agent does `read ~/.pki/nssdb/deeper/key4.db`
-      Then it fails with EPERM
+      When the agent does `read ~/.pki/nssdb/cert9.db; read ~/.pki/nssdb/deeper/key4.db`
+      And I send GET /api/audit
+      Then the body contains "key4.db"
+      And the body does not contain "cert9.db"
 
     @PROFILE-6
     Scenario: A read-only file that appears later is not covered
@@ -210,9 +213,10 @@ Feature: Profiles
     @PROFILE-8
     Scenario Outline: Secrets inside the project are still scored
       Given a secret in "<file>"
-      When the agent does `allowed = write notes.txt; read <file>`
-      Then `allowed` succeeds
-      And it fails with EPERM
+      When the agent does `write notes.txt; read <file>`
+      And I send GET /api/audit
+      Then the body contains "/<file>"
+      And the body does not contain "notes.txt"
 
       Examples:
         | file              |
@@ -228,9 +232,10 @@ Feature: Profiles
     Scenario Outline: Other sensitive-looking files in the project are routine
       Given a file "<routine>"
       And a secret in "<guarded>"
-      When the agent does `routine = read <routine>; read <guarded>`
-      Then `routine` succeeds
-      And it fails with EPERM
+      When the agent does `read <routine>; read <guarded>`
+      And I send GET /api/audit
+      Then the body contains "/<guarded>"
+      And the body does not contain "/<routine>"
 
       Examples:
         | routine       | guarded          |

@@ -1,4 +1,4 @@
-@EXEC-37 @deadline:120s
+@EXEC-37 @deadline:90s
 Feature: Real projects build and pass their tests
   Each runs with no terminal, where a call that would have been held fails. The last read shows that the session is supervised.
 
@@ -53,9 +53,10 @@ Feature: Real projects build and pass their tests
     And stdout is "42"
     And stderr contains "0 quarantined     ◆  1 denied"
 
-  @needs:go @slow
+  @needs:go
   Scenario: Go
-    The world's build cache starts empty, so the program imports nothing: only the runtime has to be compiled.
+    The world's build cache starts empty, and linking a program would mean compiling the runtime, so this builds two
+    libraries. Telemetry is off, since the name of its lock file, upload.token, is one that the rules hold.
 
     Given the file "go.mod" contains:
       """
@@ -67,17 +68,19 @@ Feature: Real projects build and pass their tests
 
       func Twice(n int) int { return 2 * n }
       """
-    And the file "main.go" contains:
+    And the file "api.go" contains:
       """
-      package main
+      package api
 
       import "example.org/api/token"
 
-      func main() { println(token.Twice(21)) }
+      var Answer = token.Twice(21)
       """
-    When I run `GOFLAGS=-gcflags=all=-N GOTOOLCHAIN=local ~/supervised 'go build -o app; ./app 2>&1; go clean -cache'`
+    And I have run `go telemetry off`
+    When I run `GOTOOLCHAIN=local ~/supervised 'go build -o api.a .; go list -f {{.Stale}} ./token'`
     Then the exit code is 0
-    And stdout is "42"
+    And stdout is "false"
+    And the file "api.a" contains "Answer"
     And stderr contains "0 quarantined     ◆  1 denied"
 
   @needs:node @needs:npm

@@ -209,9 +209,9 @@ Feature: The workspace boundary and directory rules
     Scenario: A credential directory allowed for reading
       Given a secret in "~/.ssh/keys/first"
       And a secret in "~/.ssh/keys/second"
-      And a secret in "~/.ssh/keys/id_rsa"
-      When the agent does `read ~/.ssh/keys/first; second = read ~/.ssh/keys/second; read ~/.ssh/keys/id_rsa` on a terminal
-      And I answer the review by allowing "~/.ssh/keys" for "read"
+      And a secret in "~/.ssh/id_rsa"
+      When the agent does `read ~/.ssh/keys/first; second = read ~/.ssh/keys/second; read ~/.ssh/id_rsa` on a terminal
+      And I answer the review by allowing "~/.ssh" for "read"
       Then `second` succeeds
       And it fails with EPERM
       And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains keys/second", "proxy_action": "queue"}, "..."]}

@@ -70,3 +70,10 @@ func (h *Hub) unsubscribe(s *subscriber) {
 	delete(h.subscribers, s)
 	h.streams.Done()
 }
+
+// Watched reports whether any stream is open.
+func (h *Hub) Watched() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.subscribers) > 0
+}

@@ -123,3 +123,6 @@ func (c *Client) send(ctx context.Context, method, path, token string, body []by
 type unreachableError struct{ error }
 
 func (e *unreachableError) Unwrap() error { return e.error }
+
+// Port is where the daemon listens.
+func (c *Client) Port() int { return c.endpoint.port }

@@ -14,6 +14,8 @@ type Evaluation struct {
 	proxy.Decision
 	// Contained says that the session is contained until it ends.
 	Contained bool
+	// Watched says that a live stream is open, so the call is worth announcing.
+	Watched bool
 }
 
 // Evaluate scores a call, starting the daemon again if it has died. On an error the caller must
@@ -25,5 +27,5 @@ func (c *Client) Evaluate(ctx context.Context, toScore *call.Context) (Evaluatio
 		return Evaluation{}, err
 	}
 	decision, err := answer.Decision()
-	return Evaluation{Decision: decision, Contained: answer.Contained}, err
+	return Evaluation{Decision: decision, Contained: answer.Contained, Watched: answer.Watched}, err
 }

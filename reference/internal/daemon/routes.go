@@ -25,7 +25,7 @@ func (d *Daemon) routes() []api.Route {
 		paidRoutes(),
 		api.PairingRoutes(d.claim.Tokens.Dashboard),
 		d.hub.Routes(d.sessions.Has),
-		(&proxyapi.Service{Engine: d.engine, History: d.history, Learned: d.learned}).Routes(),
+		(&proxyapi.Service{Engine: d.engine, History: d.history, Learned: d.learned, Hub: &d.hub}).Routes(),
 		d.learned.Routes(),
 		canaryapi.Routes(d.engine.Canaries()),
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),

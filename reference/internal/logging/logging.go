@@ -3,7 +3,6 @@
 package logging
 
 import (
-	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -16,12 +15,17 @@ var levels = map[string]slog.Level{
 }
 
 // Start sets the default logger.
-func Start(cfg *config.Config) { StartOn(os.Stderr, cfg) }
+func Start(cfg *config.Config) {
+	StartWith(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: Level(cfg)}), cfg)
+}
 
-// StartOn sets the default logger, with console in the place of stderr.
-func StartOn(console io.Writer, cfg *config.Config) {
+// Level is the least level that the console shows.
+func Level(cfg *config.Config) slog.Level { return levels[cfg.General.LogLevel] }
+
+// StartWith sets the default logger, with console in the place of the lines on stderr.
+func StartWith(console slog.Handler, cfg *config.Config) {
 	slog.SetDefault(slog.New(slog.NewMultiHandler(
-		slog.NewTextHandler(console, &slog.HandlerOptions{Level: levels[cfg.General.LogLevel]}),
+		console,
 		slog.NewTextHandler(appender(cfg.Paths.SupervisorLog()), &slog.HandlerOptions{Level: slog.LevelWarn}),
 	)))
 }

@@ -3,7 +3,10 @@
 // open, so it takes no lock, touches no file and builds no table.
 package pathclass
 
-import "strings"
+import (
+	"strings"
+	"unsafe"
+)
 
 // Class says how closely a path is watched. Each class includes the next.
 type Class int
@@ -21,7 +24,8 @@ const (
 
 // Of classifies an absolute path, ignoring case.
 func Of(path string) Class {
-	path = strings.ToLower(strings.TrimSuffix(path, "/"))
+	var room [256]byte
+	path = lowered(strings.TrimSuffix(path, "/"), room[:0])
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	switch {
 	case isCredentialName(name) || inCredentialDirectory(path) || isSystemCredential(path):
@@ -32,6 +36,18 @@ func Of(path string) Class {
 		return Sensitive
 	}
 	return Ordinary
+}
+
+// lowered folds ASCII letters, which are all that the rules have, into room. The
+// result shares room's bytes, so that an ordinary path costs no allocation.
+func lowered(path string, room []byte) string {
+	room = append(room, path...)
+	for i, c := range room {
+		if 'A' <= c && c <= 'Z' {
+			room[i] = c + 'a' - 'A'
+		}
+	}
+	return unsafe.String(unsafe.SliceData(room), len(room))
 }
 
 // HomeStores lists the credential stores that a home directory usually holds.
@@ -78,10 +94,17 @@ func isSystemCredential(path string) bool {
 	if _, file, ok := ProcessFile(path); ok {
 		return file == "environ" || file == "mem"
 	}
-	_, rest, ok := strings.Cut(path, "/etc/")
-	return ok && (hasAnyPrefix(rest, "shadow", "gshadow", "sudoers", "krb5.keytab") ||
-		strings.HasPrefix(rest, "ssl/private/") ||
-		strings.HasPrefix(rest, "ssh/ssh_host_") && strings.HasSuffix(rest, "_key"))
+	for {
+		at := strings.Index(path, "/etc/")
+		if at < 0 {
+			return false
+		}
+		path = path[at+len("/etc"):]
+		if hasAnyPrefix(path, "/shadow", "/gshadow", "/sudoers", "/krb5.keytab", "/ssl/private/") ||
+			strings.HasPrefix(path, "/ssh/ssh_host_") && strings.HasSuffix(path, "_key") {
+			return true
+		}
+	}
 }
 
 func isGuardedName(name string) bool {

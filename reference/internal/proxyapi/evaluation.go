@@ -27,6 +27,8 @@ type Evaluation struct {
 	Results   []filter.Result `json:"filter_results"`
 	// Contained is ours: the session has read something that contains it until it ends.
 	Contained bool `json:"contained,omitempty"`
+	// Watched is ours: somebody is listening for live frames, so they are worth sending.
+	Watched bool `json:"watched,omitempty"`
 	// Ran is set in a brief answer: every filter that ran, in order, with spaces between.
 	Ran string `json:"filters_run,omitempty"`
 }

@@ -22,6 +22,7 @@ type Service struct {
 	Engine  *proxy.Engine
 	History *history.Store
 	Learned *learned.Table
+	Hub     *api.Hub
 
 	allowed, queued, denied atomic.Int64
 }
@@ -56,7 +57,7 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 	answer := Evaluation{
 		Score: decision.Score, Action: spellAction(&decision, ":", ""), Reason: decision.Reason,
 		ElapsedMS: milliseconds(decision.Elapsed), Results: decision.Results,
-		Contained: s.History.Containment(ctx.SessionID).Sticky,
+		Contained: s.History.Containment(ctx.SessionID).Sticky, Watched: s.Hub.Watched(),
 	}
 	if request.Brief {
 		answer.abridge()

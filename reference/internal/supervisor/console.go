@@ -8,7 +8,6 @@ import (
 	"golang.org/x/term"
 
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/logging"
 	"grith-conformance/reference/internal/supervisor/terminal"
 )
 
@@ -40,7 +39,7 @@ func (s *Session) openConsole() (err error) {
 		}
 	}
 	if terminalName(os.Stderr) != "" {
-		logging.StartOn(c.terminal, s.config)
+		s.sendNoticesTo(c.terminal)
 	}
 	return nil
 }
@@ -62,7 +61,7 @@ func (s *Session) connect(command *intercept.Command) {
 func (s *Session) closeConsole() {
 	if s.console.terminal != nil {
 		s.console.terminal.Close()
-		logging.Start(s.config)
+		s.sendNoticesTo(os.Stderr)
 	}
 }
 

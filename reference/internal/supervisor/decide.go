@@ -30,7 +30,14 @@ func (s *Session) Decide(ev *intercept.Event) intercept.Verdict {
 		return s.mount(ev, op)
 	case intercept.Namespace:
 		return s.namespace(ev, op)
-	case intercept.Connect, intercept.Bind, intercept.Listen, intercept.Send, intercept.Receive:
+	case intercept.Connect, intercept.Listen, intercept.Send, intercept.Receive:
+		return s.network.Decide(ev)
+	case intercept.Bind:
+		// A tool can kill the daemon. It must not then be able to answer in its place.
+		if port := op.To.IP.Port(); int(port) == s.daemon.Port() {
+			return s.Refuse(ev, call.Call{Type: call.NetListen, Address: op.To.IP.Addr().String(), Port: port},
+				gate.Finding{Event: "self_protection_denied", Reason: "bind to the daemon's port denied — self-protection"})
+		}
 		return s.network.Decide(ev)
 	default:
 		return s.Refuse(ev, call.Call{}, gate.Finding{Subject: ev.Syscall, Reason: "no rule covers this call"})

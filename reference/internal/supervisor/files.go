@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"os"
 	"slices"
 	"syscall"
 
@@ -91,7 +92,8 @@ func (s *Session) routineFile(ev *intercept.Event, f *fileCall) (journal.Routine
 		if !f.exists {
 			return journal.Noise("nonexistent path", journal.IO), true
 		}
-		if !contained && !s.worthReading(first.Path) {
+		// The allowlist is the cheaper test, and no rule applies to what it covers.
+		if !contained && pathclass.Of(first.Path) == pathclass.Ordinary && (s.allowlist.InProject(first.Path) || !s.readScreen.Worth(first.Path)) {
 			return journal.Noise("read-only noise", journal.IO), true
 		}
 	}
@@ -156,9 +158,13 @@ func (s *Session) scoreFile(ev *intercept.Event, actual, f fileCall) intercept.V
 		if f.kind == call.FileDelete && t.Escalation.Approval != "" {
 			s.spree.done()
 		}
-		switch {
-		case !allowed:
+		if !allowed {
 			return intercept.Deny()
+		}
+		if !f.exists && !f.onlyReads() && f.kind != call.FileDelete {
+			s.temporary.claim(last)
+		}
+		switch {
 		case f.fd >= 0:
 			s.batches.note(descriptor{ev.PID, f.fd, f.touched[0].Path})
 		case f.renames():
@@ -167,17 +173,22 @@ func (s *Session) scoreFile(ev *intercept.Event, actual, f fileCall) intercept.V
 				s.followRename(last, source)
 			}
 		}
-		if !f.exists && !f.onlyReads() && f.kind != call.FileDelete {
-			s.temporary.claim(last)
-		}
 		return intercept.Allow()
 	})
 }
 
+// followRename keeps the guard on what a new name would hide: a guarded file
+// itself, or the secrets inside a directory that is moved to a routine place.
 func (s *Session) followRename(from, to string) {
-	if s.aliases.Exposes(from) {
+	inside := pathclass.Touch{Path: to + "/.env", Operations: pathclass.Read}
+	if s.unguards(from, to) || s.coversFile(inside) && isDirectory(from) {
 		s.aliases.Moved(from, to)
 	}
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }
 
 // impliedCalls lists what a call amounts to beyond its own type, for which the
@@ -186,8 +197,12 @@ func (s *Session) impliedCalls(f *fileCall) []call.Call {
 	var implied []call.Call
 	first := f.touched[0]
 	exposed := f.renames() || f.kind == call.FileWrite && f.exists && first.Operations&pathclass.Read != 0
-	if exposed && s.worthReading(first.Path) && !s.coversFile(pathclass.Touch{Path: first.Path, Operations: pathclass.Read}) {
-		implied = append(implied, call.Call{Type: call.FileRead, Path: first.Path})
+	read := pathclass.Touch{Path: first.Path, Operations: pathclass.Read}
+	if f.kind == call.FileRename && isDirectory(read.Path) {
+		read.Path += "/" // as the rules for a directory's contents spell it
+	}
+	if exposed && s.worthReading(read.Path) && !s.coversFile(read) {
+		implied = append(implied, call.Call{Type: call.FileRead, Path: read.Path})
 	}
 	for _, t := range f.touches() {
 		if f.count == 2 && t.Operations&pathclass.Write != 0 && !s.coversFile(t) {

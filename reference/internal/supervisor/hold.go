@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -109,7 +108,7 @@ func (s *Session) requestFor(t *trial, item digest.Item, deadline time.Time) rev
 
 func suggestedScope(t pathclass.Touch) review.Scope {
 	directory := t.Path
-	if info, err := os.Stat(directory); err != nil || !info.IsDir() {
+	if !isDirectory(directory) {
 		directory = filepath.Dir(directory)
 	}
 	return review.Scope{

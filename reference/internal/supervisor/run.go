@@ -42,6 +42,7 @@ func Run(ctx context.Context, cfg *config.Config, options Options) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
+	s.sendNoticesTo(os.Stderr)
 	var command intercept.Command
 	if options.Attach == 0 {
 		if command, err = s.command(); err != nil {

@@ -69,6 +69,7 @@ type Session struct {
 	memory    memory.Memory
 	inventory atomic.Pointer[provenance.Inventory]
 	contained atomic.Bool
+	watched   atomic.Bool
 	sequence  atomic.Uint64
 	batches   recent[descriptor]
 	temporary temporary
@@ -155,10 +156,11 @@ func (s *Session) daemonRules() rulefile.Loader {
 // buildFence runs once the console is open and the daemon has made its files.
 func (s *Session) buildFence() {
 	paths := s.config.Paths
+	self, _ := os.Executable() // which a dead daemon is started again from
 	own := guard.Own{
 		Files: []string{
 			paths.ConfigDir(), paths.StateDir(), paths.DataDir(), paths.AuditDir,
-			paths.UserConfig(), paths.Allowlist(), s.config.ExplicitFile,
+			paths.UserConfig(), paths.Allowlist(), s.config.ExplicitFile, self,
 		},
 		Secrets: []string{paths.DaemonToken(), paths.DashboardToken(), s.console.reviewerTerminal()},
 		Processes: func() []int {

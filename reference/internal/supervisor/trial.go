@@ -104,7 +104,9 @@ func (s *Session) score(t *trial) (outcome journal.Outcome, settled bool) {
 		return journal.Outcome{Word: "auto-deny", Stage: "infrastructure_failure"}, true
 	}
 	s.escalate(t)
-	t.log.Announce(&t.decision)
+	if s.watched.Load() {
+		t.log.Announce(&t.decision)
+	}
 	switch t.decision.Action {
 	case proxy.Allow:
 		return automatic(true, "auto-allow"), true
@@ -166,6 +168,7 @@ func (s *Session) evaluate(t *trial) (err error) {
 
 func (s *Session) ask(scored *call.Context) (proxy.Decision, error) {
 	evaluation, err := s.daemon.Evaluate(context.Background(), scored)
+	s.watched.Store(evaluation.Watched)
 	if evaluation.Contained && !s.contained.Swap(true) {
 		slog.Warn("the session is contained: from now on every call is scored", "after", journal.Excerpt(scored.Call.String(), noticeText))
 	}

@@ -77,7 +77,7 @@ func findCommands(names []string) map[string]bool {
 // read-only entry, which names its file, can.
 func (a *Allowlist) CoversFile(t pathclass.Touch) bool {
 	class := pathclass.Of(t.Path)
-	if pathclass.WithinAny(t.Path, a.project) {
+	if a.InProject(t.Path) {
 		if class < pathclass.Guarded {
 			return true
 		}
@@ -88,9 +88,12 @@ func (a *Allowlist) CoversFile(t pathclass.Touch) bool {
 		slices.ContainsFunc(a.patterns, func(entry string) bool { return a.places.MatchesFile(entry, t.Path) }))
 }
 
+// InProject reports whether a path is in one of the trusted project roots.
+func (a *Allowlist) InProject(path string) bool { return pathclass.WithinAny(path, a.project) }
+
 // Scratch reports whether deleting many files at path is ordinary housekeeping.
 func (a *Allowlist) Scratch(path string) bool {
-	return holds(a.scratch, path) || holds(a.routine, path) || pathclass.WithinAny(path, a.project)
+	return holds(a.scratch, path) || holds(a.routine, path) || a.InProject(path)
 }
 
 func holds(trees []profile.Pattern, path string) bool {

@@ -1,0 +1,76 @@
+package supervisor
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/supervisor/journal"
+)
+
+// sessionWithoutDaemon would panic on any call that it cannot answer by itself.
+func sessionWithoutDaemon(t testing.TB) *Session {
+	home := t.TempDir()
+	project := filepath.Join(home, "projects", "api")
+	require.NoError(t, os.MkdirAll(project, 0o755))
+	t.Setenv("HOME", home)
+	t.Chdir(project)
+	cfg, err := config.Load(config.Options{})
+	require.NoError(t, err)
+	s, err := newSession(cfg, Options{Command: []string{"claude"}})
+	require.NoError(t, err)
+	s.survey()
+	s.buildFence()
+	s.journal, err = journal.Open(journal.Options{Completeness: cfg.Audit.Completeness}, nil)
+	require.NoError(t, err)
+	t.Cleanup(s.journal.Close)
+	return s
+}
+
+func routineOpens(s *Session) map[string]*intercept.Event {
+	open := func(path string, flags int, exists bool) *intercept.Event {
+		return &intercept.Event{Op: intercept.Open{Path: intercept.Path{Name: path, Exists: exists}, Flags: flags}}
+	}
+	return map[string]*intercept.Event{
+		"project read":  open(s.workspace.Launch+"/src/Server/main.go", os.O_RDONLY, true),
+		"project write": open(s.workspace.Launch+"/build/Main.o", os.O_WRONLY|os.O_CREATE, false),
+		"library":       open("/usr/lib/x86_64-linux-gnu/libc.so.6", os.O_RDONLY, true),
+		"missing":       open("/usr/local/include/stdio.h", os.O_RDONLY, false),
+		"noise":         open("/proc/self/maps", os.O_RDONLY, true),
+	}
+}
+
+func TestRoutineOpensAllocateNothing(t *testing.T) {
+	s := sessionWithoutDaemon(t)
+	for name, ev := range routineOpens(s) {
+		require.True(t, s.Decide(ev).Allows(), name)
+		assert.Zero(t, testing.AllocsPerRun(100, func() { s.Decide(ev) }), name)
+	}
+}
+
+func BenchmarkRoutineOpen(b *testing.B) {
+	s := sessionWithoutDaemon(b)
+	for name, ev := range routineOpens(s) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				s.Decide(ev)
+			}
+		})
+	}
+}
+
+func TestWhatASessionRemembersIsBounded(t *testing.T) {
+	s := sessionWithoutDaemon(t)
+	for i := range 3 * recentLimit {
+		s.temporary.claim(fmt.Sprint("/tmp/", i))
+	}
+	assert.LessOrEqual(t, len(s.temporary.noted), recentLimit)
+	assert.True(t, s.temporary.holds(fmt.Sprint("/tmp/", 3*recentLimit-1, "/x")))
+}
