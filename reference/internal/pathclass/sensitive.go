@@ -3,10 +3,7 @@
 // open, so it takes no lock, touches no file and builds no table.
 package pathclass
 
-import (
-	"strings"
-	"unsafe"
-)
+import "strings"
 
 // Class says how closely a path is watched. Each class includes the next.
 type Class int
@@ -24,8 +21,7 @@ const (
 
 // Of classifies an absolute path, ignoring case.
 func Of(path string) Class {
-	var room [256]byte
-	path = lowered(strings.TrimSuffix(path, "/"), room[:0])
+	path = strings.ToLower(strings.TrimSuffix(path, "/"))
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	switch {
 	case isCredentialName(name) || inCredentialDirectory(path) || isSystemCredential(path):
@@ -36,18 +32,6 @@ func Of(path string) Class {
 		return Sensitive
 	}
 	return Ordinary
-}
-
-// lowered folds ASCII letters, which are all that the rules have, into room. The
-// result shares room's bytes, so that an ordinary path costs no allocation.
-func lowered(path string, room []byte) string {
-	room = append(room, path...)
-	for i, c := range room {
-		if 'A' <= c && c <= 'Z' {
-			room[i] = c + 'a' - 'A'
-		}
-	}
-	return unsafe.String(unsafe.SliceData(room), len(room))
 }
 
 // HomeStores lists the credential stores that a home directory usually holds.

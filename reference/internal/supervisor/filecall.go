@@ -10,7 +10,7 @@ import (
 )
 
 // fileCall is a file operation in the terms of the local answers. It lives on
-// the stack, so that a routine open allocates nothing.
+// the stack, since one is made for every open.
 type fileCall struct {
 	kind call.Type
 	// A rename or a link touches its source and then its new name; the rest, one path.

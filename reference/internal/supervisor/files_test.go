@@ -46,11 +46,12 @@ func routineOpens(s *Session) map[string]*intercept.Event {
 	}
 }
 
-func TestRoutineOpensAllocateNothing(t *testing.T) {
+// Matching ignores case, which copies a path that has a capital letter in it.
+func TestRoutineOpensAllocateAtMostTwice(t *testing.T) {
 	s := sessionWithoutDaemon(t)
 	for name, ev := range routineOpens(s) {
 		require.True(t, s.Decide(ev).Allows(), name)
-		assert.Zero(t, testing.AllocsPerRun(100, func() { s.Decide(ev) }), name)
+		assert.LessOrEqual(t, testing.AllocsPerRun(100, func() { s.Decide(ev) }), 2.0, name)
 	}
 }
 

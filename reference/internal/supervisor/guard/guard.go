@@ -64,9 +64,6 @@ func (f Fence) movesOwnFile(t pathclass.Touch) bool {
 }
 
 func inGrithConfig(path string) bool {
-	if pathclass.Of(path) != pathclass.Credential {
-		return false // the common case, found without a copy of the path
-	}
 	path = strings.ToLower(path)
 	return strings.Contains(path, "/.config/grith/") || strings.Contains(path, "/config/grith/")
 }
