@@ -117,9 +117,9 @@ Feature: The audit log under tampering and faults
       And GET /api/health eventually has {"audit_quarantined": "@string"}
 
     @AUDIT-67
-    Scenario: An edit thousands of records back is found, and remembered
-      Given the audit log receives 2100 records like {"plugin_id": "plugin-${n}"}
-      And GET /api/audit eventually has {"total": 2100}
+    Scenario: An edit a thousand records back is found, and remembered
+      Given the audit log receives 1010 records like {"plugin_id": "plugin-${n}"}
+      And GET /api/audit eventually has {"total": 1010}
       And the daemon is stopped
       When the stored record of the plugin "plugin-7" is altered
       And the daemon is running

@@ -3,10 +3,12 @@ package audit
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -18,13 +20,15 @@ import (
 var benchmarkRows = flag.Int("rows", 1_000_000, "records in the log of BenchmarkLargeLog")
 
 func BenchmarkOpenFresh(b *testing.B) {
-	for b.Loop() {
-		s, err := Open(b.TempDir(), 0)
-		require.NoError(b, err)
-		b.StopTimer()
-		require.NoError(b, s.Close())
-		b.StartTimer()
+	measure(b, "and-close", func() error { return openAndClose(b.TempDir()) })
+}
+
+func openAndClose(dir string) error {
+	s, err := Open(dir, 0)
+	if err != nil {
+		return err
 	}
+	return s.Close()
 }
 
 func BenchmarkAppend(b *testing.B) {
@@ -50,7 +54,7 @@ func BenchmarkLargeLog(b *testing.B) {
 	const month = 30 * 24 * time.Hour
 	dir, ctx := b.TempDir(), b.Context()
 	s := openIn(b, dir)
-	start := time.Now().Add(-month)
+	start, began := time.Now().Add(-month), processorTime(b)
 	for written := 0; written < *benchmarkRows; written += MaxBatch {
 		at := start.Add(month / time.Duration(*benchmarkRows) * time.Duration(written))
 		require.NoError(b, s.Append(scored(min(MaxBatch, *benchmarkRows-written), at)))
@@ -58,15 +62,10 @@ func BenchmarkLargeLog(b *testing.B) {
 	require.NoError(b, s.Close())
 	file, err := os.Stat(s.Path())
 	require.NoError(b, err)
-	b.Logf("%d records, %d bytes each on disk", *benchmarkRows, file.Size()/int64(*benchmarkRows))
+	fmt.Printf("%d records: each takes %d bytes on disk, and %v of processor time to make and append\n",
+		*benchmarkRows, file.Size()/int64(*benchmarkRows), (processorTime(b)-began)/time.Duration(*benchmarkRows))
 
-	measure(b, "start-up", func() error {
-		s, err := Open(dir, 0)
-		if err != nil {
-			return err
-		}
-		return s.Close()
-	})
+	measure(b, "start-up", func() error { return openAndClose(dir) })
 	s = openIn(b, dir)
 	measure(b, "page-with-total", func() error {
 		_, listErr := database.Collect(s.Newest(ctx, FullOnly, 100, 0))
@@ -102,10 +101,19 @@ func measure(b *testing.B, name string, work func() error) {
 				sample()
 			}
 		}()
+		began := processorTime(b)
 		for b.Loop() {
 			require.NoError(b, work())
 		}
+		b.ReportMetric((processorTime(b)-began).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		sample()
 		b.ReportMetric(float64(peak.Load())/(1<<20), "peak-heap-MiB")
 	})
+}
+
+// processorTime is what this process has used so far. Unlike the clock, it is little affected by a busy machine.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

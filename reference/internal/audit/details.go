@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/s2"
 )
 
@@ -59,5 +60,6 @@ func (r *Record) unpackDetails(packed []byte) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(plain, &details{Record: r})
+	// Decoding is most of the cost of reading a record, and this decoder is the quicker.
+	return jsonv2.Unmarshal(plain, &details{Record: r})
 }

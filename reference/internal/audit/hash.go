@@ -27,7 +27,7 @@ func (r *Record) hash() string {
 	case 2:
 		return r.hashOfFields()
 	case 3:
-		c := newCanonical("grith-audit-record-v3")
+		c := newCanonical("grith-audit-record-v3", 0)
 		c.text("v2_canonical_digest", r.hashOfFields())
 		c.metadata(r.AnalyticsMetadata)
 		return hexSHA256(c.bytes)
@@ -36,7 +36,7 @@ func (r *Record) hash() string {
 }
 
 func (r *Record) hashOfFields() string {
-	c := newCanonical("grith-audit-record-v2")
+	c := newCanonical("grith-audit-record-v2", len(r.FilterResults))
 	c.text("id", r.ID.String())
 	c.text("timestamp", hashedTime(r.Timestamp))
 	c.text("session_id", r.SessionID.String())
@@ -156,8 +156,9 @@ const (
 	recordSeparator = 0x1e
 )
 
-func newCanonical(domain string) *canonical {
-	return &canonical{append(append(make([]byte, 0, 1536), domain...), recordSeparator)}
+func newCanonical(domain string, filterResults int) *canonical {
+	const usualFields, usualResult = 1536, 240 // bytes
+	return &canonical{append(append(make([]byte, 0, usualFields+usualResult*filterResults), domain...), recordSeparator)}
 }
 
 func (c *canonical) text(name, value string) {

@@ -235,3 +235,14 @@ func FuzzAcceptedRecordsVerify(f *testing.F) {
 		requireChainOf(t, s, 1)
 	})
 }
+
+func TestAPatrolCoversALongLogWhereverItStarts(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	records := make([]Record, patrolAtOnce+1)
+	for i := range records {
+		records[i] = NewRecord(uuid.Nil, "test", "FileRead", nil)
+	}
+	require.NoError(t, s.Append(records))
+	execute(t, s, "UPDATE audit_log SET plugin_id = 'altered' WHERE chain_sequence = 2")
+	require.ErrorContains(t, s.Patrol(t.Context()), "at sequence 2 ")
+}

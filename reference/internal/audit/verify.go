@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"math/rand/v2"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -15,7 +17,13 @@ import (
 
 // verifyWindow is how many of the newest records Check covers, which bounds the time to start however long the log
 // is. Verify walks the rest in stretches of the same size.
-const verifyWindow = 2048
+const verifyWindow = 512
+
+// A patrol of more records than patrolAtOnce rests patrolRest times as long as it works.
+const (
+	patrolAtOnce = 16_384
+	patrolRest   = 9
+)
 
 // FaultKind says how a chain failed verification.
 type FaultKind int
@@ -92,23 +100,58 @@ func checkEnds(ctx context.Context, q database.Querier) (ends, error) {
 // Verify walks the whole chain, in constant memory and without holding up the writer, and returns the number of
 // records in it. A *Fault quarantines the store; the writer also notes its place, so that the next Check finds it.
 func (s *Store) Verify(ctx context.Context) (records int64, err error) {
-	for after, done := int64(0), false; !done && err == nil; after += verifyWindow {
+	boundary, head, err := s.Extent(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return head - boundary, s.verifyBetween(ctx, 0, head, 0)
+}
+
+// Patrol is Verify for the background. It takes a long log at a tenth of full speed, and from a random place, so that
+// daemons that each live for a few minutes still cover it between them.
+func (s *Store) Patrol(ctx context.Context) error {
+	boundary, head, err := s.Extent(ctx)
+	if err != nil {
+		return err
+	}
+	if head-boundary <= patrolAtOnce {
+		return s.verifyBetween(ctx, 0, head, 0)
+	}
+	start := boundary + rand.Int64N(head-boundary)
+	if err := s.verifyBetween(ctx, start, head, patrolRest); err != nil {
+		return err
+	}
+	return s.verifyBetween(ctx, 0, start, patrolRest)
+}
+
+// verifyBetween verifies at least the records numbered above after, up to through. Each stretch has a snapshot of its
+// own, as one held for minutes would keep the write-ahead log growing.
+func (s *Store) verifyBetween(ctx context.Context, after, through int64, rest time.Duration) (err error) {
+	for err == nil {
+		began := time.Now()
 		err = s.Snapshot(ctx, func(q database.Querier) error {
 			e, err := readEnds(ctx, q)
 			if err != nil {
 				return err
 			}
 			after = max(after, e.boundary.sequence)
-			records, done = e.head.sequence-e.boundary.sequence, after+verifyWindow >= e.head.sequence
 			return e.walk(ctx, q, after, min(after+verifyWindow, e.head.sequence))
 		})
+		if after += verifyWindow; err != nil || after >= through {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-time.After(rest * time.Since(began)):
+		}
 	}
 	if fault, ok := errors.AsType[*Fault](err); ok && s.refuseWrite() == nil {
 		if _, err := s.writer.db.Exec("UPDATE audit_chain SET suspect_sequence = ?", fault.Sequence); err != nil {
 			slog.Warn("could not note where the audit chain is broken", "error", err)
 		}
 	}
-	return records, s.judge(err)
+	return s.judge(err)
 }
 
 // judge quarantines the store if err is a fault, and returns err.

@@ -64,9 +64,9 @@ func (s *site) queue(kind, target string, filters ...digest.FilterScore) uuid.UU
 	return item.ID
 }
 
-func record(call string, action audit.Action, score float64, age time.Duration) audit.Record {
+func record(call string, action audit.Action, score float64, at time.Time) audit.Record {
 	r := audit.NewRecord(uuid.NameSpaceDNS, "supervisor:codex", call, []byte(`{"pid":4242,"process":"codex"}`))
-	r.ProxyAction, r.CompositeScore, r.Timestamp = action, score, time.Now().Add(-age)
+	r.ProxyAction, r.CompositeScore, r.Timestamp = action, score, at
 	r.SupervisedTool, r.ProjectName = new("codex"), new("api")
 	r.FilterResults = []audit.FilterResult{{FilterName: "operation-risk", Matched: true, Score: score, Message: call}}
 	return r
@@ -84,17 +84,18 @@ func (s *site) register(tool string) *exec.Cmd {
 }
 
 func overview(s *site) {
+	now := time.Now()
 	for hour := 19; hour >= 0; hour-- {
-		age := time.Duration(hour) * time.Hour
+		at := now.Add(-time.Duration(hour) * time.Hour)
 		var records []audit.Record
 		for i := range 5 + hour*hour*7%23 {
-			records = append(records, record(fmt.Sprintf("FileWrite(/home/u/projects/api/src/handler_%d.go)", i), audit.Allow, 0.5, age))
+			records = append(records, record(fmt.Sprintf("FileWrite(/home/u/projects/api/src/handler_%d.go)", i), audit.Allow, 0.5, at))
 		}
 		if hour%2 == 0 {
-			records = append(records, record("NetConnect(paste.example:443)", audit.Queue, 4.5, age))
+			records = append(records, record("NetConnect(paste.example:443)", audit.Queue, 4.5, at))
 		}
 		if hour%5 == 0 {
-			records = append(records, record("FileRead(/home/u/.ssh/id_rsa)", audit.Deny, 9, age))
+			records = append(records, record("FileRead(/home/u/.ssh/id_rsa)", audit.Deny, 9, at))
 		}
 		require.NoError(s.t, s.daemon.Ingest(s.t.Context(), records))
 	}
@@ -158,7 +159,7 @@ func answers(s *site) {
 }
 
 func search(s *site) {
-	routine := record("ProcessSpawn(/usr/bin/ssh-add -l)", audit.Allow, 0, 0)
+	routine := record("ProcessSpawn(/usr/bin/ssh-add -l)", audit.Allow, 0, time.Now())
 	routine.RecordType = audit.Compact
 	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []audit.Record{routine}))
 	s.click(`nav a[href="#audit"]`)
@@ -183,7 +184,7 @@ func hostileText(s *site) {
 		hostile = "/ssh/<img src=x onerror=alert(1)><b>\x1b\u202e"
 		shown   = `/ssh/<img src=x onerror=alert(1)><b>\u001b\u202e`
 	)
-	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []audit.Record{record("FileRead("+hostile+")", audit.Deny, 9, 0)}))
+	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []audit.Record{record("FileRead("+hostile+")", audit.Deny, 9, time.Now())}))
 	s.awaitText(".record code", shown)
 	s.click(`nav a[href="#overview"]`)
 	s.queue("FileRead", hostile, digest.FilterScore{FilterName: hostile, Score: 4, Message: hostile})

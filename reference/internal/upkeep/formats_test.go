@@ -54,7 +54,7 @@ func TestVersion1StoresStillOpen(t *testing.T) {
 	require.Equal(t, digest.Denied, answered.Status)
 	require.Equal(t, "not today", *answered.ReviewerNotes)
 
-	require.NoError(t, round(ctx, config.Audit{RetainFullDays: 1, ColdStorageEnabled: true}, log, queue))
+	require.NoError(t, prune(ctx, config.Audit{RetainFullDays: 1, ColdStorageEnabled: true}, log, queue))
 	left, err := log.Count(ctx, audit.Everything, time.Time{})
 	require.NoError(t, err)
 	require.EqualValues(t, 1, left.Total, "the old records verify, and join the old archive")

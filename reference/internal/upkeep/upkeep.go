@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"grith-conformance/reference/internal/analytics"
@@ -14,45 +15,53 @@ import (
 	"grith-conformance/reference/internal/digest"
 )
 
-const foldInterval = 5 * time.Second
+const (
+	foldInterval   = 5 * time.Second
+	patrolInterval = 24 * time.Hour
+)
 
 // Run looks after the stores until ctx ends or the chain is quarantined. Only the audit log's writer does anything.
 func Run(ctx context.Context, settings config.Audit, log *audit.Store, queue *digest.Queue) {
 	if !log.IsWriter() {
 		return
 	}
-	var rounds <-chan time.Time
-	if settings.PruneIntervalHours > 0 {
+	var tasks sync.WaitGroup
+	tasks.Go(func() { repeat(ctx, "verification", patrolInterval, func() error { return log.Patrol(ctx) }) })
+	if settings.RetainFullDays > 0 {
 		const maxHours = 1 << 20 // more would overflow a Duration
-		rounds = time.Tick(time.Duration(min(settings.PruneIntervalHours, maxHours)) * time.Hour)
+		interval := time.Duration(min(settings.PruneIntervalHours, maxHours)) * time.Hour
+		tasks.Go(func() { repeat(ctx, "retention", interval, func() error { return prune(ctx, settings, log, queue) }) })
 	}
-	folds := time.Tick(foldInterval)
-	err := round(ctx, settings, log, queue)
-	for lastError := ""; ctx.Err() == nil; {
+	repeat(ctx, "analytics", foldInterval, func() error {
+		_, err := analytics.Of(log).Advance(ctx, -1)
+		return err
+	})
+	tasks.Wait()
+}
+
+// repeat does a task now and then at each interval, or just once if that is zero. It logs a failure once, however
+// often it recurs.
+func repeat(ctx context.Context, name string, interval time.Duration, task func() error) {
+	for ticks, lastError := time.Tick(interval), ""; ; {
+		err := task()
 		if _, broken := errors.AsType[*audit.Fault](err); broken {
-			slog.Error("the audit chain is quarantined; run `grith audit diagnose`", "reason", err)
+			slog.Error(name+" stops: the audit chain is quarantined; run `grith audit diagnose`", "reason", err)
 			return
 		}
-		if err != nil && err.Error() != lastError {
+		if err != nil && ctx.Err() == nil && err.Error() != lastError {
 			lastError = err.Error()
-			slog.Warn("audit upkeep failed", "error", err)
+			slog.Warn(name+" failed", "error", err)
 		}
 		select {
 		case <-ctx.Done():
-		case <-rounds:
-			err = round(ctx, settings, log, queue)
-		case <-folds:
-			_, err = analytics.Of(log).Advance(ctx, -1)
+			return
+		case <-ticks:
 		}
 	}
 }
 
-// round verifies the chain and then applies retention. The projection goes first, so that it has counted every record
-// that leaves.
-func round(ctx context.Context, settings config.Audit, log *audit.Store, queue *digest.Queue) error {
-	if _, err := log.Verify(ctx); err != nil || settings.RetainFullDays <= 0 {
-		return err
-	}
+// prune applies retention. The projection goes first, so that it has counted every record that leaves.
+func prune(ctx context.Context, settings config.Audit, log *audit.Store, queue *digest.Queue) error {
 	projection, now := analytics.Of(log), time.Now()
 	folded, err := projection.Advance(ctx, -1)
 	if err != nil {

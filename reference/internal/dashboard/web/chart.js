@@ -78,7 +78,7 @@ export async function refreshChart() {
   for (const tone of tones) {
     const share = (sum(tone) / (sum("total") || 1)).toLocaleString([], { style: "percent", maximumFractionDigits: 1 });
     byId(`tile-${tone}`).textContent = count(sum(tone));
-    byId(`share-${tone}`).textContent = `${share} of calls in ${range.parentElement.textContent}`;
+    byId(`share-${tone}`).textContent = `${share} in ${range.parentElement.textContent}`;
   }
 }
 

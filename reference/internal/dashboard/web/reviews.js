@@ -26,8 +26,8 @@ function createCard(item) {
   const card = el("article.panel.review",
     el(`header.${tone}`, el("strong", item.tool_call_type), el("span.pill", item.severity),
       item.status === "escalated" && el("span.pill.queue", "escalated"),
-      el("span.muted", [item.plugin_id.replace(/^supervisor:/, ""), item.task_context].filter(Boolean).join(" · ")),
-      el("span.muted.age"), el("span.score", item.composite_score.toFixed(1))),
+      el("span.muted", [item.plugin_id.replace(/^supervisor:/, ""), item.task_context].filter(Boolean).join(" · "), el("span.age")),
+      el("span.score", item.composite_score.toFixed(1))),
     el("code.target", item.arguments_summary),
     item.decision_reason && el("p.muted", item.decision_reason),
     breakdown(item.filter_breakdown), actions);
@@ -40,7 +40,7 @@ function createCard(item) {
 }
 
 function showAge(card, item) {
-  card.querySelector(".age").textContent = `· held ${duration((Date.now() - Date.parse(item.created_at)) / 1000)}`;
+  card.querySelector(".age").textContent = ` · held ${duration((Date.now() - Date.parse(item.created_at)) / 1000)}`;
 }
 
 export async function refreshReviews() {
