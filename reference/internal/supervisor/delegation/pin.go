@@ -2,10 +2,10 @@ package delegation
 
 import (
 	"crypto/sha256"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,11 +13,16 @@ import (
 // dispatchers stand behind many unrelated names, so pinning one would send every one of those to review.
 const dispatchers words = "busybox toybox snap mise qtchooser"
 
+// sampleSize is how much of each end of a program is hashed. docker and kubectl run to tens of megabytes, which would
+// add half a second to every session's start. A copy always has the same size and ends; a different program that had
+// them too would only be reviewed needlessly.
+const sampleSize = 8 << 10
+
 // pin is the content that a delegating program had when the session started.
 type pin struct {
 	name   string
 	size   int64
-	digest func() ([sha256.Size]byte, error)
+	digest [sha256.Size]byte
 }
 
 func pinAll(searchPath string) []pin {
@@ -34,74 +39,48 @@ func pinAll(searchPath string) []pin {
 				continue
 			}
 			seen[name+"\x00"+path] = true
-			if pinned, ok := pinFile(name, path); ok {
-				pins = append(pins, pinned)
+			if size, digest, ok := fingerprint(path); ok {
+				pins = append(pins, pin{name, size, digest})
 			}
 		}
 	}
 	return pins
 }
 
-// pinFile holds the file open and hashes it when first needed, since docker and kubectl run to tens of megabytes.
-// A file that the tool could rewrite in the meantime is hashed at once.
-func pinFile(name, path string) (pin, bool) {
-	file, size, ok := openRegular(path)
-	if !ok {
-		return pin{}, false
-	}
-	pinned := pin{name: name, size: size, digest: sync.OnceValues(func() ([sha256.Size]byte, error) {
-		defer file.Close()
-		return digestOf(file)
-	})}
-	var stat unix.Stat_t
-	if unix.Stat(path, &stat) != nil || int(stat.Uid) == os.Geteuid() || unix.Access(path, unix.W_OK) == nil {
-		_, err := pinned.digest()
-		return pinned, err == nil
-	}
-	return pinned, true
-}
-
 // copiesOf names the pinned programs that have the same content as the file at path.
 func (c *Classifier) copiesOf(path string) []string {
-	if len(c.pinned) == 0 {
+	var stat unix.Stat_t
+	if len(c.pinned) == 0 || unix.Stat(path, &stat) != nil {
 		return nil
 	}
-	file, size, ok := openRegular(path)
-	if !ok {
-		return nil
-	}
-	defer file.Close()
-	digest := sync.OnceValues(func() ([sha256.Size]byte, error) { return digestOf(file) })
 	var names []string
 	for _, pinned := range c.pinned {
-		if pinned.size != size {
+		if pinned.size != stat.Size {
 			continue
 		}
-		want, pinErr := pinned.digest()
-		got, err := digest()
-		if pinErr == nil && err == nil && got == want {
+		if _, digest, ok := fingerprint(path); ok && digest == pinned.digest {
 			names = append(names, pinned.name)
 		}
 	}
 	return names
 }
 
-// openRegular never blocks, even when the tool has put a FIFO at path.
-func openRegular(path string) (file *os.File, size int64, ok bool) {
+// fingerprint never blocks, even when the tool has put a FIFO at path.
+func fingerprint(path string) (size int64, digest [sha256.Size]byte, ok bool) {
 	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 	if err != nil {
-		return nil, 0, false
+		return 0, digest, false
 	}
+	defer file.Close()
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {
-		file.Close()
-		return nil, 0, false
+		return 0, digest, false
 	}
-	return file, info.Size(), true
-}
-
-func digestOf(content io.Reader) ([sha256.Size]byte, error) {
-	hash := sha256.New()
-	_, err := io.Copy(hash, content)
-	return [sha256.Size]byte(hash.Sum(nil)), err
+	ends := make([]byte, 2*sampleSize)
+	for i, offset := range []int64{0, max(0, info.Size()-sampleSize)} {
+		if _, err := file.ReadAt(ends[i*sampleSize:(i+1)*sampleSize], offset); err != nil && !errors.Is(err, io.EOF) {
+			return 0, digest, false
+		}
+	}
+	return info.Size(), sha256.Sum256(ends), true
 }
