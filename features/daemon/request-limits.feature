@@ -63,6 +63,18 @@ Feature: Limits on requests
       Then the daemon admits 4 requests a second to GET /api/ipc/sessions
       And the JSON has {"error": "rate limit exceeded", "retry_after_seconds": "@> 0"}
 
+    @API-24
+    Scenario: A busy daemon is still recognised
+      Given the config:
+        """
+        server.rate_limit.general_rps = 3
+        """
+      And the daemon is running
+      When I send GET /api/tier 20 times
+      Then some response has the status 429
+      When I run `grith daemon status`
+      Then the output contains "Dashboard is running."
+
   Rule: Bodies
 
     Background:
