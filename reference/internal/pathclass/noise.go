@@ -9,7 +9,7 @@ func Plumbing(path string) bool {
 	case strings.HasPrefix(path, "/dev/"):
 		return hasAnyPrefix(path, "/dev/pts/", "/dev/tty", "/dev/fd/") || isStandardDevice(path)
 	case strings.HasPrefix(path, "/etc/"):
-		return hasAnyPrefix(path, "/etc/ssl/", "/etc/ca-certificates/")
+		return hasAnyPrefix(path, "/etc/ssl/", "/etc/ca-certificates/", "/etc/pki/ca-trust/", "/etc/pki/tls/certs/")
 	}
 	return hasAnyPrefix(path, "/proc/", "/sys/", "/usr/share/ca-certificates/", "/usr/lib/ssl/", "/usr/local/ssl/")
 }

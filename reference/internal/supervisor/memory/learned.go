@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/sys/unix"
 
+	"grith-conformance/reference/internal/atomicfile"
 	"grith-conformance/reference/internal/pathclass"
 )
 
@@ -87,18 +86,11 @@ func parseLearned(text []byte) (learnedFile, error) {
 // Learn saves a rule for later sessions of a profile. It leaves a file that it
 // cannot read as it is.
 func Learn(path, profile string, grant Grant) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	// The file is replaced by a rename, so sessions take turns on its directory.
-	dir, err := os.Open(filepath.Dir(path))
+	unlock, err := atomicfile.Lock(path)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	if err := unix.Flock(int(dir.Fd()), unix.LOCK_EX); err != nil {
-		return err
-	}
+	defer unlock()
 	file, err := readLearned(path)
 	if err != nil || slices.ContainsFunc(file.Rules, func(r learnedRule) bool { return r.Profile == profile && r.Pattern == grant }) {
 		return err
@@ -109,8 +101,5 @@ func Learn(path, profile string, grant Grant) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(path+".tmp", text, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".tmp", path)
+	return atomicfile.Write(path, text)
 }
