@@ -163,20 +163,23 @@ Feature: The daemon learns to allow what people always approve
 
     @LEARN-6
     Scenario Outline: A stricter setting keeps a trusted call queued
+      These answers give a trust between 0.92 and 0.97, with or without a prior.
+
       Given the config:
         """
         [reputation]
         <setting>
         """
       And the daemon is running
-      Given the key "unknown|NetConnect|*|*|example.com" was "approved:1.0" 20 times
+      And the key "unknown|NetConnect|*|*|example.com" was "approved:1.0" 25 times
+      And the key "unknown|NetConnect|*|*|example.com" was "denied:1.0" 1 time
       When I evaluate the call {"type":"NetConnect","address":"example.com","port":443}
       Then the decision is "QUEUE"
 
       Examples:
         | setting                          |
         | enabled = false                  |
-        | auto_allow_min_observations = 25 |
+        | auto_allow_min_observations = 30 |
         | auto_allow_trust = 0.97          |
         | ceiling_filter_threshold = 3.5   |
         | max_auto_allow_raw_score = 3.9   |
