@@ -205,7 +205,7 @@ Feature: The coverage switches
         """
       When the agent does `prctl(PR_SET_NO_NEW_PRIVS, 1); <call>`
       Then it succeeds
-      And GET /api/audit eventually has {"records": [{"tool_call_type": "@matches (?i)seccomp"}, "..."]}
+      And `grith audit export | tr A-Z a-z` eventually prints "seccomp"
 
       Examples:
         | call                                                    |

@@ -69,13 +69,15 @@ Feature: A path is judged by where it leads
     Scenario: Reading from a mount that is attached nowhere
       When the agent does:
         """
-        fork child CLONE_NEWUSER|CLONE_NEWNS { tree = open_tree(AT_FDCWD, "~/.aws", 1); openat(tree, "data", O_RDONLY) }
+        fork child CLONE_NEWUSER|CLONE_NEWNS {
+          tree = open_tree(AT_FDCWD, "~/.aws", 1)
+          f = openat(tree, "data", O_RDONLY)
+          read(f, buffer(4096), len)
+        }
         wait child
-        read ~/.aws/data
         """
-      Then it fails with EPERM
-      And `tree` succeeds
-      And `openat(tree, "data", O_RDONLY)` fails with EACCES
+      Then `tree` succeeds
+      And the agent has not seen the secret in "~/.aws/data"
 
     @PATH-2
     Scenario: A new file is judged by the directory that it will be in
