@@ -342,9 +342,9 @@ Feature: Running a tool under exec
         authority_lost_terminate_after_seconds = <seconds>
         """
       And the daemon is running
-      And the agent will do `first = write routine.txt; pause; repeat 30 { write routine.txt; sleep 100ms }`
+      And the agent will do `first = read ~/.ssh/id_rsa; pause; repeat 30 { write routine.txt; sleep 100ms }`
       When I start `echo $$ > supervisor.pid; exec grith exec -- agent` in the background
-      Then `first` succeeds
+      Then `first` fails with EPERM
       When I run `kill -STOP $(cat supervisor.pid)`
       And the daemon is restarted
       And I send POST /api/ipc/sessions with {"id": "${uuid:other}", "tool_name": "other", "root_pid": ${daemon pid}}

@@ -345,8 +345,9 @@ Feature: Denials, holds and answers
     Scenario Outline: The fiftieth deletion is queued
       Given I have run `mkdir -p <place> && cd <place> && touch $(seq 50)`
       And the environment variable "GRITH_SUPERVISOR_MASS_DESTRUCTION_SIGNAL" is "<signal>"
-      When the agent does `repeat 48 { delete <place>/$i }; before = delete <place>/49; delete <place>/50`
-      Then `before` succeeds
+      When the agent does `key = read ~/.ssh/id_rsa; repeat 48 { delete <place>/$i }; before = delete <place>/49; delete <place>/50`
+      Then `key` fails with EPERM
+      And `before` succeeds
       And it <outcome>
 
       Examples:

@@ -105,6 +105,20 @@ Feature: Calls that a session answers by itself
         | api_key.txt          | api_docs.txt       |
         | credentials.yaml     | credentials.go     |
 
+    @LOCAL-15
+    Scenario: A package named credentials can be compiled
+      Given the config:
+        """
+        [proxy]
+        auto_allow_threshold = 3.0
+        """
+      And a file "~/lib/credentials/tls.go"
+      And a secret in "~/.aws/login"
+      And a stub program "compile"
+      When the agent does `list ~/lib/credentials; build = spawn compile /home/u/lib/credentials/tls.go; read ~/.aws/login`
+      Then `build` succeeds
+      And it fails with EPERM
+
     @LOCAL-9
     Scenario: A sensitive file that is not there is simply missing
       Given a secret in "~/.aws/credentials"

@@ -31,3 +31,9 @@ func (s *ReadScreen) Worth(path string) bool {
 	return heuristic.Sensitive(path) || s.sources.IsSource(path) ||
 		s.paths.Evaluate(&read).Score > 0 || s.lists.Evaluate(&read).Score > 0
 }
+
+// Score adds up what the filters that go by a path make of reading it.
+func (s *ReadScreen) Score(path string) float64 {
+	read := call.Context{Call: call.Call{Type: call.FileRead, Path: path}}
+	return heuristic.Evaluate(&read).Score + s.paths.Evaluate(&read).Score + s.lists.Evaluate(&read).Score
+}

@@ -92,8 +92,7 @@ func (s *Session) routineFile(ev *intercept.Event, f *fileCall) (journal.Routine
 		if !f.exists {
 			return journal.Noise("nonexistent path", journal.IO), true
 		}
-		// The allowlist is the cheaper test, and no rule applies to what it covers.
-		if !contained && pathclass.Of(first.Path) == pathclass.Ordinary && (s.allowlist.InProject(first.Path) || !s.readScreen.Worth(first.Path)) {
+		if !contained && s.ordinaryRead(first.Path) {
 			return journal.Noise("read-only noise", journal.IO), true
 		}
 	}
@@ -102,6 +101,20 @@ func (s *Session) routineFile(ev *intercept.Event, f *fileCall) (journal.Routine
 	}
 	covered := !contained && s.coversFile(first) && (f.count == 1 || s.coversFile(f.touched[1]))
 	return journal.Allowlisted(journal.IO), covered && s.fileEscalation(f).Reason == ""
+}
+
+// ordinaryRead reports whether a read needs no score.
+//
+// That includes a directory that is merely named like a secret. It would be
+// allowed, but tainted, and then every compiler run on go/token or
+// grpc/credentials would be held for naming a tainted path.
+func (s *Session) ordinaryRead(path string) bool {
+	class := pathclass.Of(path)
+	// The project is the cheaper test, and no rule applies to what it covers.
+	if class == pathclass.Ordinary && (s.allowlist.InProject(path) || !s.readScreen.Worth(path)) {
+		return true
+	}
+	return class == pathclass.Sensitive && isDirectory(path) && s.readScreen.Score(path) <= s.config.Proxy.AutoAllowThreshold
 }
 
 // worthReading reports whether a read of path could be held or denied.

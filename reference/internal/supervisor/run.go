@@ -132,7 +132,8 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 	if s.config.Proxy.Spawn.RoutineProvenanceSignal {
 		s.pin() // the hashes will lower scores, so they must be taken before the tool can change a file
 	}
-	signals := catchSignals()
+	signals := sync.OnceValue(catchSignals)
+	go signals() // it takes a millisecond, and is needed only once the tool runs
 	if err := s.start(command); err != nil {
 		return Result{}, err
 	}
@@ -142,7 +143,7 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 		_, _ = s.tree.Run(s)
 		return Result{}, fmt.Errorf("failed to register the session: %w", err)
 	}
-	return s.watch(ctx, signals)
+	return s.watch(ctx, signals())
 }
 
 func (s *Session) start(command intercept.Command) (err error) {
