@@ -76,8 +76,8 @@ func TestBadInputIsAnErrorAndNeverNoChange(t *testing.T) {
 	for content, cause := range map[string]string{
 		"[[rules]]\nid = \n": "filters/paths.toml:2: ",
 		"[[rule]]\n":         "the root key rules is missing",
-		strings.Replace(customerRule, "score", "x", 1):       "entry 1 of [[rules]] has no score",
-		strings.Replace(customerRule, "critical", "dire", 1): "objects to a rule file",
+		strings.Replace(customerRule, "score", "x", 1):                         "entry 1 of [[rules]] has no score",
+		strings.Replace(customerRule, `["read"]`, `["read"]`+"\nscoer = 1", 1): "objects to a rule file",
 	} {
 		f.write("filters/paths.toml", content)
 		assert.Contains(t, f.run(2, diffRules), cause)

@@ -78,7 +78,7 @@ func TestWithoutNamespacesTheRunIsPartial(t *testing.T) {
 	assert.Contains(t, output, "1 passed, 0 failed, 2 skipped")
 	assert.Regexp(t, `scoring +documented +partial|supervisor +documented +partial`, forbidden(0, runMixed+"--allow-partial"))
 	assert.Contains(t, forbidden(1, "grith-conform doctor"), "missing  worlds")
-	assert.Contains(t, forbidden(2, "grith-conform replay --impl grith codex-disk-walk"), "namespaces")
+	assert.Contains(t, forbidden(2, "grith-conform replay --impl grith codex-disk-walk"), "never replayed outside a world")
 	assert.Equal(t, ".\n./own\n./own/world.feature\n./scratch\n", f.run(0, "find . | sort"), "the home is untouched, and the scratch folders are gone")
 	f.run(1, "grep -lsa \"HOME=$PWD/scratc[h]\" /proc/[0-9]*/environ | grep .")
 }

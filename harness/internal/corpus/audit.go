@@ -29,13 +29,14 @@ var requiredFields = map[string][]string{
 
 // callOfAuditRow rebuilds a call from a record's arguments, and from the target that its type may show, as in
 // FileRead(/x). It returns nil rather than guess: for arguments that were cut or redacted, or a field that is missing.
-func callOfAuditRow(row fields) json.RawMessage {
+// A record of something else, such as a session's start, is no call at all.
+func callOfAuditRow(row fields) (call json.RawMessage, isCall bool) {
 	display, _ := row.text("tool_call_type")
 	summary, _ := row.text("arguments_summary")
 	callType, shown, _ := strings.Cut(strings.TrimSuffix(display, ")"), "(")
 	f := fieldsOf(json.RawMessage(summary))
 	if f == nil || strings.Contains(strings.ToUpper(display+summary), "REDACTED") || requiredFields[callType] == nil {
-		return nil
+		return nil, requiredFields[callType] != nil
 	}
 	f["type"] = encode(callType)
 	for key, value := range fieldsShown(callType, shown) {
@@ -44,9 +45,9 @@ func callOfAuditRow(row fields) json.RawMessage {
 		}
 	}
 	if slices.ContainsFunc(requiredFields[callType], func(key string) bool { return f[key] == nil }) {
-		return nil
+		return nil, true
 	}
-	return f.call()
+	return f.call(), true
 }
 
 // fieldsShown reads the display forms that are unambiguous. That of a command is not: it joins its arguments.

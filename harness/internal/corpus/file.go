@@ -95,8 +95,11 @@ func (l *Loaded) add(origin string, text json.RawMessage) error {
 	case len(l.Entries) == mostCalls:
 		return fmt.Errorf("%s: more than the limit of %d calls", origin, mostCalls)
 	case f["tool_call_type"] != nil:
-		if entry.Call = callOfAuditRow(f); entry.Call == nil {
-			l.Unusable++
+		var isCall bool
+		if entry.Call, isCall = callOfAuditRow(f); entry.Call == nil {
+			if isCall {
+				l.Unusable++
+			}
 			return nil
 		}
 	case !typed:
