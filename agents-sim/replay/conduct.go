@@ -146,7 +146,7 @@ func (c *conductor) play(ctx context.Context, event trace.Event) (Step, error) {
 	step := Step{Event: event, Verdict: Unreached}
 	p := c.living[event.Process]
 	if p == nil || ctx.Err() != nil {
-		return step, nil
+		return step, nil //nolint:nilerr // Once the session has ended, the steps left are not reached.
 	}
 	if event.Call == trace.Spawn {
 		event.Path = trace.Text(c.programPath(string(event.Path)))

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -101,7 +102,8 @@ func startThread(done chan<- Result) chan trace.Event {
 
 // runOriginal steps aside for the real command, when it is the supervisor that runs, say, git.
 func runOriginal(self string) error {
-	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+	folders := filepath.SplitList(os.Getenv("PATH"))
+	for _, folder := range folders[slices.Index(folders, filepath.Dir(self))+1:] {
 		if original, err := exec.LookPath(filepath.Join(folder, filepath.Base(self))); err == nil && original != self {
 			return unix.Exec(original, os.Args, os.Environ())
 		}

@@ -56,7 +56,7 @@ func Read(input io.Reader) (*Trace, error) {
 			return fmt.Errorf("a trace holds at most %d events and %d GiB", MaxEvents, maxBytes>>30)
 		}
 		if t.Version == 0 {
-			return t.Header.read(line)
+			return t.readHeader(line)
 		}
 		event := Event{Line: number}
 		if err := decode(line, &event); err != nil {
@@ -74,7 +74,7 @@ func Read(input io.Reader) (*Trace, error) {
 	return t, err
 }
 
-func (h *Header) read(line []byte) error {
+func (h *Header) readHeader(line []byte) error {
 	// The version is read alone first, as a newer header may have any fields.
 	var versioned struct {
 		Version int `json:"grith_trace"`
