@@ -98,11 +98,11 @@ func (p *parser) value(depth int) (any, error) {
 	case c == '[':
 		return p.array(depth + 1)
 	case c == 't':
-		return true, p.ident("rue")
+		return true, p.ident("true")
 	case c == 'f':
-		return false, p.ident("alse")
+		return false, p.ident("false")
 	case c == 'n':
-		return nil, p.ident("ull")
+		return nil, p.ident("null")
 	case c == '-' || '0' <= c && c <= '9':
 		p.read--
 		return p.number()
@@ -110,12 +110,13 @@ func (p *parser) value(depth int) (any, error) {
 	return nil, p.fail("expected value")
 }
 
-func (p *parser) ident(rest string) error {
-	for i := range len(rest) {
+// ident reads a word whose first letter has been consumed.
+func (p *parser) ident(word string) error {
+	for i := 1; i < len(word); i++ {
 		if p.read == len(p.text) {
 			return p.fail("EOF while parsing a value")
 		}
-		if p.read++; p.text[p.read-1] != rest[i] {
+		if p.read++; p.text[p.read-1] != word[i] {
 			return p.fail("expected ident")
 		}
 	}
