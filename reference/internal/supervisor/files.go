@@ -109,9 +109,13 @@ func (s *Session) routineFile(ev *intercept.Event, f *fileCall) (journal.Routine
 // allowed, but tainted, and then every compiler run on go/token or
 // grpc/credentials would be held for naming a tainted path.
 func (s *Session) ordinaryRead(path string) bool {
+	if s.ordinary.has(path) {
+		return true
+	}
 	class := pathclass.Of(path)
 	// The project is the cheaper test, and no rule applies to what it covers.
 	if class == pathclass.Ordinary && (s.allowlist.InProject(path) || !s.readScreen.Worth(path)) {
+		s.ordinary.add(path)
 		return true
 	}
 	return class == pathclass.Sensitive && isDirectory(path) && s.readScreen.Score(path) <= s.config.Proxy.AutoAllowThreshold

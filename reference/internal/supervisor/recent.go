@@ -1,8 +1,10 @@
 package supervisor
 
 import (
+	"hash/maphash"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"grith-conformance/reference/internal/pathclass"
@@ -69,3 +71,21 @@ func (t *temporary) holds(path string) bool {
 	name, _, _ := strings.Cut(rest, "/")
 	return ok && t.covers(name) && pathclass.Of(path) < pathclass.Credential
 }
+
+// pathCache remembers paths with no lock and no growth: each has one slot, and a
+// newcomer evicts whichever was there.
+type pathCache struct {
+	seed  maphash.Seed
+	slots [4096]atomic.Pointer[string]
+}
+
+func (c *pathCache) slot(path string) *atomic.Pointer[string] {
+	return &c.slots[maphash.String(c.seed, path)%uint64(len(c.slots))]
+}
+
+func (c *pathCache) has(path string) bool {
+	held := c.slot(path).Load()
+	return held != nil && *held == path
+}
+
+func (c *pathCache) add(path string) { c.slot(path).Store(new(path)) }

@@ -6,6 +6,7 @@ package supervisor
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"log/slog"
 	"math"
 	"os"
@@ -72,6 +73,7 @@ type Session struct {
 	watched   atomic.Bool
 	sequence  atomic.Uint64
 	batches   recent[descriptor]
+	ordinary  pathCache // reads that no rule matches: libraries and headers are opened over and over
 	temporary temporary
 	reported  reported
 	informed  reported
@@ -102,6 +104,7 @@ func newSession(cfg *config.Config, options Options) (*Session, error) {
 	}
 	s.network = network.New(s, cfg.Supervisor, s.profile)
 	s.rootGone = sync.OnceFunc(func() { close(s.rootExited) })
+	s.ordinary.seed = maphash.MakeSeed()
 	s.holds.ending = make(chan struct{})
 	s.temporary.window, s.reported.window, s.informed.window = math.MaxInt64, time.Minute, time.Minute
 	if noise := cfg.Supervisor.NoiseReduction; noise.BatchRapidReads {
