@@ -12,7 +12,7 @@ LINTER := .tools/$(LINTER_VERSION)/golangci-lint
 # Go is exposed because a scenario builds with it, and it may be installed under a home.
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
-.PHONY: build conform test packages lint vet unit pages mutants impostors install dist agents
+.PHONY: build conform test packages lint vet unit pages mutants impostors install dist agents bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -76,3 +76,9 @@ agents: build
 	$(GO) build -o .cache/live ./harness/internal/live
 	.cache/live -installed $(abspath $(AGENTS_DIR)) -recorder $(abspath bin/agent-sim) -impl bin/grith-ref -traces $(TRACES) \
 		git go npm python codex claude
+
+# What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
+bench: build
+	bin/grith-conform bench --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
+	$(GO) test -run '^$$' -bench 'AllFilters|Patterns' ./reference/internal/proxy
+	$(GO) test -run '^$$' -bench LargeLog -timeout 30m ./reference/internal/audit

@@ -13,6 +13,7 @@ import (
 
 	conformance "grith-conformance"
 	"grith-conformance/agents-sim/cast"
+	"grith-conformance/harness/internal/bench"
 	"grith-conformance/harness/internal/diff"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
@@ -36,6 +37,7 @@ var errDifference = errors.New("not as expected")
 // Main runs grith-conform, or the part of a world that this process was started as, and returns the exit code.
 func Main() int {
 	cast.Main()
+	bench.Main()
 	world.Main(
 		world.Probe,
 		steps.Task,
@@ -45,6 +47,7 @@ func Main() int {
 		mutate.CoverageTask,
 		judge.ExamineTask,
 		scorecard.Task,
+		bench.Task,
 	)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -82,6 +85,7 @@ func rootCommand() *cobra.Command {
 		goldenCommand(),
 		diffCommand(),
 		mutantsCommand(),
+		benchCommand(),
 	)
 	return root
 }
