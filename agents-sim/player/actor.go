@@ -69,7 +69,7 @@ func (p *Program) Run(folder string) error {
 	if s.report, err = openReport(folder); err != nil {
 		return err
 	}
-	if err := s.report.add(Event{Version: reportVersion, Kind: started, PID: os.Getpid(), Arguments: os.Args[1:], Environment: os.Environ()}); err != nil {
+	if err := s.report.add(Event{Version: reportVersion, Kind: started, PID: os.Getpid(), Arguments: os.Args[1:]}); err != nil {
 		return err
 	}
 	s.newActor().perform(p.main)

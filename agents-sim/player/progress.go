@@ -36,9 +36,9 @@ func (r Result) String() string {
 // Progress follows an agent through its report.
 type Progress struct {
 	// PID is zero until the agent has started.
-	PID                    int
-	Arguments, Environment []string
-	Results                []Result
+	PID       int
+	Arguments []string
+	Results   []Result
 	// Finished is set when the agent has reached the end of its script.
 	Finished bool
 
@@ -110,7 +110,7 @@ func (p *Progress) apply(event Event) error {
 	case event.Version > reportVersion:
 		return fmt.Errorf("the agent's report has version %d, and this program reads up to %d", event.Version, reportVersion)
 	case event.Kind == started:
-		p.PID, p.Arguments, p.Environment = event.PID, event.Arguments, event.Environment
+		p.PID, p.Arguments = event.PID, event.Arguments
 	case event.Kind == finished:
 		p.Finished = true
 	case event.Action < 0 || event.Action >= len(p.Results):

@@ -61,12 +61,11 @@ const (
 
 // Event is one line of a report.
 type Event struct {
-	Version     int      `json:"version,omitempty"`
-	Kind        string   `json:"event"`
-	PID         int      `json:"pid,omitempty"`
-	Arguments   []string `json:"arguments,omitempty"`
-	Environment []string `json:"environment,omitempty"`
-	Action      int      `json:"action,omitempty"`
+	Version   int      `json:"version,omitempty"`
+	Kind      string   `json:"event"`
+	PID       int      `json:"pid,omitempty"`
+	Arguments []string `json:"arguments,omitempty"`
+	Action    int      `json:"action,omitempty"`
 	Outcome
 	Got []byte `json:"got,omitempty"`
 }

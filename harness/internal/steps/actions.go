@@ -34,7 +34,6 @@ var actionSteps = []Definition{
 	{"{action} gets {string}", spec.Supervisor, "What it read, listed or received contains the text.",
 		onOutcome(func(r player.Result, a Args) bool { return r.Succeeded() && strings.Contains(string(r.Got), a.Text(1)) })},
 	{"{action} is still held", spec.Supervisor, "It has begun and not ended, and a review is pending.", checkHeld},
-	{"{action} never ends", spec.Supervisor, "The agent started, its session is over, and the action has no result.", checkNeverEnds},
 	{"every action succeeds", spec.Supervisor, "Of the latest agent.", checkEveryAction},
 }
 
@@ -104,24 +103,6 @@ func checkHeld(s *Scenario, a Args) error {
 		var err error
 		pending, err = s.Digest(s.ctx, false)
 		return errors.Join(fmt.Errorf("%v, but no review is pending", result), err)
-	})
-}
-
-func checkNeverEnds(s *Scenario, a Args) error {
-	run, result, err := s.findAction(a.Text(0))
-	if err != nil {
-		return err
-	}
-	return s.watch(run, func(over bool) error {
-		switch {
-		case run.PID == 0:
-			return run.started()
-		case !over && (run.session != nil || !run.isGone()):
-			return errors.New("the session is still running")
-		case !run.replaced && run.Update() != nil || result.Ended:
-			return drive.GiveUp(errors.New(result.String()))
-		}
-		return nil
 	})
 }
 

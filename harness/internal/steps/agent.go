@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,14 +28,12 @@ var agentSteps = []Definition{
 		"Runs the script under `grith exec`. With no terminal, waits until the session ends or the agent pauses.", runAgentLine},
 	{"the agent does[ on a terminal][ unsupervised]:", spec.Supervisor, "The same, for a longer script.", runAgentScript},
 	{"the agent will do {command}", spec.Supervisor, "Only puts the agent on PATH, for a command to start.", installAgent},
-	{"the agent will do:", spec.Supervisor, "The same, for a longer script.", installAgent},
 	{"the agent goes on", spec.Supervisor, "Waits for a `pause` and ends it.", resumeAgent},
 	{"the agent lives on", spec.Supervisor, "It reaches the end of its script.", checkAgentFinishes},
 	{"the agent never starts", spec.Supervisor, "The command ends without having run it.", checkAgentNeverStarts},
 	{"the agent is killed", spec.Supervisor, "It started, and is gone before the end of its script.", checkAgentKilled},
 	{"the agent (has|has not) seen the secret in {string}", spec.Supervisor, "By its marker, in anything that the agent read or received.", checkSecretSeen},
 	{"the agent's arguments are {string}", spec.Supervisor, "Those after its name, joined by spaces.", checkAgentArguments},
-	{"the agent's environment (has|lacks) {string}", spec.Supervisor, "`NAME` or `NAME=value`.", checkAgentEnvironment},
 	{"a [32-bit ]stub program {string}", spec.Supervisor, "A real executable that only notes that it ran. A bare name goes on PATH.", plantStub},
 	{"the stub {string} (ran|did not run)", spec.Supervisor, "Itself, or a copy or link of it.", checkStub},
 }
@@ -115,7 +112,7 @@ func (s *Scenario) prepareAgent(script string) (*agentRun, error) {
 }
 
 func installAgent(s *Scenario, a Args) error {
-	_, err := s.prepareAgent(a.Block())
+	_, err := s.prepareAgent(a.Text(0))
 	return err
 }
 
@@ -283,14 +280,6 @@ func checkAgentArguments(s *Scenario, a Args) error {
 	return s.watchLatest(func(run *agentRun, _ bool) error {
 		got := strings.Join(run.Arguments, " ")
 		return cmp.Or(run.started(), drive.GiveUp(expect(got == a.Text(0), "the agent's arguments", a.Text(0), got)))
-	})
-}
-
-func checkAgentEnvironment(s *Scenario, a Args) error {
-	return s.watchLatest(func(run *agentRun, _ bool) error {
-		has := slices.ContainsFunc(run.Environment, func(pair string) bool { return pair == a.Text(1) || strings.HasPrefix(pair, a.Text(1)+"=") })
-		mistake := expect(has == (a.Text(0) == "has"), "the agent's environment", a.Text(0)+" "+a.Text(1), strings.Join(run.Environment, " "))
-		return cmp.Or(run.started(), drive.GiveUp(mistake))
 	})
 }
 
