@@ -1,18 +1,20 @@
 GO ?= go
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-LINTER_VERSION := v2.15.0
+LINTER_VERSION := 2.12.2
 
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
 PROGRAMS := ./reference/cmd/grith-ref ./harness/cmd/grith-conform ./agents-sim/cmd/agent-sim
 LDFLAGS := -s -w -X grith-conformance.build=$(VERSION) -X grith-conformance/reference/internal/version.build=$(VERSION)
-LINTER := .tools/$(LINTER_VERSION)/golangci-lint
+LINTER_PREFIX := $(abspath .tools/golangci-lint-$(LINTER_VERSION))
+LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 # Go is exposed because a scenario builds with it, and it may be installed under a home.
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
-.PHONY: build conform test packages lint vet unit pages mutants impostors install dist agents bench
+.NOTPARALLEL:
+.PHONY: build conform conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -20,23 +22,29 @@ build:
 conform: build
 	$(JUDGE) --basis all
 
-test: packages build lint vet unit
-	$(MAKE) --no-print-directory conform
+test: packages build lint vet unit sample-faults conform-ptrace conform
+
+# File calls take the notification fast path by default. The same scenarios must hold with ptrace alone.
+conform-ptrace: build
+	$(JUDGE) --basis all --level supervisor --quick --env GRITH_FORCE_PTRACE=1
 
 packages:
 	.ci/install-packages
 
+# conda-forge's build of the same version saves minutes of compiling.
 $(LINTER):
-	GOBIN=$(abspath $(@D)) $(GO) install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	{ command -v micromamba >/dev/null && micromamba create -qy -p $(LINTER_PREFIX) -c conda-forge golangci-lint=$(LINTER_VERSION); } || \
+		GOBIN=$(@D) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
 lint: $(LINTER)
 	$(LINTER) run ./...
 
 vet:
 	$(GO) vet ./...
+	GOARCH=arm64 $(GO) vet ./reference/internal/intercept/... ./agents-sim/player/...
 
 unit:
-	$(GO) test ./...
+	$(GO) test -vet=off ./...
 
 # The generated pages. A test fails when they are out of date.
 pages: build
@@ -45,6 +53,10 @@ pages: build
 
 mutants: build impostors
 	bin/grith-conform mutants
+
+sample-faults: build
+	bin/grith-conform mutants --kind faults --only scoring-deny-at-threshold --only scoring-setgid-is-ordinary \
+		--only daemon-token-reused --only syscall-denial-kills-the-caller
 
 # No scenario may pass against a program that does nothing.
 impostors: build
