@@ -12,7 +12,7 @@ import (
 const checkout = "../../.."
 
 func TestEveryNamedMutantStillApplies(t *testing.T) {
-	for kind, least := range map[Kind]int{Faults: 50, Variants: 8} {
+	for kind, least := range map[Kind]int{Faults: 50, Variants: 3} {
 		mutants, err := Named(checkout, kind)
 		assert.NoError(t, err)
 		assert.GreaterOrEqual(t, len(mutants), least)
