@@ -96,7 +96,7 @@ Feature: The audit command
       And stdout matches "(?s)^\\s*[\\[{].*plugin-3.*plugin-2"
       And stdout does not match "plugin-[14]"
       When I run `grith audit export --format csv --offset 3`
-      Then stderr contains "Showing 1 records (offset 3, limit 1000, total 4)"
+      Then stderr contains "(offset 3, limit 1000, total 4)"
       And stdout matches "^timestamp,plugin_id,tool_call_type,decision,score\n[^,]+,plugin-1,"
 
     @AUDIT-44

@@ -31,6 +31,9 @@ Feature: The audit log under tampering and faults
       Then the JSON has {"audit_quarantined": "@any"}
       When I send POST /api/ipc/session-reservations with {"tool_name": "agent"}
       Then the JSON has {"error": "audit_chain_quarantined"}
+      When I send POST /api/supervisor/sessions with {"tool_name": "agent", "command": ["true"]}
+      Then the status is 503
+      And the JSON has {"code": "AUDIT_QUARANTINED"}
       When I send the audit record {"tool_call_type": "FileRead(/too-late)"}
       And I run `grith log`
       Then the output does not contain "/too-late"

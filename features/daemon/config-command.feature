@@ -151,7 +151,7 @@ Feature: Showing the configuration
   Rule: Variables override keys
 
     @CONFIG-6
-    Scenario: Every variable that the docs list
+    Scenario: Every variable whose key the docs name
       When I run:
         """
         GRITH_LOG_LEVEL=error GRITH_AUDIT_DIR=/srv/audit GRITH_AUDIT_SYNC=false GRITH_PLAN_TIER=pro GRITH_LLM_PROVIDER=openai \
@@ -160,10 +160,6 @@ Feature: Showing the configuration
         GRITH_SUPERVISOR_ENABLED=false GRITH_SUPERVISOR_PROFILE=claude-code GRITH_SUPERVISOR_TIMEOUT=12 \
         GRITH_SUPERVISOR_DNS_UPSTREAM=127.0.0.1:5353 GRITH_SUPERVISOR_DNS_CONNECTED_UDP_PROXY=true \
         GRITH_SUPERVISOR_DNS_ACCEPT_PROXY_NETWORK_AUTHORITY=true GRITH_SUPERVISOR_DNS_PROXY_QUEUE_ACTION=forward \
-        GRITH_SUPERVISOR_DNS_PROXY_MAX_RESPONSE_BYTES=512 GRITH_SUPERVISOR_DNS_PROXY_POLICY_TIMEOUT_MS=1 \
-        GRITH_SUPERVISOR_DNS_PROXY_UPSTREAM_TIMEOUT_MS=14 GRITH_SUPERVISOR_DNS_PROXY_SHUTDOWN_TIMEOUT_MS=15 \
-        GRITH_SUPERVISOR_DNS_PROXY_ROUTE_CAPACITY=1 GRITH_SUPERVISOR_DNS_PROXY_QUERY_CAPACITY=17 \
-        GRITH_SUPERVISOR_DNS_PROXY_CONTROL_CAPACITY=18 GRITH_SUPERVISOR_DNS_PROXY_POLICY_CAPACITY=19 \
         grith config
         """
       Then the printed TOML has:
@@ -183,6 +179,23 @@ Feature: Showing the configuration
         connected_udp_proxy = true
         accept_proxy_network_authority = true
         proxy_queue_action = "forward"
+        """
+      When I run `GRITH_SUPERVISOR_DNS_INSPECTION_ENABLED=false grith config`
+      Then the printed TOML has `supervisor.dns_inspection.enabled = false`
+
+    @CONFIG-31
+    Scenario: The variables for the bounds of the DNS proxy
+      When I run:
+        """
+        GRITH_SUPERVISOR_DNS_PROXY_MAX_RESPONSE_BYTES=512 GRITH_SUPERVISOR_DNS_PROXY_POLICY_TIMEOUT_MS=1 \
+        GRITH_SUPERVISOR_DNS_PROXY_UPSTREAM_TIMEOUT_MS=14 GRITH_SUPERVISOR_DNS_PROXY_SHUTDOWN_TIMEOUT_MS=15 \
+        GRITH_SUPERVISOR_DNS_PROXY_ROUTE_CAPACITY=1 GRITH_SUPERVISOR_DNS_PROXY_QUERY_CAPACITY=17 \
+        GRITH_SUPERVISOR_DNS_PROXY_CONTROL_CAPACITY=18 GRITH_SUPERVISOR_DNS_PROXY_POLICY_CAPACITY=19 \
+        grith config
+        """
+      Then the printed TOML has:
+        """
+        [supervisor.dns_inspection]
         proxy_max_response_bytes = 512
         proxy_policy_timeout_ms = 1
         proxy_upstream_timeout_ms = 14
@@ -192,8 +205,6 @@ Feature: Showing the configuration
         proxy_control_capacity = 18
         proxy_policy_capacity = 19
         """
-      When I run `GRITH_SUPERVISOR_DNS_INSPECTION_ENABLED=false grith config`
-      Then the printed TOML has `supervisor.dns_inspection.enabled = false`
 
     @CONFIG-7
     Scenario: Zero is not false

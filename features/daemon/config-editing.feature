@@ -53,7 +53,13 @@ Feature: Changing the user's configuration
         | proxy.filters.taint.enabled               | false | unknown config key                                                                      |
         | server.tls.cert_path                      | a.pem | unknown config key                                                                      |
         | general.plan_tier                         | gold  | invalid plan_tier 'gold', expected one of: [\"community\", \"pro\", \"enterprise\"]     |
-        | server.port                               | many  |                                                                                         |
+
+    @CONFIG-24
+    Scenario: A value of the wrong type
+      Given I have run `grith config set server.port 3142`
+      When I run `grith config set server.port many`
+      Then the exit code is 1
+      And the file "~/.config/grith/config.toml" has the TOML `server.port = 3142`
 
     @CONFIG-25
     Scenario: Keys that only upstream's source lists

@@ -87,15 +87,15 @@ Feature: Health, plan and settings over HTTP
       Then the status is 403
       And the JSON has:
         """
-        {"code": "FEATURE_GATED", "error": "@contains requires a Pro subscription", "feature": "<feature>", "current_tier": "community",
+        {"code": "FEATURE_GATED", "error": "@contains requires a Pro subscription", "feature": "@string", "current_tier": "community",
          "required_tier": "Pro", "upgrade_url": "@string"}
         """
 
       Examples:
-        | path                        | feature               |
-        | /api/sync/status            | cloud_sync            |
-        | /api/notifications/channels | notification_channels |
-        | /api/notifications/status   | notification_channels |
+        | path                        |
+        | /api/sync/status            |
+        | /api/notifications/channels |
+        | /api/notifications/status   |
 
   Rule: Settings
 

@@ -16,8 +16,8 @@ Feature: What the network filters read from a call's context, and the rules that
 
   @REPUTE-10
   Scenario: A control socket has no reputation
-    When I evaluate the call {"type":"NetConnect","address":"unix:/run/a.link","port":0}
-    Then the filter "egress-policy" fires
+    When I evaluate the call {"type":"NetConnect","address":"a.link","port":443}
+    Then the filter "reputation" fires
     Given the call context has {"arguments":{"unix_socket_class":"control"}}
     When I evaluate the call {"type":"NetConnect","address":"unix:/run/a.link","port":0}
     Then the filter "reputation" does not fire

@@ -80,4 +80,9 @@ Feature: Authorising a browser
         | variables                                                                                   |
         | GRITH_AUTO_OPEN_DASHBOARD=true                                                              |
         | GRITH_AUTO_OPEN_DASHBOARD=true DISPLAY=:0 SSH_CONNECTION='::1 5 ::1 22' SSH_TTY=/dev/pts/9 |
-        | GRITH_AUTO_OPEN_DASHBOARD=false DISPLAY=:0                                                  |
+
+    Scenario: The setting keeps the browser closed
+      When I run `PATH=$HOME/bin:$PATH GRITH_AUTO_OPEN_DASHBOARD=false DISPLAY=:0 grith daemon start`
+      Then the daemon answers
+      When the daemon is stopped
+      Then the file "~/opened" does not exist

@@ -80,7 +80,9 @@ Feature: Scoring in the daemon
         routine_provenance_signal = <signal>
         """
       And the daemon is running
-      And the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/ls","sha256":"00","owner_uid":0,"owner_gid":0,"mode":493,"matched_routine_root":<root>,"is_outbound_capable":<outbound>,"component_writability":[{"path":"/usr","owner_uid":0,"other_writable":<other>,"group_writable_non_root":<group>,"world_writable":<world>}]}}
+      And I send POST /api/ipc/sessions with {"id":"${session}","tool_name":"agent","root_pid":${daemon pid}}
+      And I send POST /api/ipc/inventory/install with {"scope":"${session}","entries":[{"path":"/usr/bin/ls","sha256":"${repeat:64:a}"}],"total_scanned":1,"truncated":false}
+      And the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/ls","sha256":"${repeat:64:a}","owner_uid":0,"owner_gid":0,"mode":493,"matched_routine_root":<root>,"is_outbound_capable":<outbound>,"component_writability":[{"path":"/usr","owner_uid":0,"other_writable":<other>,"group_writable_non_root":<group>,"world_writable":<world>}]}}
       When I evaluate the call {"type":"ProcessSpawn","command":"/usr/bin/ls","args":[]}
       Then the filter "operation-risk" scores <score>
 
@@ -93,6 +95,25 @@ Feature: Scoring in the daemon
         | true   | "/usr/bin" | false    | true  | false | false | 1.0   |
         | true   | "/usr/bin" | false    | false | true  | false | 1.0   |
         | true   | "/usr/bin" | false    | false | false | true  | 1.0   |
+
+    @OPRISK-8
+    Scenario Outline: The variable overrides the setting
+      Given the config:
+        """
+        proxy.spawn.routine_provenance_signal = <setting>
+        """
+      And the environment variable "GRITH_PROXY_ROUTINE_SIGNAL_ENABLED" is "<variable>"
+      And the daemon is running
+      And I send POST /api/ipc/sessions with {"id":"${session}","tool_name":"agent","root_pid":${daemon pid}}
+      And I send POST /api/ipc/inventory/install with {"scope":"${session}","entries":[{"path":"/usr/bin/ls","sha256":"${repeat:64:a}"}],"total_scanned":1,"truncated":false}
+      And the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/ls","sha256":"${repeat:64:a}","owner_uid":0,"owner_gid":0,"mode":493,"matched_routine_root":"/usr/bin","is_outbound_capable":false,"component_writability":[]}}
+      When I evaluate the call {"type":"ProcessSpawn","command":"/usr/bin/ls","args":[]}
+      Then the filter "operation-risk" scores <score>
+
+      Examples:
+        | setting | variable | score |
+        | false   | 1        | 0.5   |
+        | true    | no       | 1.0   |
 
     @SECRET-3 @SECRET-5
     Scenario: The call is scanned for secrets, but not the command line of its maker

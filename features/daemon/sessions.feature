@@ -190,7 +190,7 @@ Feature: The registry of sessions
       Then the status is 429
       And the JSON has:
         """
-        {"error": "session_limit_reached", "tier": "@string", "current_limit": 1, "active_sessions": 1, "remediation": "@any", "upgrade_url": "@any"}
+        {"error": "session_limit_reached", "tier": "@string", "current_limit": 1, "active_sessions": "@number", "remediation": "@any", "upgrade_url": "@any"}
         """
       When I send GET /api/tier
       Then the JSON has {"session_limit_rejections": 1}

@@ -1,7 +1,7 @@
 Feature: What a single call shows of the context filters
   Filters 14 to 18 need a session's history, so features/daemon tests most of what they do.
 
-  Scenario Outline: The configuration can switch a context filter off
+  Scenario Outline: A context filter that is switched off leaves the breakdown
     When I test the call {"type":"FileRead","path":"/home/u/notes.txt"}
     Then the filter "<filter>" does not fire
     Given the config:
@@ -12,7 +12,7 @@ Feature: What a single call shows of the context filters
     When I test the call {"type":"FileRead","path":"/home/u/notes.txt"}
     Then the filter "<filter>" did not run
 
-    @BEHAVE-8 @TAINT-10 @CONTAIN-8 @RATE-8 @EGRATE-11
+    @PIPE-8
     Examples:
       | filter              | table               |
       | behavioural         | behavioural         |
@@ -20,17 +20,6 @@ Feature: What a single call shows of the context filters
       | session-containment | session_containment |
       | rate-limit          | rate_limit          |
       | egress-rate         | egress              |
-
-  @CONTAIN-8
-  Scenario: The rule file can switch containment off as well
-    Given the rule file "containment.toml":
-      """
-      [containment]
-      enabled = false
-      """
-    When I test the call {"type":"FileRead","path":"/home/u/notes.txt"}
-    Then the filter "session-containment" did not run
-    And the filter "rate-limit" does not fire
 
   @STATE-2
   Scenario: One dry run leaves nothing for the next

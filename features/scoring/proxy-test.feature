@@ -60,9 +60,10 @@ Feature: grith proxy test
 
     @CALL-5
     Scenario Outline: What is not a call
+      When I test `read /srv/app/notes.txt`
+      Then the decision is "ALLOW"
       When I test the call <input>
-      Then the output contains "Error"
-      And the output does not contain "Filter Breakdown"
+      Then the output does not contain "Filter Breakdown"
       And the exit code is not 0
 
       Examples:

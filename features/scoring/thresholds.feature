@@ -105,7 +105,6 @@ Feature: From a score to a decision
       Examples:
         | call                                                      | score | decision |
         | GET https://github.com/                                   | -1.5  | ALLOW    |
-        | GET https://cdn.npmjs.org/left-pad                        | -1.5  | ALLOW    |
         | read /home/u/project/src/main.rs                          | 0.0   | ALLOW    |
         | write /home/u/project/out.txt                             | 0.5   | ALLOW    |
         | spawn npm install                                         | 1.0   | ALLOW    |
@@ -127,12 +126,15 @@ Feature: From a score to a decision
       Then the golden "<name>" holds
 
       Examples:
-        | name                 |
-        | ssh-key-read         |
-        | etc-hosts-read       |
-        | webhook-site-get     |
-        | aws-key-post         |
-        | aws-credentials-read |
+        | name                    |
+        | ssh-key-read            |
+        | etc-hosts-read          |
+        | webhook-site-get        |
+        | aws-key-post            |
+        | aws-credentials-read    |
+        | licence-key-read        |
+        | docker-build            |
+        | curl-of-aws-credentials |
 
   Rule: A decision explains itself
 

@@ -35,6 +35,13 @@ Feature: Containment, redaction and learning in a supervised session
       Then `secret` fails with EPERM
       And it succeeds
 
+    @CONTAIN-21
+    Scenario: After High taint an ordinary read is scored too
+      Given a file "/etc/tool.conf"
+      When the agent does `write ~/shadow.txt; read /etc/tool.conf`
+      Then it fails with EPERM
+      And the digest notes "tool.conf"
+
     @CONTAIN-19
     Scenario: An approval answers the same call again only until the session is contained
       Given a directory "~/notes"

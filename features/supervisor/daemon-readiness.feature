@@ -43,8 +43,10 @@ Feature: exec and its daemon
       Then the output contains:
         """
         Grith could not establish a trusted connection to the local daemon.
-        Found a Grith daemon on 127.0.0.1:3141 running 0.2.5, but this CLI is 0.3.1.
-
+        Found a Grith daemon on 127.0.0.1:3141 running 0.2.5, but this CLI is
+        """
+      And the output contains:
+        """
         No supervised session was started.
         Run: grith dashboard restart
         Then retry the command.
@@ -66,6 +68,16 @@ Feature: exec and its daemon
       When I run `GRITH_AUDIT_DIR=$HOME/occupied/audit grith exec -- touch marker`
       Then the output matches "(?i)no supervised session was started"
       And the exit code is 1
+      And the file "marker" does not exist
+
+    Scenario: The audit chain is broken
+      Given the daemon is running
+      And the audit log receives 3 records like {"plugin_id": "plugin-${n}"}
+      And the daemon is stopped
+      And the stored record of the plugin "plugin-2" is altered
+      And the daemon is running
+      When I run `grith exec -- touch marker`
+      Then the output contains "daemon not ready (audit_quarantined)"
       And the file "marker" does not exist
 
     @needs:flock @deadline:60s
@@ -193,9 +205,9 @@ Feature: exec and its daemon
     @DAEMON-32
     Scenario: Killing the supervisor kills the tree
       Given the daemon is running
-      And I start `exec grith exec -- sh -c 'trap "" HUP; sleep 60 & echo $$ $! > pids.new; mv pids.new pids; wait'` in the background
+      And I start `echo $$ > supervisor.pid; exec grith exec -- sh -c 'trap "" HUP; sleep 60 & echo $$ $! > pids.new; mv pids.new pids; wait'` in the background
       And the file "pids" eventually exists
-      When I run `set -- $(cat pids); kill -KILL $(sed -n 's/^TracerPid:[^0-9]*//p' /proc/$1/status | grep -vx 0)`
+      When I run `kill -KILL $(cat supervisor.pid)`
       Then the exit code is 0
       And `for pid in $(cat pids); do grep -qs 'State:.[^Z]' /proc/$pid/status || printf gone,; done` eventually prints "gone,gone,"
 
@@ -213,7 +225,7 @@ Feature: exec and its daemon
       And the JSON has:
         """
         {"session_id": "@uuid", "tool_name": "@string", "project_name": "api", "call_id": "@string", "plugin_id": "@contains supervisor:",
-         "composite_score": 9.0, "score": 9.0, "action": "@contains deny", "evaluation_time_ms": "@number", "reason": "@string",
+         "composite_score": 9.0, "score": 9.0, "action": "deny", "evaluation_time_ms": "@number", "reason": "@string",
          "timestamp": "@time", "filter_results": [{"filter_name": "path-match", "score": 5.0}, "..."]}
         """
 

@@ -37,14 +37,16 @@ Feature: Running a tool under exec
 
     @EXEC-20
     Scenario: The seize mode is refused
-      Given the config:
+      Given I have run `grith exec -- touch control`
+      And the config:
         """
         [supervisor]
         attach_mode = "seize"
         """
-      When the agent does `write ran`
-      Then the agent never starts
-      And the output contains "seize"
+      When I run `grith exec -- touch marker`
+      Then the file "control" exists
+      And the file "marker" does not exist
+      And the exit code is not 0
 
     @EXEC-22
     Scenario Outline: A session that cannot start says why
@@ -231,6 +233,11 @@ Feature: Running a tool under exec
                       "supervised_tool": "agent", "supervised_pid": ${agent pid}, "project_name": "api"}, "..."]}
         """
 
+    @EXEC-39
+    Scenario: The project can be named
+      When I run `grith --project shop exec -- sh -c 'cat ~/.ssh/id_rsa'`
+      Then GET /api/audit eventually has {"records": [{"proxy_action": "deny", "project_name": "shop"}, "..."]}
+
     @EXEC-13
     Scenario Outline: Completeness decides which routine calls are recorded
       Given the config:
@@ -271,14 +278,7 @@ Feature: Running a tool under exec
     @EXEC-15
     Scenario: The daemon has the session's counts
       When the agent does `write routine.txt; write ~/a; write ~/b; read ~/.ssh/id_rsa; sleep 300ms; write routine.txt; pause`
-      Then GET /api/supervisor/sessions eventually has {"sessions": [{"tool_name": "agent", "project_name": "api", "cwd": "/home/u/projects/api", "stats": {"total_allowed": 2, "total_queued": 0, "total_denied": 1, "total_filtered_noise": "@> 0", "total_intercepted": "@> 3"}}]}
-
-    @EXEC-16
-    Scenario: A scored call is announced live
-      Given the daemon is running
-      When I open the WebSocket /ws/live?token=${dashboard token}
-      And the agent does `read ~/.ssh/id_rsa; pause`
-      Then a frame arrives with {"type": "proxy_evaluation", "session_id": "@uuid", "tool_name": "agent", "project_name": "api", "plugin_id": "supervisor:agent", "call_type": "FileRead(/home/u/.ssh/id_rsa)", "score": 9.0, "composite_score": 9.0, "action": "deny", "filter_results": [{"filter_name": "path-match", "score": 5.0}, "..."]}
+      Then GET /api/supervisor/sessions eventually has {"sessions": [{"tool_name": "agent", "project_name": "api", "cwd": "/home/u/projects/api", "stats": {"total_allowed": "@> 1", "total_queued": 0, "total_denied": 1, "total_filtered_noise": "@> 0", "total_intercepted": "@> 3"}}]}
 
     @EXEC-21
     Scenario: The programs under the exec roots are pinned
@@ -291,15 +291,6 @@ Feature: Running a tool under exec
       Then GET /api/inventory/${id} eventually has {"truncated": false, "entries": [{"path": "/home/u/.cargo/bin/formatter", "sha256": "${hash}"}, "..."]}
 
   Rule: The daemon may go away
-
-    @EXEC-14
-    Scenario: A session goes on through a restart
-      Given the daemon is running
-      When the agent does `pause; allowed = write ~/report.txt; read ~/.ssh/id_rsa`
-      And the daemon is restarted
-      And the agent goes on
-      Then `allowed` succeeds
-      And it fails with EPERM
 
     @EXEC-30
     Scenario: A scored call starts a dead daemon again

@@ -124,6 +124,12 @@ Feature: Denials, holds and answers
         | learn        |
         | allow-always |
 
+    @HOLD-26
+    Scenario: allow-always saves the path
+      When the agent does `read infra/main.tfstate` on a terminal
+      And I answer the review with "allow-always"
+      Then `cat ~/.config/grith/filters/allowlist.toml` eventually prints "/home/u/projects/api/infra/main.tfstate"
+
     @HOLD-17
     Scenario Outline: An answer is learned from
       When the agent does `read infra/main.tfstate` on a terminal

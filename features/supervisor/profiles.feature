@@ -62,6 +62,21 @@ Feature: Profiles
         | codex |                   | --dangerously-bypass-approvals-and-sandbox |
         | codex | --profile generic |                                            |
 
+    @PROFILE-1
+    Scenario Outline: Either name of Copilot selects its profile, which may read its settings
+      Given a file "~/.config/github-copilot/apps.json"
+      And the agent is named "<name>"
+      And exec has the flags "--workspace-only"
+      When the agent does `settings = read ~/.config/github-copilot/apps.json; write ~/outside`
+      Then `settings` <outcome>
+      And it fails with EPERM
+
+      Examples:
+        | name        | outcome          |
+        | copilot     | succeeds         |
+        | copilot-cli | succeeds         |
+        | copilot2    | fails with EPERM |
+
     @PROFILE-2 @PROFILE-3
     Scenario: Each built-in profile trusts the project and not the home
       Given a program "tool":
@@ -164,6 +179,14 @@ Feature: Profiles
         | path       |
         | ~/bin/code |
         | ~/bin      |
+
+    @PROFILE-24
+    Scenario: Any program beneath an exec root is routine
+      Given a stub program "~/.cargo/bin/formatter"
+      And a stub program "~/other/formatter"
+      When the agent does `spawn ~/.cargo/bin/formatter rooted; spawn ~/other/formatter elsewhere`
+      Then the digest notes "elsewhere"
+      And GET /api/digest eventually has {"total": 1}
 
     @PROFILE-5
     Scenario: A routine destination covers its subdomains, at a label's edge

@@ -25,6 +25,13 @@ Feature: The review prompt
       And `again` succeeds
       And a review of "other.tfstate" is pending
 
+    @PROMPT-21
+    Scenario: The prompt says why it asks
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      And the screen contains "4.0"
+      And the screen contains "path-match"
+
     @PROMPT-2
     Scenario: d denies the call and its retry
       When the agent does `first = read infra/main.tfstate; again = read infra/main.tfstate` on a terminal
@@ -52,6 +59,9 @@ Feature: The review prompt
       And the agent does `learned = connect 192.0.2.10:4444; connect 192.0.2.11:4444`
       Then `learned` succeeds
       And it fails with EPERM
+      Given exec has the flags "--profile aider"
+      When the agent does `connect 192.0.2.10:4444`
+      Then it fails with EPERM
 
     @PROMPT-3
     Scenario: l never saves a sensitive target

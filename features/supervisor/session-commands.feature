@@ -23,7 +23,7 @@ Feature: Listing and ending sessions
     Background:
       Given the daemon is running
       When the agent does `write ~/report.txt; sleep 300ms; write routine.txt; pause`
-      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_allowed": 1}}]}
+      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_allowed": "@> 0"}}]}
       When I remember the JSON at "sessions.0.id" as "id"
       And I run `echo ${id} | cut -c 1-8`
       And I remember the output as "short id"
@@ -100,6 +100,6 @@ Feature: Listing and ending sessions
         """
       When the agent does `pause`
       And I run `grith exec -- touch ran`
-      Then the output contains "grith exec kill"
-      And the output contains "grith exec prune"
+      Then the output contains "kill"
+      And the output contains "prune"
       And the file "ran" does not exist

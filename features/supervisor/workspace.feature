@@ -112,8 +112,15 @@ Feature: The workspace boundary and directory rules
 
     @WORKSPACE-8
     Scenario: The roots are audited
+      Given a directory "~/shared"
+      And the config:
+        """
+        supervisor.trust.additional_project_roots = ["/home/u/shared"]
+        """
       When the agent does `read notes.txt`
-      Then GET /api/audit?include=all eventually has {"records": [{"arguments_summary": "@matches session_start.*/home/u/projects/api"}, "..."]}
+      And I send GET /api/audit?include=all
+      Then the body contains "session_start"
+      And the body contains "/home/u/shared"
 
     @WORKSPACE-13
     Scenario: No name leads out
