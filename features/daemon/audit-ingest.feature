@@ -4,7 +4,7 @@ Feature: Writing to the audit log
 
   Rule: The log lives in the audit directory, under one writer
 
-    @AUDIT-1
+    @AUDIT-1 @CONFIG-11
     Scenario: The stores are created where the configuration says
       Given the config:
         """
@@ -44,13 +44,6 @@ Feature: Writing to the audit log
       And the output contains "locked"
       And I run `grith daemon start`
       And the daemon answers
-
-    @AUDIT-4
-    Scenario: It says so and admits no session
-      When I send GET /api/health
-      Then the JSON has {"audit_read_only": "@any"}
-      When I send POST /api/ipc/session-reservations with {"tool_name": "agent"}
-      Then the JSON has {"error": "audit_read_only"}
 
     @AUDIT-9
     Scenario: It refuses records

@@ -127,17 +127,6 @@ Feature: Showing the configuration
     When I run `GRITH_LOG_LEVEL=error grith --log-level warn config`
     Then the printed TOML has `general.log_level = "warn"`
 
-  @CONFIG-11
-  Scenario: The audit directory can be moved
-    Given the config:
-      """
-      general.audit_dir = "~/records"
-      """
-    And the daemon is running
-    Then the file "~/records/audit.db" exists
-    And the file "~/records/digest.db" exists
-    And the file "~/.local/share/grith/audit/audit.db" does not exist
-
   @CONFIG-30
   Scenario: A running daemon keeps its settings
     Given the daemon is running

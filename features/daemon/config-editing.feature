@@ -35,7 +35,7 @@ Feature: Changing the user's configuration
         | supervisor.freeze_timeout_seconds  | 30        | 30          | 300 -> 30             |
         | llm.default_provider               | openai    | "openai"    | .*ollama.* -> .*openai |
 
-    @CONFIG-24
+    @CONFIG-24 @LEARN-7
     Scenario Outline: A key or value that is refused
       When I run `grith config set <key> <text>`
       Then the exit code is 1

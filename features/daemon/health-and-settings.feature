@@ -31,7 +31,7 @@ Feature: Health, plan and settings over HTTP
       And the file "locked" eventually exists
       And the daemon is running
 
-    @API-9 @SESSION-8
+    @API-9 @SESSION-8 @AUDIT-4
     Scenario: Another process has the writer lock
       When I send GET /api/health
       Then the JSON does not have {"audit_read_only": "@null or absent"}

@@ -184,13 +184,6 @@ Feature: The daemon learns to allow what people always approve
         | ceiling_filter_threshold = 3.5   |
         | max_auto_allow_raw_score = 3.9   |
 
-    @LEARN-7
-    Scenario: The settings cannot be changed by command
-      When I run `grith config set reputation.auto_allow_trust 0.5`
-      Then the exit code is not 0
-      When I run `grith config set proxy.auto_allow_threshold 3.5`
-      Then the exit code is 0
-
     @LEARN-18
     Scenario: Less trust is enough when the reduction reaches zero
       Six approvals give a trust of 0.875 and so a reduction of 4.125; five give 3.93.

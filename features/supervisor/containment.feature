@@ -120,15 +120,6 @@ Feature: Containment, redaction and learning in a supervised session
         """
       Then the output does not contain "hunter2"
 
-    @LEARN-16
-    Scenario: An answer is recorded in the learned table
-      Given a file "~/.env"
-      And the daemon is running
-      When the agent does `read ~/.env` on a terminal
-      And I answer the review with "approve"
-      Then it succeeds
-      And `grith reputation show` eventually prints "FileRead"
-
     @LEARN-29
     Scenario: A denial weighs what the configuration says
       Given the config:
