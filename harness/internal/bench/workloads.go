@@ -77,7 +77,7 @@ func searchIn(folder string) func(*lab) (Findings, error) {
 }
 
 func spawns(l *lab) (Findings, error) {
-	script := `i=0; while [ $i -lt 200 ]; do cat /dev/null || exit; i=$((i + 1)); done`
+	script := `i=0; while [ $i -lt 200 ]; do /bin/true || exit; i=$((i + 1)); done`
 	c, err := l.compareCommand(11, func() []string { return []string{"/bin/sh", "-c", script} })
 	return c.with(c.nearFloor(1.5)), err
 }
