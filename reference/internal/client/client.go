@@ -28,16 +28,17 @@ const (
 
 // Client calls one daemon. It is safe for concurrent use.
 type Client struct {
-	cfg      *config.Config
-	endpoint *endpoint
-	token    atomic.Pointer[string]
+	cfg       *config.Config
+	endpoint  *endpoint
+	transport http.RoundTripper
+	token     atomic.Pointer[string]
 
 	revival     sync.Mutex // held while the daemon is being started again; guards lastRevival
 	lastRevival time.Time  // of the last attempt, if that failed
 }
 
 func newClient(cfg *config.Config, e *endpoint) *Client {
-	c := &Client{cfg: cfg, endpoint: e.vouchedFor(cfg.Paths)}
+	c := &Client{cfg: cfg, endpoint: e, transport: e.vouchedFor(cfg.Paths)}
 	c.token.Store(new(instance.ReadToken(cfg.Paths.DaemonToken())))
 	return c
 }
@@ -99,7 +100,7 @@ func (c *Client) send(ctx context.Context, method, path, token string, body []by
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")
-	response, err := c.endpoint.transport.RoundTrip(request)
+	response, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return &unreachableError{err}
 	}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"grith-conformance/reference/internal/config"
@@ -22,6 +23,8 @@ type endpoint struct {
 	url       string
 	transport *http.Transport
 }
+
+const maxIdleConnections = 16
 
 // locate prefers the pid file's port to the configured one, since the settings may have changed
 // after the daemon started.
@@ -40,7 +43,7 @@ func newEndpoint(port int, certificate string) *endpoint {
 	address := fmt.Sprintf("127.0.0.1:%d", port)
 	// The transport has no Proxy, so the token cannot leave the machine through HTTP_PROXY.
 	e := &endpoint{port: port, url: "http://" + address, transport: &http.Transport{
-		MaxIdleConnsPerHost: 16,
+		MaxIdleConnsPerHost: maxIdleConnections,
 		IdleConnTimeout:     time.Minute,
 		DisableCompression:  true,
 		TLSNextProto:        map[string]func(string, *tls.Conn) http.RoundTripper{}, // no HTTP/2 to set up
@@ -54,12 +57,11 @@ func newEndpoint(port int, certificate string) *endpoint {
 
 var errUnclaimed = errors.New("what answers on the daemon's port is not this user's daemon")
 
-// vouchedFor returns the endpoint with connections that are kept only if a daemon holds this
+// vouchedFor returns a transport whose connections are kept only if a daemon holds this
 // user's lock. Anyone can take a free port, copy a health report and allow every call, also in
 // the middle of a session.
-func (e *endpoint) vouchedFor(paths config.Paths) *endpoint {
-	transport := e.transport.Clone()
-	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+func (e *endpoint) vouchedFor(paths config.Paths) http.RoundTripper {
+	dial := func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := new(net.Dialer).DialContext(ctx, network, address)
 		if err == nil && !instance.IsClaimed(paths) {
 			conn.Close()
@@ -67,7 +69,12 @@ func (e *endpoint) vouchedFor(paths config.Paths) *endpoint {
 		}
 		return conn, err
 	}
-	return &endpoint{port: e.port, url: e.url, transport: transport}
+	if strings.HasPrefix(e.url, "http://") {
+		return &directTransport{dial: dial}
+	}
+	transport := e.transport.Clone()
+	transport.DialContext = dial
+	return transport
 }
 
 // pinnedTo accepts only a certificate that is in the file. It is usually issued for a public
