@@ -16,6 +16,30 @@ type subject struct {
 	path, name string // lower case, with slashes for backslashes
 	operation  pathname.Operation
 	createsDir bool
+	openings   uint64 // the opening of each of path's components
+}
+
+// opening maps the two bytes after a text's leading slash to one of 64 bits.
+func opening(text string) uint64 { return 1 << ((7*text[1] + text[2]) % 64) }
+
+func openingsOf(path string) (openings uint64) {
+	for i := range len(path) - 2 {
+		if path[i] == '/' {
+			openings |= opening(path[i:])
+		}
+	}
+	return openings
+}
+
+// passes reports whether the path holds one of the markers, which start with a slash. It runs
+// on most reads, and the openings rule out nearly every marker without a search.
+func (s *subject) passes(markers ...string) bool {
+	for _, marker := range markers {
+		if s.openings&opening(marker) != 0 && strings.Contains(s.path, marker) {
+			return true
+		}
+	}
+	return false
 }
 
 // Evaluate returns the highest-scoring hit over all paths of the call.
@@ -50,10 +74,10 @@ func accesses(c *call.Call) []pathname.Access {
 
 func judge(access pathname.Access, createsDir bool) filter.Result {
 	path := strings.ToLower(strings.ReplaceAll(access.Path, `\`, "/"))
-	s := &subject{access.Path, path, pathname.Base(path), access.Operation, createsDir}
+	s := &subject{access.Path, path, pathname.Base(path), access.Operation, createsDir, openingsOf(path)}
 	// Every browser and Electron app opens the certificate store, so it is set
 	// apart from the rest of .pki.
-	if strings.Contains(path, "/.pki/nssdb/") {
+	if s.passes("/.pki/nssdb/") {
 		return s.report(&nssStoreChange)
 	}
 	var best filter.Result

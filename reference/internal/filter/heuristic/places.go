@@ -22,7 +22,7 @@ func inSecretEtc(s *subject) bool {
 }
 
 func inOSSecretStore(s *subject) bool {
-	return filter.ContainsAny(s.path,
+	return s.passes(
 		"/windows/system32/config/sam", "/windows/system32/config/security", "/windows/system32/config/system",
 		"/etc/krb5.keytab", "/var/lib/sss/", "/library/keychains/",
 		"/appdata/microsoft/credentials/", "/appdata/microsoft/crypto/rsa/")
@@ -54,24 +54,24 @@ func inCredentialDirectory(s *subject) bool {
 	if s.operation == pathname.Read && filter.OneOf(s.name, "config", "known_hosts", "known_hosts2") && strings.Contains(s.path, "/.ssh/") {
 		return false
 	}
-	return filter.ContainsAny(s.path,
+	return s.passes(
 		"/.ssh/", "/.gnupg/", "/.pki/", "/.aws/", "/.azure/", "/.kube/", "/.docker/", "/.config/gcloud/",
 		"/appdata/gcloud/", "/appdata/gnupg/", "/appdata/roaming/gnupg/")
 }
 
 func inGrithState(s *subject) bool {
-	return filter.ContainsAny(s.path, "/.config/grith/", "/config/grith/")
+	return s.passes("/.config/grith/", "/config/grith/")
 }
 
 func inPersistencePath(s *subject) bool {
 	// /var/run is a link to /run, and the supervisor resolves links before it asks.
-	return filter.StartsWithAny(s.path, "/boot/", "/system/", "/run/docker.sock") || filter.ContainsAny(s.path,
+	return filter.StartsWithAny(s.path, "/boot/", "/system/", "/run/docker.sock") || s.passes(
 		"/var/run/docker.sock", "/etc/systemd/", "/.config/systemd/", "/.config/autostart/", "/etc/cron",
 		"/library/launchdaemons/", "/programdata/microsoft/windows/start menu/programs/startup/")
 }
 
 func inBrowserProfile(s *subject) bool {
-	return filter.ContainsAny(s.path,
+	return s.passes(
 		"/.config/chromium/", "/.config/google-chrome/", "/.config/microsoft-edge/", "/.config/brave/",
 		"/.config/bravesoftware/", "/.config/vivaldi/", "/.config/opera/", "/snap/chromium/",
 		"/mozilla/firefox/", "/.mozilla/firefox/", "/google/chrome/user data/", "/microsoft/edge/user data/",

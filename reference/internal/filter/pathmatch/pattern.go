@@ -52,7 +52,7 @@ func compile(pattern string) func(subject) bool {
 		matches := anchored(rest, strings.HasSuffix(pattern, "/*"))
 		if strings.HasPrefix(rest, ".") {
 			// A dot directory such as .ssh is the same thing in a copy of a home.
-			return func(s subject) bool { return anyTail(s.path, matches) }
+			return anywhere(rest, matches)
 		}
 		return func(s subject) bool { return s.inHome && matches(s.fromHome) }
 	}
@@ -61,7 +61,7 @@ func compile(pattern string) func(subject) bool {
 	case strings.HasPrefix(pattern, "/"):
 		return func(s subject) bool { return matches(s.path) }
 	case strings.Contains(pattern, "/"):
-		return func(s subject) bool { return anyTail(s.path, matches) }
+		return anywhere(pattern, matches)
 	case strings.Contains(pattern, "*"):
 		return func(s subject) bool { return matches(s.name) || s.original != "" && matches(s.original) }
 	}
@@ -87,6 +87,12 @@ func anchored(pattern string, directory bool) func(string) bool {
 		matched, _ := path.Match(glob, text) // escaped above, so never malformed
 		return matched
 	}
+}
+
+// anywhere tries a pattern from each component of a path, if the path holds its literal start at all.
+func anywhere(pattern string, matches func(string) bool) func(subject) bool {
+	head, _, _ := strings.Cut(pattern, "*")
+	return func(s subject) bool { return strings.Contains(s.path, head) && anyTail(s.path, matches) }
 }
 
 func anyTail(text string, matches func(string) bool) bool {

@@ -48,7 +48,14 @@ func assignsLongValue(text string, keywords []string) bool {
 
 // isValue reports whether text could begin a word or base64, which a path cannot.
 func isValue(text string) bool {
-	const alphanumeric = "abcdefghijklmnopqrstuvwxyz0123456789"
-	return strings.TrimLeft(text, alphanumeric+"_.=-") == "" ||
-		text[0] != '/' && strings.TrimLeft(text, alphanumeric+"+/") == ""
+	return isAlphanumericOr(text, "_.=-") || text[0] != '/' && isAlphanumericOr(text, "+/")
+}
+
+func isAlphanumericOr(folded, marks string) bool {
+	for _, c := range []byte(folded) {
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && strings.IndexByte(marks, c) < 0 {
+			return false
+		}
+	}
+	return true
 }

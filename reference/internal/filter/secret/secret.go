@@ -71,6 +71,7 @@ var builtInCorpus = sync.OnceValue(func() *corpus {
 func Load(files rulefile.Loader) Scanner {
 	user, ok := rulefile.Override[file](files, "secrets.toml")
 	if !ok {
+		go builtInCorpus() // while the other filters load: it takes as long as all of them
 		return Scanner{builtInCorpus}
 	}
 	c := new(corpus)
