@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 )
 
@@ -28,13 +29,28 @@ const (
 // for JSON that does not fit.
 func Decode(w http.ResponseWriter, r *http.Request, value any) bool {
 	body, ok := ReadBody(w, r, MaxBodyBytes)
-	return ok && unmarshal(w, r, body, value)
+	return ok && isAcceptable(w, r, body) && unmarshal(w, body, value)
+}
+
+// DecodeFast is Decode for the routes that every scored call passes through. It tries a decoder
+// that takes half the time. That one is the stricter, so Decode's has the last word on a refusal.
+func DecodeFast[T any](w http.ResponseWriter, r *http.Request) (value T, ok bool) {
+	body, ok := ReadBody(w, r, MaxBodyBytes)
+	if !ok || !isAcceptable(w, r, body) {
+		return value, false
+	}
+	if jsonv2.Unmarshal(body, &value) == nil {
+		return value, true
+	}
+	var afresh T
+	ok = unmarshal(w, body, &afresh)
+	return afresh, ok
 }
 
 // DecodeOptional is Decode for a route whose body may be left out.
 func DecodeOptional(w http.ResponseWriter, r *http.Request, value any) bool {
 	body, ok := ReadBody(w, r, MaxBodyBytes)
-	return ok && (len(body) == 0 || unmarshal(w, r, body, value))
+	return ok && (len(body) == 0 || isAcceptable(w, r, body) && unmarshal(w, body, value))
 }
 
 // MissingField answers for a body that lacks a required field.
@@ -76,7 +92,7 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, bool
 	return nil, false
 }
 
-func unmarshal(w http.ResponseWriter, r *http.Request, body []byte, value any) bool {
+func isAcceptable(w http.ResponseWriter, r *http.Request, body []byte) bool {
 	if !isJSON(r.Header.Get("Content-Type")) {
 		Text(w, http.StatusUnsupportedMediaType, "the request needs `Content-Type: application/json`")
 		return false
@@ -85,6 +101,10 @@ func unmarshal(w http.ResponseWriter, r *http.Request, body []byte, value any) b
 		Text(w, http.StatusBadRequest, fmt.Sprintf("invalid JSON: nested more than %d levels deep", maxNesting))
 		return false
 	}
+	return true
+}
+
+func unmarshal(w http.ResponseWriter, body []byte, value any) bool {
 	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), value)
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
 		Text(w, http.StatusBadRequest, "invalid JSON: "+err.Error())

@@ -58,11 +58,11 @@ func (h handlers) ingest(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h handlers) ingestBatch(w http.ResponseWriter, r *http.Request) {
-	var body struct {
+	body, ok := api.DecodeFast[struct {
 		Records []incoming `json:"records"`
-	}
+	}](w, r)
 	switch {
-	case !api.Decode(w, r, &body):
+	case !ok:
 	case body.Records == nil:
 		api.MissingField(w, "records")
 	case len(body.Records) == 0:

@@ -3,6 +3,7 @@ package intercept
 import (
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -30,11 +31,29 @@ func (t Thread) Args() ([]string, error) { return t.nulSeparated("cmdline") }
 func (t Thread) Environ() ([]string, error) { return t.nulSeparated("environ") }
 
 func (t Thread) nulSeparated(entry string) ([]string, error) {
-	data, err := os.ReadFile(t.proc(entry))
+	data, err := readProc(t.proc(entry))
 	if len(data) == 0 {
 		return nil, err
 	}
 	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00"), nil
+}
+
+// readProc is os.ReadFile without the six syscalls that offer a file to the
+// runtime's poller and ask its size, which /proc does not know.
+func readProc(path string) ([]byte, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(fd)
+	for data := []byte(nil); ; {
+		data = slices.Grow(data, 1024)
+		n, err := unix.Read(fd, data[len(data):cap(data)])
+		if n <= 0 {
+			return data, err
+		}
+		data = data[:len(data)+n]
+	}
 }
 
 // Parent returns the id of the process's parent, or 0 if it cannot be told.
@@ -47,7 +66,7 @@ func (t Thread) status() status { return readStatus(t.proc("status")) }
 
 // readStatus gives an empty status for a thread that has gone.
 func readStatus(path string) status {
-	data, _ := os.ReadFile(path)
+	data, _ := readProc(path)
 	return status(data)
 }
 

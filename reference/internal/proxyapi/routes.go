@@ -38,8 +38,8 @@ func (s *Service) Routes() []api.Route {
 }
 
 func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
-	var request EvaluateRequest
-	if !api.Decode(w, r, &request) {
+	request, ok := api.DecodeFast[EvaluateRequest](w, r)
+	if !ok {
 		return
 	}
 	ctx := request.Context

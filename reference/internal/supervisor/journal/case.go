@@ -99,6 +99,7 @@ func (c *Case) Settle(scored *call.Context, d *proxy.Decision, outcome Outcome, 
 	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), &outcome.Word
 	record.EvaluationTimeMS = milliseconds(d.Elapsed)
 	record.FilterScores = make(map[string]float64, len(d.Results))
+	record.FilterResults = make([]audit.FilterResult, 0, len(d.Results))
 	for _, r := range d.Results {
 		record.FilterScores[r.Filter] = r.Score
 		record.FilterResults = append(record.FilterResults, audit.FilterResult{
