@@ -98,10 +98,18 @@ func newTree(take func(*Tree) error) (*Tree, error) {
 // PID returns the id of the root process.
 func (t *Tree) PID() int { return t.root }
 
+// minProcessors leaves the Go runtime some to spare while the tracer and the
+// listener each hold one in a syscall. With none idle, it would take theirs
+// away between any two calls, and wake a thread to look for work each time.
+const minProcessors = 4
+
 // Run lets the tree go, and supervises it until every process has gone. It
 // returns how the root ended. Call it once, even after Kill or Detach.
 func (t *Tree) Run(handler Handler) (syscall.WaitStatus, error) {
 	t.handler = handler
+	if runtime.GOMAXPROCS(0) < minProcessors {
+		runtime.GOMAXPROCS(minProcessors)
+	}
 	if t.listener != nil {
 		stop := t.listener.serve(t)
 		defer stop()
