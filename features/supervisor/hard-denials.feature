@@ -58,6 +58,14 @@ Feature: Hard denials
         | socket(0x100000010, SOCK_RAW, 4) |
         | ioctl(-1, 0x100005412, "a")      |
 
+      @HARD-17
+      Examples: Transports that would carry data out unjudged
+        | call                                       |
+        | socket(AF_VSOCK, SOCK_STREAM, 0)           |
+        | socket(AF_BLUETOOTH, SOCK_STREAM, 3)       |
+        | socket(AF_INET, SOCK_STREAM, IPPROTO_SCTP) |
+        | socket(AF_INET6, SOCK_SEQPACKET, 0)        |
+
       @HARD-15
       Examples: Typing into a terminal
         | call                      |

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
-
-	"grith-conformance/reference/internal/intercept/trap"
 )
 
 const (
@@ -46,13 +44,27 @@ func socketDecoders() map[string]decoder {
 }
 
 func decodeSocket(c *trapped) Op {
-	domain := c.int(0)
-	if domain == unix.AF_PACKET ||
-		domain == unix.AF_NETLINK && c.int(2) != unix.NETLINK_ROUTE ||
-		domain == unix.AF_INET && c.int(1)&trap.SocketTypeBits == unix.SOCK_PACKET { // the old spelling of AF_PACKET
-		return Hazard{RawSocket}
+	const typeBits = 0xf // the rest are flags
+	if isJudgeable(c.int(0), c.int(1)&typeBits, c.int(2)) {
+		return nil
 	}
-	return nil
+	return Hazard{RawSocket}
+}
+
+// isJudgeable reports whether a socket stays on this machine, or can reach a
+// peer only by a trapped call with an address that we can read.
+func isJudgeable(domain, kind, protocol int) bool {
+	switch domain {
+	case unix.AF_UNIX, unix.AF_ALG:
+		return true
+	case unix.AF_NETLINK:
+		return protocol == unix.NETLINK_ROUTE
+	case unix.AF_INET, unix.AF_INET6:
+		// SOCK_PACKET is the old spelling of AF_PACKET. SCTP, which is also what
+		// SOCK_SEQPACKET means here, can connect through setsockopt.
+		return kind != unix.SOCK_PACKET && kind != unix.SOCK_SEQPACKET && protocol != unix.IPPROTO_SCTP
+	}
+	return false
 }
 
 // socket describes the call's first argument.

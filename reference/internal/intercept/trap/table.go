@@ -58,11 +58,7 @@ var Table = []Row{
 	{Name: "open_tree_attr", AMD64: 467, ARM64: 467},
 
 	// Sockets. Descriptors are looked up when used, so close, dup and fcntl need no trap.
-	{Name: "socket", AMD64: 41, ARM64: 198, When: []Condition{
-		{Arg: 0, Mask: intBits, Value: unix.AF_PACKET},
-		{Arg: 0, Mask: intBits, Value: unix.AF_NETLINK},
-		{Arg: 1, Mask: SocketTypeBits, Value: unix.SOCK_PACKET},
-	}},
+	{Name: "socket", AMD64: 41, ARM64: 198, Fast: true},
 	{Name: "connect", AMD64: 42, ARM64: 203},
 	{Name: "bind", AMD64: 49, ARM64: 200},
 	{Name: "listen", AMD64: 50, ARM64: 201},

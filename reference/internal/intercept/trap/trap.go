@@ -22,8 +22,6 @@ const (
 	// Mark is the data of our SECCOMP_RET_TRACE, which tells it from one
 	// returned by a tracee's own filter.
 	Mark = 0x6772
-	// SocketTypeBits is the part of socket's second argument that is not flags.
-	SocketTypeBits = 0xf
 
 	// The kernel ignores the upper half of an int argument, so a condition must.
 	intBits = 0xffffffff
