@@ -95,6 +95,20 @@ func (t *Tree) Detach() {
 		for _, thread := range t.threads() {
 			_ = unix.PtraceInterrupt(thread.TID)
 			t.denyHolds(thread)
+			if thread.exiting {
+				t.forget(thread.TID)
+			}
 		}
 	})
+}
+
+func (r request) endsThread() bool { return !r.foreign && r.number == unix.SYS_EXIT }
+
+// letExit prepares for a first thread that ends before the others. Its zombie
+// can be neither waited for nor detached, so Detach leaves it to the end of the
+// tracer, which PTRACE_O_EXITKILL would turn into the end of the process.
+func (t *Tree) letExit(thread *tracee) {
+	thread.exiting = true
+	_ = unix.PtraceSetOptions(thread.TID, traceOptions)
+	t.resume(thread, 0)
 }

@@ -106,6 +106,8 @@ func (t *Tree) onSyscall(thread *tracee) {
 	case info.op == unix.PTRACE_SYSCALL_INFO_SECCOMP && (t.attached || info.filterData != trap.Mark):
 		// The tracee's own filter asked for a tracer, and would have found none.
 		t.release(thread, Fail(unix.ENOSYS))
+	case t.attached && info.request().endsThread():
+		t.letExit(thread)
 	default:
 		t.judge(t.decode(thread, info.request(), nil))
 	}

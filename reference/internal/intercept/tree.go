@@ -70,6 +70,7 @@ type tracee struct {
 	allowedExec Exec
 	afterwards  func(result int64) // waits for the end of the current call
 	killOnExit  bool               // an attached thread has been given PTRACE_O_EXITKILL
+	exiting     bool               // an attached thread has called exit, and will not stop again
 }
 
 // newTree runs take, and later the whole trace, on one OS thread: the kernel

@@ -241,6 +241,45 @@ func TestAttachTakesDescendantsAndDetachLetsThemGo(t *testing.T) {
 	assert.Equal(t, "cat: file: Operation not permitted\ncat: last: Operation not permitted\ncontent\n", string(output))
 }
 
+func init() {
+	programs["first thread leaves"] = func() error {
+		go func() {
+			for !(Thread{TID: os.Getpid()}).isZombie() {
+				runtime.Gosched()
+			}
+			_, _ = os.ReadFile("last")
+			_, _ = fmt.Scanln()
+			os.Exit(0)
+		}()
+		_, _ = fmt.Scanln()
+		_, _, errno := unix.Syscall(unix.SYS_EXIT, 0, 0, 0)
+		return errno
+	}
+}
+
+func TestDetachLeavesAProcessWhoseFirstThreadHasEnded(t *testing.T) {
+	r := newTrial(t, true)
+	command := programCommand(t, "first thread leaves")
+	program := exec.Command(command.Path)
+	program.Dir, program.Env = r.dir, command.Env
+	input, err := program.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, program.Start())
+	r.decide = func(event *Event) Verdict {
+		if r.opens(event, "last") {
+			return holdUntilWithdrawn(r.tree.Detach)
+		}
+		return Allow()
+	}
+	r.tree, err = Attach(program.Process.Pid)
+	require.NoError(t, err)
+	fmt.Fprintln(input)
+	_, err = r.tree.Run(r)
+	require.NoError(t, err)
+	fmt.Fprintln(input)
+	assert.NoError(t, program.Wait())
+}
+
 func TestAttachReportsAMissingProcess(t *testing.T) {
 	_, err := Attach(1 << 30)
 	assert.ErrorIs(t, err, unix.ESRCH)
