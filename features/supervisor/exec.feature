@@ -292,6 +292,18 @@ Feature: Running a tool under exec
 
   Rule: The daemon may go away
 
+    @EXEC-40
+    Scenario: Taint outlives the daemon that recorded it
+      Given the daemon is running
+      And a secret in "~/.npmrc"
+      And exec has the flags "--allow-queued"
+      When the agent does `clean = connect 192.0.2.1:443; secret = read ~/.npmrc; pause; connect 192.0.2.2:443`
+      And the daemon is killed
+      And the agent goes on
+      Then `clean` is not refused
+      And `secret` succeeds
+      And it fails with EPERM
+
     @EXEC-30
     Scenario: A scored call starts a dead daemon again
       Given the daemon is running

@@ -32,6 +32,7 @@ type Client struct {
 	endpoint  *endpoint
 	transport http.RoundTripper
 	token     atomic.Pointer[string]
+	epoch     atomic.Uint64
 
 	revival     sync.Mutex // held while the daemon is being started again; guards lastRevival
 	lastRevival time.Time  // of the last attempt, if that failed
@@ -84,6 +85,7 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 			if fresh == token {
 				return err
 			}
+			c.epoch.Add(1) // first, so that whoever gets through with the new token sees it
 			c.token.Store(&fresh)
 		case refused.Status == http.StatusTooManyRequests && strings.Contains(refused.Body, `"RATE_LIMITED"`):
 			time.Sleep(throttlePause)
@@ -124,6 +126,9 @@ func (c *Client) send(ctx context.Context, method, path, token string, body []by
 type unreachableError struct{ error }
 
 func (e *unreachableError) Unwrap() error { return e.error }
+
+// Epoch changes before any answer comes from a restarted daemon, since each has a token of its own.
+func (c *Client) Epoch() uint64 { return c.epoch.Load() }
 
 // Port is where the daemon listens.
 func (c *Client) Port() int { return c.endpoint.port }

@@ -78,6 +78,7 @@ type Session struct {
 	reported  reported
 	informed  reported
 	spree     spree
+	tainting  taintingReads
 	holds     holds
 
 	rootExited chan struct{}

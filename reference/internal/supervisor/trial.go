@@ -167,7 +167,7 @@ func (s *Session) evaluate(t *trial) (err error) {
 }
 
 func (s *Session) ask(scored *call.Context) (proxy.Decision, error) {
-	evaluation, err := s.daemon.Evaluate(context.Background(), scored)
+	evaluation, err := s.tainting.evaluate(s.daemon, scored)
 	s.watched.Store(evaluation.Watched)
 	if evaluation.Contained && !s.contained.Swap(true) {
 		slog.Warn("the session is contained: from now on every call is scored", "after", journal.Excerpt(scored.Call.String(), noticeText))

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	lifetime = time.Hour
+	// Lifetime is how long a path stays tainted.
+	Lifetime = time.Hour
 	// maxEntries bounds each table of a ledger. The scope's level is kept apart, so a flood cannot wash it out.
 	maxEntries = 1024
 	// longestPath is Linux's limit: a longer argument names no file.
@@ -32,7 +33,7 @@ type ledger struct {
 	piped      bool
 }
 
-func live(registered, now time.Time) bool { return now.Sub(registered) <= lifetime }
+func live(registered, now time.Time) bool { return now.Sub(registered) <= Lifetime }
 
 // put adds to a bounded table. When it is full an arbitrary entry makes room, so that no one can choose which.
 func put[K comparable, V any](table *map[K]V, key K, value V) {

@@ -18,6 +18,8 @@ const (
 	sinkScore       = 3.0
 	proximityScore  = 1.5
 	proximityWindow = 30 * time.Second
+
+	sourceCategoryKey = "taint_source_category"
 )
 
 // Tracker is the filter.
@@ -92,7 +94,17 @@ func (e evaluation) read(path string) filter.Result {
 		put(&e.processes, pid, max(level, e.processes[pid]))
 	}
 	_, category := classify(path)
-	return filter.Result{Metadata: map[string]any{"taint_source_category": category}}
+	return filter.Result{Metadata: map[string]any{sourceCategoryKey: category}}
+}
+
+// SourceCategory returns the kind of secret that a call with these results has read, or "" if it tainted nothing.
+func SourceCategory(results []filter.Result) string {
+	for _, result := range results {
+		if category, ok := result.Metadata[sourceCategoryKey].(string); ok {
+			return category
+		}
+	}
+	return ""
 }
 
 // taint registers path at the higher of its own level and the one that it inherits, and returns that level.
