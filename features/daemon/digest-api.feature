@@ -164,6 +164,20 @@ Feature: The review queue over HTTP
       Then the output matches "(?s)/home/u/.ssh/config.*supervisor:agent.*/usr/bin/make deploy.*\\*://a.example/\\*.*b.example:443"
       And the output does not match "(?s)ssh/config.*ssh/config"
 
+    @DIGEST-41
+    Scenario Outline: Allow-always says when it cannot remember
+      Given the review queue receives:
+        | name | tool_call_type | arguments_summary |
+        | odd  | <type>         | <summary>         |
+      When I send POST /api/digest/${uuid:odd}/allow-always with {}
+      Then the JSON has {"status": "approved", "warning": "@contains allowlist"}
+      And the file "~/.config/grith/filters/allowlist.toml" does not exist
+
+      Examples:
+        | type        | summary       |
+        | FileRead    | /home/u/*     |
+        | NamespaceOp | unshare flags |
+
     @DIGEST-11
     Scenario: Unlocking says whether there was a containment to lift
       When I send POST /api/digest/${uuid:item}/unlock-egress with {}

@@ -36,7 +36,12 @@ func (c *Client) Resolve(ctx context.Context, id uuid.UUID, answer digest.Answer
 
 // Review gives a person's answer. It returns digest.ErrWrongState if another came first.
 func (c *Client) Review(ctx context.Context, id uuid.UUID, verb digest.Verb) error {
-	return wrongState(c.Do(ctx, http.MethodPost, itemsPath+"/"+id.String()+"/"+verb.Name, struct{}{}, nil))
+	var answer digest.Reviewed
+	err := c.Do(ctx, http.MethodPost, itemsPath+"/"+id.String()+"/"+verb.Name, struct{}{}, &answer)
+	if answer.Warning != "" {
+		return answer.Warning
+	}
+	return wrongState(err)
 }
 
 func wrongState(err error) error {

@@ -42,8 +42,15 @@ type Reviewer struct {
 	AllowlistPath string
 }
 
+// A Warning is the error of an answer that was stored, but does less than its verb promises.
+type Warning string
+
+func (w Warning) Error() string { return string(w) }
+
+const notRemembered = "Approved, but not added to the allowlist: "
+
 // Review records a person's answer and returns the item as it now stands. If the answer was stored but its allowlist
-// entry was not, both the item and an error are returned.
+// entry was not, both the item and a Warning are returned.
 func (q *Queue) Review(id uuid.UUID, verb Verb, by Reviewer) (Item, error) {
 	item, err := q.Get(id)
 	if err != nil {
@@ -59,10 +66,12 @@ func (q *Queue) Review(id uuid.UUID, verb Verb, by Reviewer) (Item, error) {
 	if err != nil || verb != AllowAlways {
 		return item, err
 	}
-	if target, ok := item.call(); ok {
-		if _, err := allowlist.Remember(by.AllowlistPath, &target, item.PluginID); err != nil {
-			return item, fmt.Errorf("approved, but not added to the allowlist: %w", err)
-		}
+	target, ok := item.call()
+	if !ok {
+		return item, Warning(notRemembered + "no pattern describes this " + string(target.Type))
+	}
+	if err := allowlist.Remember(by.AllowlistPath, &target, item.PluginID); err != nil {
+		return item, Warning(notRemembered + err.Error())
 	}
 	return item, nil
 }
@@ -89,8 +98,6 @@ func (item *Item) call() (call.Call, bool) {
 		port, err := strconv.ParseUint(digits, 10, 16)
 		c.Address, c.Port = address, uint16(port)
 		return c, err == nil
-	case call.DNSQuery:
-		c.Domain, c.QueryType = cutLast(summary, " ")
 	default:
 		return c, false
 	}

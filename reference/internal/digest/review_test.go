@@ -17,7 +17,6 @@ func TestTheSummaryGivesBackWhatTheAllowlistNeeds(t *testing.T) {
 		{Type: call.FileRename, OldPath: "/a", NewPath: "/b"},
 		{Type: call.HTTPRequest, Method: "GET", URL: "https://a.example/b c"},
 		{Type: call.NetConnect, Address: "::1", Port: 443},
-		{Type: call.DNSQuery, Domain: "a.example", QueryType: "TXT"},
 		{Type: call.ProcessSpawn, Command: "/bin/true"},
 	} {
 		recovered, ok := (&Item{ToolCallType: string(c.Type), ArgumentsSummary: c.Detail()}).call()
@@ -46,6 +45,6 @@ func TestAnApprovalStandsWhenTheAllowlistCannotBeWritten(t *testing.T) {
 	require.NoError(t, err)
 
 	item, err = queue.Review(item.ID, AllowAlways, Reviewer{AllowlistPath: broken})
-	require.ErrorContains(t, err, "approved, but not added to the allowlist")
+	require.ErrorContains(t, err, "Approved, but not added to the allowlist")
 	require.Equal(t, Approved, item.Status)
 }

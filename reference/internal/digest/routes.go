@@ -69,11 +69,13 @@ func (s *Server) list(w http.ResponseWriter, r *http.Request) {
 	}{items, counts.Pending + counts.Escalated, counts.Pending, counts.Escalated, paging})
 }
 
-type reviewAnswer struct {
+// Reviewed is the answer of the routes that review an item.
+type Reviewed struct {
 	Status              string    `json:"status"`
 	ID                  uuid.UUID `json:"id"`
 	Action              string    `json:"action,omitempty"`
 	ContainmentReleased *bool     `json:"containment_released,omitempty"`
+	Warning             Warning   `json:"warning,omitempty"`
 }
 
 func (s *Server) review(verb Verb, by string) http.HandlerFunc {
@@ -85,7 +87,7 @@ func (s *Server) review(verb Verb, by string) http.HandlerFunc {
 		if !ok || !api.DecodeOptional(w, r, &body) {
 			return
 		}
-		answer := reviewAnswer{Status: cmp.Or(verb.reply, string(verb.status)), ID: id}
+		answer := Reviewed{Status: cmp.Or(verb.reply, string(verb.status)), ID: id}
 		if verb.namesAction {
 			answer.Action = verb.action
 		}
@@ -94,6 +96,8 @@ func (s *Server) review(verb Verb, by string) http.HandlerFunc {
 			s.announce(item)
 		}
 		switch {
+		case errors.As(err, &answer.Warning):
+			api.JSON(w, http.StatusOK, answer)
 		case errors.Is(err, ErrNotFound):
 			api.Error(w, http.StatusNotFound, "NOT_FOUND", fmt.Sprintf("%v: %s", err, id))
 		case errors.Is(err, ErrWrongState):

@@ -62,6 +62,8 @@ func (r *review) press(key byte) (bool, error) {
 	if verb, done, ok := verbFor(key); ok {
 		if err := r.answer(r.items[r.current], verb); errors.Is(err, digest.ErrWrongState) {
 			done = "Unchanged, as it was answered elsewhere"
+		} else if warning, ok := errors.AsType[digest.Warning](err); ok {
+			done = printable.Line(string(warning))
 		} else if err != nil {
 			return false, err
 		}

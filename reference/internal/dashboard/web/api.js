@@ -29,8 +29,7 @@ export async function pair(code) {
 /** Does something for the user, says how it went, and has the page refreshed. */
 export async function act(path, done) {
   try {
-    await post(path);
-    toast(done);
+    toast((await post(path)).warning ?? done);
   } catch (error) {
     toast(`Not done: ${error.message}`);
   }

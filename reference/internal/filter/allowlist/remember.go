@@ -17,28 +17,26 @@ import (
 )
 
 // Remember adds an allow entry for the call, scoped to its plugin, to the file
-// at path, unless it is there already. It returns the pattern, which is empty
-// for a call that no pattern can match. A file that does not load is left alone.
-func Remember(path string, c *call.Call, plugin string) (string, error) {
-	added := entry{Pattern: patternFor(c), Plugins: []string{plugin}}
-	if added.Pattern == "" {
-		return "", nil
+// at path, unless it is there already. A file that does not load is left alone.
+func Remember(path string, c *call.Call, plugin string) error {
+	pattern, err := patternFor(c)
+	if err != nil {
+		return err
 	}
-	if !utf8.ValidString(added.Pattern) {
-		return "", fmt.Errorf("%s cannot hold %q, which is not UTF-8", path, added.Pattern)
-	}
+	added := entry{Pattern: pattern, Plugins: []string{plugin}}
+	defer atomicfile.Lock(path)()
 	file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+		return err
 	}
 	if slices.ContainsFunc(file.Rules.Allow, added.equals) {
-		return added.Pattern, nil
+		return nil
 	}
 	text, err := withEntry(file, added)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return added.Pattern, atomicfile.Write(path, text)
+	return atomicfile.Write(path, text)
 }
 
 func (e entry) equals(other entry) bool {
@@ -59,9 +57,18 @@ func withEntry(file rulefile.File[Lists], added entry) ([]byte, error) {
 	return toml.Marshal(file.Rules)
 }
 
-func patternFor(c *call.Call) string {
-	if parsed, err := url.Parse(c.URL); c.Type == call.HTTPRequest && err == nil && parsed.Host != "" {
-		return "*://" + strings.TrimSuffix(parsed.Host, ":"+parsed.Port()) + "/*"
+func patternFor(c *call.Call) (string, error) {
+	target := targetOf(c)
+	switch parsed, err := url.Parse(c.URL); {
+	case target == "":
+		return "", fmt.Errorf("no pattern applies to a %s", c.Type)
+	case !utf8.ValidString(target):
+		return "", errors.New("the target is not UTF-8")
+	case c.Type == call.HTTPRequest && err == nil && parsed.Host != "":
+		return "*://" + strings.TrimSuffix(parsed.Host, ":"+parsed.Port()) + "/*", nil
+	case strings.HasPrefix(target, "*") || strings.HasSuffix(target, "*"):
+		// The tool chooses the names, and a pattern has no way to quote.
+		return "", errors.New("the * in the target would be read as a wildcard")
 	}
-	return targetOf(c)
+	return target, nil
 }

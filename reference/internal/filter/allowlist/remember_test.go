@@ -3,8 +3,11 @@ package allowlist
 import (
 	"os"
 	"path/filepath"
+	"strconv"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"grith-conformance/reference/internal/call"
@@ -20,9 +23,7 @@ func TestRememberKeepsWhatTheUserWrote(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "allowlist.toml")
 		require.NoError(t, os.WriteFile(path, []byte(before), 0o600))
 		for range 2 {
-			pattern, err := Remember(path, &request, "codex")
-			require.NoError(t, err)
-			require.Equal(t, "*://example.net/*", pattern)
+			require.NoError(t, Remember(path, &request, "codex"))
 		}
 		file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
 		require.NoError(t, err)
@@ -35,9 +36,24 @@ func TestRememberKeepsWhatTheUserWrote(t *testing.T) {
 func TestRememberLeavesABrokenFileAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "allowlist.toml")
 	require.NoError(t, os.WriteFile(path, []byte("allow = ["), 0o600))
-	_, err := Remember(path, &call.Call{Type: call.FileRead, Path: "/a"}, "codex")
+	err := Remember(path, &call.Call{Type: call.FileRead, Path: "/a"}, "codex")
 	require.ErrorContains(t, err, "allowlist.toml:1")
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.Equal(t, "allow = [", string(text))
+}
+
+func TestAnswersGivenAtOnceAreAllKept(t *testing.T) {
+	const answers = 8
+	path := filepath.Join(t.TempDir(), "allowlist.toml")
+	var reviewers sync.WaitGroup
+	for i := range answers {
+		reviewers.Go(func() {
+			assert.NoError(t, Remember(path, &call.Call{Type: call.FileRead, Path: "/" + strconv.Itoa(i)}, "codex"))
+		})
+	}
+	reviewers.Wait()
+	file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
+	require.NoError(t, err)
+	require.Len(t, file.Rules.Allow, answers)
 }
