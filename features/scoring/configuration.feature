@@ -180,6 +180,13 @@ Feature: Layers of configuration
       Then stderr contains ".grith/config.toml"
       And the exit code is 1
 
+    @CONFIG-18
+    Scenario: A pipe in the place of the project's file hangs nothing
+      Given I have run `mkdir .grith && mkfifo .grith/config.toml`
+      When I run `grith proxy test '{"type":"FileRead","path":"/a"}'`
+      Then stderr contains ".grith/config.toml"
+      And the exit code is 1
+
   Rule: Files as people write them
 
     @CONFIG-5

@@ -337,13 +337,13 @@ Feature: Denials, holds and answers
       And I answer the review with "learn"
       And the command ends
       Then it succeeds
-      And the file "~/.local/share/grith/supervisor.log" contains "learned_rules.toml: <cause>"
+      And the file "~/.local/share/grith/supervisor.log" contains "learned_rules.toml<cause>"
       And the file "~/.config/grith/learned_rules.toml" is unchanged
 
       Examples:
-        | line        | cause              |
-        | [[rules     | line 2             |
-        | version = 2 | version 2 is newer |
+        | line        | cause                |
+        | [[rules     | :2:                  |
+        | version = 2 | : version 2 is newer |
 
   Rule: A deletion spree outside the project needs a person
 

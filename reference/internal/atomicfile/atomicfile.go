@@ -26,20 +26,16 @@ func WriteVolatile(path string, content []byte) error {
 }
 
 // Lock makes processes take turns to read, change and write the file at path. It locks the
-// directory, since the file itself is replaced.
-func Lock(path string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
+// directory, since the file itself is replaced. Where the directory cannot be made, the write
+// will say why; where it cannot be locked, as on NFS, the change goes ahead.
+func Lock(path string) (unlock func()) {
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	dir, err := os.Open(filepath.Dir(path))
 	if err != nil {
-		return nil, err
+		return func() {}
 	}
-	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
-		dir.Close()
-		return nil, &os.PathError{Op: "lock", Path: dir.Name(), Err: err}
-	}
-	return func() { dir.Close() }, nil
+	_ = syscall.Flock(int(dir.Fd()), syscall.LOCK_EX)
+	return func() { dir.Close() }
 }
 
 func replace(path string, content []byte, flush func(*os.File) error) error {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -15,7 +14,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/atomicfile"
 	"grith-conformance/reference/internal/printable"
@@ -74,24 +72,12 @@ func Set(path, key, text string) (was, now string, err error) {
 	return was, now, err
 }
 
-// lockDirectory keeps two edits from losing each other's change. Where the directory cannot be
-// made, the write will say why; where it cannot be locked, as on NFS, the edit goes ahead.
-func lockDirectory(dir string) (unlock func()) {
-	_ = os.MkdirAll(dir, 0o700)
-	handle, err := os.Open(dir)
-	if err != nil {
-		return func() {}
-	}
-	_ = unix.Flock(int(handle.Fd()), unix.LOCK_EX)
-	return func() { handle.Close() }
-}
-
 // Edit lets change alter the settings of one file, and saves those that it altered and any that
 // are named. The rest of the file stays as it is, comments included, and no other layer leaks
 // into it. A missing config.toml starts as the commented defaults, since grith, which reads the
 // same file, refuses a sparse one.
 func Edit(path string, change func(*Config) error, named ...string) error {
-	defer lockDirectory(filepath.Dir(path))()
+	defer atomicfile.Lock(path)()
 	original, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = nil; filepath.Base(path) == userFile {

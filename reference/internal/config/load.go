@@ -5,9 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -15,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/textfile"
 )
 
 //go:embed default.toml
@@ -22,8 +21,8 @@ var defaultFile []byte
 
 const (
 	projectFile = ".grith/config.toml"
-	// maxFileBytes is a hundred times the size of a file that sets every key.
-	maxFileBytes = 1 << 20
+	// maxFileMiB is a hundred times the size of a file that sets every key.
+	maxFileMiB = 1
 )
 
 // Options are the parts of the command line that bear on the configuration.
@@ -96,25 +95,13 @@ func (c *Config) applyFile(path string, warn func(string)) error {
 }
 
 func readFile(path string) ([]byte, error) {
-	text, err := readAtMost(path, maxFileBytes)
-	if err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return nil, fmt.Errorf("configuration error: failed to read %s: %w", path, err)
+	read := textfile.Read
+	if path == projectFile {
+		read = textfile.ReadRegular
 	}
-	return bytes.TrimPrefix(text, []byte("\uFEFF")), nil
-}
-
-func readAtMost(path string, limit int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if len(text) > limit {
-		return nil, fmt.Errorf("it is larger than %d KiB", limit>>10)
+	text, err := read(path, maxFileMiB)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fmt.Errorf("configuration error: failed to read %s: %w", path, pathErr.Err)
 	}
 	return text, err
 }

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"grith-conformance/reference/internal/textfile"
 	"slices"
 )
 
@@ -27,11 +29,11 @@ type Event struct {
 func Read(r io.Reader, skipped func(line int, cause error)) ([]Event, error) {
 	var events []Event
 	index := map[string]int{}
-	lines := bufio.NewScanner(r)
+	lines := bufio.NewScanner(textfile.Decode(r))
 	lines.Buffer(nil, maxLine)
 	number := 1
 	for ; lines.Scan(); number++ {
-		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")))
+		line := bytes.TrimSpace(lines.Bytes())
 		if len(line) == 0 {
 			continue
 		}

@@ -1,7 +1,6 @@
 package learned
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,9 +12,15 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"grith-conformance/reference/internal/atomicfile"
+	"grith-conformance/reference/internal/filter/rulefile"
+	"grith-conformance/reference/internal/textfile"
 )
 
-const fileVersion = 1
+const (
+	fileVersion = 1
+	// maxFileMiB is twice what MaxEntries of the longest keys could take.
+	maxFileMiB = 128
+)
 
 // tableFile is upstream's schema, plus a version that upstream ignores. A file without one is version 1.
 type tableFile struct {
@@ -35,13 +40,12 @@ type stamp struct{ time.Time }
 // read loads the file. A damaged one is set aside, not overwritten; one from a newer version is an error.
 func read(path string) (map[string]Entry, error) {
 	entries := map[string]Entry{}
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path, maxFileMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return entries, nil
 	} else if err != nil {
 		return nil, err
 	}
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	var file tableFile
 	damage := toml.Unmarshal(text, &file)
 	if file.Version > fileVersion {
@@ -59,13 +63,8 @@ func read(path string) (map[string]Entry, error) {
 }
 
 func setAside(path string, damage error) error {
-	where := path
-	if syntax, ok := errors.AsType[*toml.DecodeError](damage); ok {
-		line, _ := syntax.Position()
-		where = fmt.Sprintf("%s:%d", path, line)
-	}
 	kept := path + ".damaged-" + time.Now().UTC().Format("20060102T150405Z")
-	slog.Warn("the reputation table is damaged and starts empty", "at", where, "cause", damage, "kept", kept)
+	slog.Warn("the reputation table is damaged and starts empty", "cause", rulefile.Locate(path, damage), "kept", kept)
 	return os.Rename(path, kept)
 }
 
@@ -92,11 +91,7 @@ func (t *Table) Reset(profile *string) (int, error) {
 }
 
 func (t *Table) rewrite(forget func(key string) bool) (forgotten int, err error) {
-	unlock, err := atomicfile.Lock(t.path)
-	if err != nil {
-		return 0, err
-	}
-	defer unlock()
+	defer atomicfile.Lock(t.path)()
 	saved, err := read(t.path)
 	if err != nil {
 		return 0, err

@@ -163,11 +163,7 @@ func (r *Registry) replace(id string, with ...Token) error {
 func (r *Registry) change(edit func() error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	unlock, err := atomicfile.Lock(r.path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
+	defer atomicfile.Lock(r.path)()
 	if r.reload(); r.fault != nil {
 		return r.fault
 	}

@@ -10,19 +10,19 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"grith-conformance/reference/internal/textfile"
 )
 
-// MaxSize is the largest rule file that is read, in bytes.
-const MaxSize = 16 << 20
+// MaxMiB is the size of the largest rule file that is read.
+const MaxMiB = 16
 
 // ProjectDir is where rule files are looked for, under the working directory.
 const ProjectDir = "config/filters"
@@ -91,13 +91,14 @@ func Optional[T any](l Loader, path string) (File[T], bool) {
 
 // Read decodes the file at path. The error names the file, line and cause.
 func Read[T any](l Loader, path string) (File[T], error) {
-	text, err := readText(path)
+	text, err := textfile.ReadRegular(path, MaxMiB)
 	if err != nil {
 		return File[T]{}, err
 	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	var document map[string]any
 	if err := toml.Unmarshal(text, &document); err != nil {
-		return File[T]{}, locate(path, err)
+		return File[T]{}, Locate(path, err)
 	}
 	if fault := check(reflect.TypeFor[T](), document, ""); fault != nil {
 		return File[T]{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, fault.table), fault.cause)
@@ -113,33 +114,13 @@ func Read[T any](l Loader, path string) (File[T], error) {
 			l.Warnf("%s:%d: unknown key %q is ignored", path, line, strings.Join(key.Key(), "."))
 		}
 	} else if err != nil {
-		return File[T]{}, locate(path, err)
+		return File[T]{}, Locate(path, err)
 	}
 	return file, nil
 }
 
-func readText(path string) ([]byte, error) {
-	// Without O_NONBLOCK a FIFO planted in the project would hang every command.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s: not a regular file", path)
-	case info.Size() > MaxSize:
-		return nil, fmt.Errorf("%s: larger than %d MiB", path, MaxSize>>20)
-	}
-	text, err := io.ReadAll(io.LimitReader(file, MaxSize))
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
-}
-
-func locate(path string, err error) error {
+// Locate words an error of decoding TOML as "file:line: cause".
+func Locate(path string, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()

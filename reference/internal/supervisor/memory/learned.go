@@ -1,11 +1,9 @@
 package memory
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +12,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"grith-conformance/reference/internal/atomicfile"
+	"grith-conformance/reference/internal/filter/rulefile"
 	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/textfile"
 )
 
 const learnedVersion = 1
@@ -56,7 +56,7 @@ func Learned(path, profile string) ([]Grant, error) {
 }
 
 func readLearned(path string) (learnedFile, error) {
-	text, err := os.ReadFile(path)
+	text, err := textfile.ReadRegular(path, rulefile.MaxMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return learnedFile{}, nil
 	}
@@ -65,20 +65,16 @@ func readLearned(path string) (learnedFile, error) {
 	}
 	file, err := parseLearned(text)
 	if err != nil {
-		return learnedFile{}, fmt.Errorf("%s: %w", path, err)
+		return learnedFile{}, rulefile.Locate(path, err)
 	}
 	return file, nil
 }
 
 func parseLearned(text []byte) (learnedFile, error) {
 	var file learnedFile
-	err := toml.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &file)
+	err := toml.Unmarshal(text, &file)
 	if file.Version > learnedVersion {
 		return file, fmt.Errorf("version %d is newer than this program reads (%d)", file.Version, learnedVersion)
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		return file, fmt.Errorf("line %d: %w", line, err)
 	}
 	return file, err
 }
@@ -86,11 +82,7 @@ func parseLearned(text []byte) (learnedFile, error) {
 // Learn saves a rule for later sessions of a profile. It leaves a file that it
 // cannot read as it is.
 func Learn(path, profile string, grant Grant) error {
-	unlock, err := atomicfile.Lock(path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
+	defer atomicfile.Lock(path)()
 	file, err := readLearned(path)
 	if err != nil || slices.ContainsFunc(file.Rules, func(r learnedRule) bool { return r.Profile == profile && r.Pattern == grant }) {
 		return err

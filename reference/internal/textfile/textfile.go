@@ -1,0 +1,54 @@
+// Package textfile reads the files that people edit, however their editor saved them, up to a stated size.
+package textfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode drops a byte order mark, and follows it when it announces UTF-16. Other bytes pass unchanged.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Read returns the text of a file that the user has named, which may be a pipe. An error is an *fs.PathError.
+func Read(path string, limitMiB int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readAll(file, limitMiB)
+}
+
+// ReadRegular is Read for a file that is found by its name. A cloned project or a supervised tool could put a pipe or
+// a link to the terminal there, and so hang every command.
+func ReadRegular(path string, limitMiB int) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
+	}
+	return readAll(file, limitMiB)
+}
+
+func readAll(file *os.File, limitMiB int) ([]byte, error) {
+	limit := limitMiB << 20
+	text, err := io.ReadAll(io.LimitReader(Decode(file), int64(limit)+1))
+	if len(text) > limit {
+		return nil, &fs.PathError{Op: "read", Path: file.Name(), Err: fmt.Errorf("larger than %d MiB", limitMiB)}
+	}
+	return text, err
+}
