@@ -149,11 +149,18 @@ func (c *compiler) wait(action script.Action) behaviour {
 	}
 }
 
+// waitForFile slows down after a few looks, or hundreds of waiting threads would starve the one that they wait for.
 func (c *compiler) waitForFile(path string) behaviour {
-	exists, sleep := calling(unix.SYS_FACCESSAT, constant(workingDirectory), c.text(path)), c.sleeping(pollInterval)
+	const eagerLooks = 5
+	exists := calling(unix.SYS_FACCESSAT, constant(workingDirectory), c.text(path))
+	nap, sleep := c.sleeping(pollInterval), c.sleeping(25*pollInterval)
 	return func(a *actor) Outcome {
-		for !exists(a).Succeeded() {
-			sleep(a)
+		for looks := 0; !exists(a).Succeeded(); looks++ {
+			if looks < eagerLooks {
+				nap(a)
+			} else {
+				sleep(a)
+			}
 		}
 		return Outcome{}
 	}
