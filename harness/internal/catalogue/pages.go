@@ -70,15 +70,16 @@ func abbreviate(ids []string) string {
 	for _, prefix := range slices.Sorted(maps.Keys(numbers)) {
 		sorted := slices.Sorted(slices.Values(numbers[prefix]))
 		var runs []string
-		for start, end := 0, 0; start < len(sorted); start = end + 1 {
-			for end = start; end+1 < len(sorted) && sorted[end+1] == sorted[end]+1; {
+		for start := 0; start < len(sorted); {
+			end := start
+			for end+1 < len(sorted) && sorted[end+1] == sorted[end]+1 {
 				end++
 			}
 			run := strconv.Itoa(sorted[start])
 			if end > start {
 				run += "–" + strconv.Itoa(sorted[end])
 			}
-			runs = append(runs, run)
+			runs, start = append(runs, run), end+1
 		}
 		areas = append(areas, prefix+"-"+strings.Join(runs, ", "))
 	}

@@ -106,7 +106,7 @@ func (s *Scenario) play(scenario suite.Scenario) (Outcome, error) {
 	}.Run()
 	switch {
 	case failure != nil:
-		return s.outcome(scenario.Steps[done], failure), nil
+		return s.outcome(scenario.Steps[done], failure), nil //nolint:nilerr // a failed step is an outcome, not the harness's error
 	case exitCode != 0 || done != len(scenario.Steps):
 		return Outcome{}, fmt.Errorf("godog ran %d of %d steps and ended with status %d", done, len(scenario.Steps), exitCode)
 	}
