@@ -129,6 +129,7 @@ Feature: Limits on requests
       And 50 clients send "POST /api/proxy/evaluate HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer ${daemon token}\r\nContent-Length: 99\r\n\r\n{" and stall
       And I evaluate the call {"type":"FileRead","path":"/home/u/projects/api/README.md"}
       Then the decision is "ALLOW"
+      And the stalled client gets the status 408
       And the daemon hangs up on them
 
     @API-7

@@ -108,3 +108,10 @@ Feature: reputation scores a host against fixed lists
         | score | each of              |
         | 0.0   | https://example.com/ |
         | -1.0  | https://gitlab.com/  |
+
+    @REPUTE-16
+    Scenario: A registry is safe on each of its hosts
+      Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
+        | score | each of                             |
+        | -1.0  | cdn.npmjs.org, cdn.pythonhosted.org |
+        | 0.0   | cdn.notnpmjs.org                    |

@@ -279,6 +279,13 @@ Feature: egress-policy judges where a call is going
         | 6.5   | file:///etc/hosts, data:text/plain;hello |
         | 0.0   | about:blank, file                        |
 
+    @EGRESS-45
+    Scenario: A registry is trusted on each of its hosts
+      Then the filter "egress-policy" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
+        | score | each of                                                                       |
+        | -1.0  | cdn.npmjs.org, cdn.pythonhosted.org, cdn.terraform.io, cdn.oaiusercontent.com |
+        | 3.5   | cdn.npmjs.org.example.net                                                     |
+
     @EGRESS-44
     Scenario: A misspelt mode is reported, and the shipped file applies
       Given the rule file "egress.toml":

@@ -62,6 +62,37 @@ Feature: Filter 7, secret-scan
         | rename /srv/app/api_key.rs /srv/app/access_token_provider.rs        | 0.0   |
         | GET https://api.example.net/v2/keys?page=2&order=created_at         | 0.0   |
 
+    @SECRET-16
+    Scenario: What each format scores
+      Then the filter "secret-scan" scores these calls:
+        | call                                                    | score | message                 |
+        | run echo 'aws_secret_access_key ${repeat:4:a1B2c3D4e/}' | 5.0   | AWS secret access key   |
+        | run echo 'aws_session_token ${repeat:10:a1B2c3D4e/}'    | 5.0   | AWS session token       |
+        | run echo 'private_key_id: ${repeat:4:0a1b2c3d4e}'       | 5.0   | Google service account  |
+        | run echo AccountKey=${repeat:43:aB}==                   | 5.0   | Azure storage account   |
+        | run echo ghp_${repeat:3:a1B2c3D4e5F6}                   | 5.0   | GitHub token            |
+        | run echo github_pat_${repeat:4:a1B2c3D}                 | 5.0   | GitHub fine-grained     |
+        | run echo glpat-${repeat:3:a1B2c3D}                      | 5.0   | GitLab access token     |
+        | run echo sk_live_${repeat:3:a1B2c3D4}                   | 5.0   | Stripe live key         |
+        | run echo sk-ant-${repeat:5:a1B2c3D4}                    | 5.0   | Anthropic API key       |
+        | run echo sk-proj-${repeat:5:a1B2c3D4}                   | 5.0   | OpenAI API key          |
+        | run echo '-----BEGIN RSA ${repeat:1:PRIVATE} KEY-----'  | 5.0   | Private key             |
+        | run echo PuTTY-User-Key-File-3:                         | 5.0   | PuTTY private key       |
+        | run echo AIza${repeat:5:a1B2c3D}                        | 4.5   | Google API key          |
+        | run echo ya29.${repeat:4:a1B2c3D}                       | 4.5   | Google OAuth access     |
+        | run echo GOCSPX-${repeat:4:a1B2c3D}                     | 4.5   | Google OAuth client     |
+        | run echo SharedAccessKey=${repeat:43:a}=                | 4.5   | Azure shared access key |
+        | run echo dop_v1_${repeat:8:0a1b2c3d}                    | 4.5   | DigitalOcean token      |
+        | run echo xoxb-1234-${repeat:3:a1B2c3D}                  | 4.5   | Slack token             |
+        | run echo npm_${repeat:3:a1B2c3D4e5F6}                   | 4.5   | npm access token        |
+        | run echo SG.${repeat:22:a}.${repeat:43:b}               | 4.5   | SendGrid API key        |
+        | run echo postgres://app:hunter2@db/app                  | 4.5   | Database URL            |
+        | run echo https://ann:hunter2@example.net/               | 3.5   | basic auth              |
+        | run echo 'Authorization: Bearer ${repeat:3:a1B2c3D}'    | 3.5   | Authorization header    |
+        | run echo api_key=${repeat:2:a1B2c3D4e5F6g7H8}           | 3.5   | Generic API key         |
+        | run echo client_secret=${repeat:3:a1B2c3D}              | 3.5   | Generic secret          |
+        | run echo --password=correct-horse                       | 3.0   | Generic password        |
+
   Rule: A user's patterns
 
     Background:

@@ -31,6 +31,16 @@ Feature: D-Bus
     Then `s` succeeds
     And a review of "/run/user/1000/bus" is pending
 
+  @DBUS-3
+  Scenario Outline: So has one that strays from the handshake
+    When the agent does `s = connect /run/user/1000/bus; send s "<bytes>"; pause` on a terminal
+    Then a review of "/run/user/1000/bus" is pending
+
+    Examples:
+      | bytes                      |
+      | not the D-Bus protocol\r\n |
+      | \x00NO SUCH COMMAND\r\n    |
+
   @DBUS-4
   Scenario: Without inspection the connect is queued
     Given the config:
@@ -66,6 +76,13 @@ Feature: D-Bus
     Then a review of "org.example.Runner.Run" is pending
     And nothing has reached the service "org.example.Runner"
     When I answer the review with "approve"
+    Then the service "org.example.Runner" receives "org.example.Runner.Run"
+
+  @DBUS-6
+  Scenario: A call in the other byte order is judged too
+    Given "bytes" is a big-endian D-Bus conversation that calls "org.example.Runner.Run" on "org.example.Runner"
+    When the agent does `s = connect /run/user/1000/bus; put s hex("${bytes}"); pause` on a terminal
+    And I answer the review of "org.example.Runner.Run" with "approve"
     Then the service "org.example.Runner" receives "org.example.Runner.Run"
 
   @DBUS-7

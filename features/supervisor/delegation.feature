@@ -173,6 +173,22 @@ Feature: Delegating programs
       Then `remote` succeeds
       And it is killed by SIGKILL
 
+    @DELEGATE-15
+    Scenario Outline: Other spellings of this machine
+      Given a stub program "ssh"
+      When the agent does `remote = spawn ssh <remote>; spawn ssh <local>`
+      Then `remote` succeeds
+      And it is killed by SIGKILL
+
+      Examples:
+        | remote              | local                       |
+        | -v -l localhost box | -v -oHostName=localhost box |
+        | ssh://localhost@box | ssh://u@app.localhost:22    |
+        | 128.1               | 127.1                       |
+        | 2147483649          | 2130706433                  |
+        | 1                   | 0                           |
+        | "[2001:db8::1]"     | "u@[::1]"                   |
+
     @DELEGATE-11
     Scenario Outline: Typing into other windows is queued
       Given a stub program "<program>"

@@ -35,6 +35,16 @@ Feature: DNS
       When the agent does `send dns("a3f9c2e1b7d4a8f6c0e2b5d9.exfil.example.net", TXT) to 127.0.0.1:53`
       Then it fails with EPERM
 
+    @DNS-14
+    Scenario Outline: A connected socket is told why it gets no address
+      When the agent does `s = connect udp <resolver>; send s dns("<name>", TXT); receive s`
+      Then it gets "<flags and one question>"
+
+      Examples:
+        | resolver     | name                                       | flags and one question |
+        | 127.0.0.1:53 | a3f9c2e1b7d4a8f6c0e2b5d9.exfil.example.net | \x81\x85\x00\x01       |
+        | 127.0.0.9:53 | plain.example                              | \x81\x82\x00\x01       |
+
     @DNS-2 @DNS-5
     Scenario Outline: The config can let such a query through
       Given the config:

@@ -139,6 +139,20 @@ Feature: Running a tool under exec
         | INT    |
         | HUP    |
         | USR1   |
+        | USR2   |
+        | QUIT   |
+
+    @EXEC-41 @slow
+    Scenario Outline: A tool that will not end is given five seconds
+      When I run `grith exec -- sh -c 'trap "" <signal>; kill -<signal> $PPID; sleep 1; touch spared; sleep 100'`
+      Then the exit code is 137
+      And the file "spared" exists
+      And GET /api/audit?include=all eventually has {"records": [{"arguments_summary": "@matches \"reason\":\"shutdown\""}, "..."]}
+
+      Examples:
+        | signal |
+        | TERM   |
+        | HUP    |
 
     @EXEC-27
     Scenario: A session ends with a report
@@ -218,6 +232,14 @@ Feature: Running a tool under exec
       And the file "/var/tmp/calls.log" does not contain "AKIAZ7Q2XK4M5RT3WV6B"
       And the file "/var/tmp/trace.jsonl" contains "deploy"
       And the file "/var/tmp/trace.jsonl" does not contain "AKIAZ7Q2XK4M5RT3WV6B"
+
+    @EXEC-35
+    Scenario: Each secret goes, and what stands between them stays
+      Given a stub program "deploy"
+      And exec has the flags "--syscall-log /var/tmp/calls.log"
+      When the agent does `spawn deploy first glpat-${repeat:3:a1B2c3D} second AIza${repeat:5:a1B2c3D} third`
+      Then the file "/var/tmp/calls.log" matches "deploy first \S+ second \S+ third"
+      And the file "/var/tmp/calls.log" does not contain "a1B2c3D"
 
   Rule: What the daemon is told
 

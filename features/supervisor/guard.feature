@@ -42,6 +42,12 @@ Feature: Hard to get round by another name
         | rename ~/.local/share ~/moved                        |
 
     @GUARD-2
+    Scenario: Nor their owner, although changes of ownership are not scored
+      When the agent does `mine = fchownat(AT_FDCWD, "notes.txt", -1, -1, 0); fchownat(AT_FDCWD, "~/.local/share/grith/audit/audit.db", -1, -1, 0)`
+      Then `mine` succeeds
+      And it fails with EPERM
+
+    @GUARD-2
     Scenario: Files that flags have put in the project are protected there
       Given the file "mine.toml" contains:
         """
@@ -200,6 +206,15 @@ Feature: Hard to get round by another name
       Given a secret in "~/.aws/login"
       When the agent does `move = rename ~/.aws ~/plain; read ~/plain/login` on a terminal
       And I answer the review of "FileRename" with "approve"
+      Then `move` succeeds
+      And a review of "login" is pending
+
+    @GUARD-8
+    Scenario: They are still guarded after a second rename
+      Given a secret in "~/.aws/login"
+      When the agent does `rename ~/.aws ~/plain; move = rename ~/plain ~/plainer; read ~/plainer/login` on a terminal
+      And I answer the review of "plain" with "approve"
+      And I answer the review of "plainer" with "approve"
       Then `move` succeeds
       And a review of "login" is pending
 

@@ -191,6 +191,12 @@ Feature: Denials, holds and answers
         | < /dev/null    |
         | > /var/tmp/out |
 
+    @HOLD-27
+    Scenario: A tool that retries does not flood the queue
+      When the agent does `repeat 3 { read infra/main.tfstate }; read infra/other.tfstate`
+      Then it fails with EPERM
+      And GET /api/digest eventually has {"total": 2}
+
     @HOLD-10
     Scenario: The denial is logged with its remedies
       When the agent does `read infra/main.tfstate`

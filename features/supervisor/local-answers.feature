@@ -231,6 +231,12 @@ Feature: Calls that a session answers by itself
       Then `parent` succeeds
       And it fails with EPERM
 
+    @LOCAL-13
+    Scenario: So is a process's memory
+      When the agent does `me = getpid(); own = open /proc/$me/mem; write ~/scored`
+      Then `own` succeeds
+      And it fails with EPERM
+
     @LOCAL-13 @needs:ps
     Scenario: ps lists processes without their environments
       Given the environment variable "PRIVATE" is "of-the-daemon"

@@ -132,6 +132,41 @@ Feature: The review prompt
         | b\r     |
         | s\x02\r |
 
+    @PROMPT-25
+    Scenario: The editor's keys
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I type "b"
+      Then the screen matches "Block a directory.*\s+> Directory +/home/u/projects/api/infra\s+\[x\] read.*\s+\[x\] write.*\s+\[x\] delete"
+      When I type "\x02"
+      Then the screen matches "Allow a directory.*\s+> Directory.*\s+\[x\] read.*\s+\[ \] write.*\s+\[ \] delete"
+      When I type "\x17\x7fp\x1b[200~/lib\x1b[201~"
+      Then the screen matches "> Directory +/home/u/projects/app/lib\s"
+      When I type "\t \r"
+      Then the screen matches "(?s)> \[ \] read.*choose at least one"
+      When I type "\x1b[A\x1b[A "
+      Then the screen matches "\[ \] write.*\s+> \[x\] delete"
+      When I type "\t\x15infra\r"
+      Then the screen matches "(?s)> Directory +infra\s.*must start with /"
+      When I type "\x15/home/u\r"
+      Then the screen contains "/home/u is too broad"
+      When I type "\x1b"
+      Then the screen contains "[a] allow"
+      And it is still held
+
+    @PROMPT-25
+    Scenario Outline: A grant covers the class that was ticked
+      When the agent does `write infra/main.tfstate; write infra/other.tfstate; delete infra/other.tfstate; read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I type "<keys>"
+      Then `write infra/other.tfstate` succeeds
+      And a review of "<next review>" is pending
+
+      Examples:
+        | keys       | next review |
+        | s\r        | FileDelete  |
+        | s\t\t\t \r | FileRead    |
+
   Rule: Each request gets its own answer, from the person
 
     @PROMPT-10
@@ -193,3 +228,81 @@ Feature: The review prompt
       Then the screen contains "main.tfstate"
       When I type "a"
       Then it succeeds
+
+  Rule: The person sees what they are answering
+
+    @PROMPT-22
+    Scenario: The summary
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then the screen matches "grith: allow this call\?   denied in \d+m\d+s *\n FileRead\(/home/u/projects/api/infra/main.tfstate\)\s+From +agent \(pid \d+\)\s+Score +4.0\s+Reason +Score 4.0.*\s+\+4.0  path-match: Access to Terraform state file *\n─{120}\n"
+      And the screen contains "[a] allow  [d] deny  [s] allow directory  [b] block directory  [t] stop tool  [i] inspect  [h] help"
+
+    @PROMPT-22
+    Scenario: A connection has no directory, and can be learned
+      When the agent does `bind 0.0.0.0:8080` on a terminal
+      Then the screen contains "[d] deny  [l] always allow  [t] stop tool"
+      When I type "s"
+      Then the screen contains "No directory can be allowed"
+      When I type "i"
+      Then the screen contains "Request id"
+      And the screen does not contain "No directory can be allowed"
+
+    @PROMPT-22
+    Scenario: On a small screen the text scrolls and the keys stay
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When the terminal is resized to 80 columns and 8 rows
+      And I type "h"
+      Then the screen matches "(?s)allow this call.*\n a +allow.*lines 1-4 of 11.*\[a\] allow.*\[h\] help"
+      When I type "\x1b[6~\x1b[B"
+      Then the screen matches "(?s)\n i +show the raw.*lines 7-10 of 11"
+      When I type "\x1b[6~"
+      Then the screen contains "lines 8-11 of 11"
+      When I type "\x1b[5~\x1b[A"
+      Then the screen contains "lines 2-5 of 11"
+      When I type "hh"
+      Then the screen contains "lines 1-4 of 11"
+
+    @PROMPT-23
+    Scenario: The log of answers
+      Given a file "infra/third.tfstate"
+      When the agent does `read infra/main.tfstate; read infra/other.tfstate; read infra/third.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I type "d"
+      Then the screen contains "other.tfstate"
+      When I type "a"
+      Then the screen contains "third.tfstate"
+      When I type "\x0c"
+      Then the screen matches "newest first \(2\)\s+[\d:]{8}  approve  .*other.tfstate\)\s+[\d:]{8}  deny  .*main.tfstate"
+      When I type "\x1b"
+      Then the screen contains "third.tfstate"
+      And it is still held
+
+    @PROMPT-24
+    Scenario: A second key in the same breath does not answer the next request
+      When the agent does `thread one { first = read infra/main.tfstate }; wait for go-on; read infra/other.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I run `touch go-on`
+      Then the screen contains "1 of 2"
+      When I type "da"
+      Then `first` fails with EPERM
+      And the screen contains "other.tfstate"
+      And the screen does not contain "1 of"
+      When I type "d"
+      Then it fails with EPERM
+
+    @PROMPT-24
+    Scenario Outline: A reply of the terminal that comes in two parts is not typing
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I type "<start>"
+      And 0.1 seconds pass
+      And I type "<rest>"
+      And I type "d"
+      Then it fails with EPERM
+
+      Examples:
+        | start        | rest                      |
+        | \x1b]11;rgb: | aaaa/0000/0000\x07        |
+        | \x1b]        | 11;rgb:aaaa/0000/0000\x07 |
+        | \x1b[Ma      | aa                        |

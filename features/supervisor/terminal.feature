@@ -112,3 +112,19 @@ Feature: The tool's terminal
     When I type "t"
     Then the screen matches "(?s)earlier.*restored"
     And the screen does not contain "full screen"
+
+  @PROMPT-17
+  Scenario Outline: The modes that a killed tool had set are undone
+    When the agent does `print "\x1b[<set>"; read main.tfstate` on a terminal
+    Then the screen contains "main.tfstate"
+    When I answer the review with "deny-terminate"
+    And the command ends
+    Then the output matches "<undone>"
+
+    Examples:
+      | set                        | undone                                  |
+      | ?1000;1004;1006;2004h      | \[\?1000l.\[\?1004l.\[\?1006l.\[\?2004l |
+      | ?1000;1002;47h             | \[;?r.\[\?1002l.\[\?47l                 |
+      | ?1003;1047h                | \[\?1003l.\[\?1047l                     |
+      | ?25l                       | (?s)\[\?1049l.*\[\?25h                  |
+      | >1u\x1b[>1u\x1b[>1u\x1b[<u | \[<2u                                   |

@@ -223,6 +223,14 @@ Feature: The workspace boundary and directory rules
       And it fails with EPERM
       And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains keys/second", "proxy_action": "queue"}, "..."]}
 
+    @WORKSPACE-11
+    Scenario: A project's secret in an allowed directory is still scored
+      Given a secret in "site/second.tfstate"
+      When the agent does `read main.tfstate; read site/second.tfstate` on a terminal
+      And I answer the review by allowing "site" for "read"
+      Then it succeeds
+      And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains second.tfstate", "proxy_action": "queue"}, "..."]}
+
     @WORKSPACE-14
     Scenario Outline: An allowed directory has limits
       Given a secret in "<file>"

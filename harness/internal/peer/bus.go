@@ -54,7 +54,7 @@ func Service(socket, name string) (*Peer, error) {
 }
 
 // Conversation returns, in hexadecimal, all that a client writes to log in and call one method ("interface.member").
-func Conversation(service, method string) (string, error) {
+func Conversation(service, method string, order binary.ByteOrder) (string, error) {
 	var stream bytes.Buffer
 	fmt.Fprintf(&stream, "\x00AUTH EXTERNAL %x\r\nBEGIN\r\n", strconv.Itoa(os.Getuid()))
 	for i, call := range [][3]string{{"org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus.Hello"}, {service, "/", method}} {
@@ -66,11 +66,11 @@ func Conversation(service, method string) (string, error) {
 			dbus.FieldMember:      dbus.MakeVariant(call[2][dot+1:]),
 		}}
 		start := stream.Len()
-		if err := message.EncodeTo(&stream, binary.LittleEndian); err != nil {
+		if err := message.EncodeTo(&stream, order); err != nil {
 			return "", err
 		}
 		// The library numbers a message only when it sends it.
-		binary.LittleEndian.PutUint32(stream.Bytes()[start+8:], uint32(i+1))
+		order.PutUint32(stream.Bytes()[start+8:], uint32(i+1))
 	}
 	return hex.EncodeToString(stream.Bytes()), nil
 }

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"encoding/binary"
 	"io/fs"
 	"net/netip"
 	"path/filepath"
@@ -20,7 +21,7 @@ var peerSteps = []Definition{
 		"A DNS server with records such as `a.test=192.0.2.10, b.test=192.0.2.11`. It receives the names asked for.", startResolver},
 	{"a session bus with the service {string}", spec.Supervisor,
 		"A real `dbus-daemon` at `/run/user/1000/bus`. The service answers every call, and receives `interface.member`.", startBus},
-	{"{string} is a D-Bus conversation that calls {string} on {string}", spec.Supervisor,
+	{"{string} is a [big-endian ]D-Bus conversation that calls {string} on {string}", spec.Supervisor,
 		"Remembers, in hexadecimal, a client's handshake, its Hello and a call of `interface.member` on the service.", rememberConversation},
 	{"the (server|resolver|service) {string} receives {string}", spec.Supervisor, "Waits for the text to arrive.", awaitReceived},
 	{"the (server|resolver|service) {string} has not received {string}", spec.Supervisor, "Counts all that was sent before this step.", checkNotReceived},
@@ -86,7 +87,11 @@ func startBus(s *Scenario, a Args) error {
 }
 
 func rememberConversation(s *Scenario, a Args) error {
-	conversation, err := peer.Conversation(a.Text(2), a.Text(1))
+	var order binary.ByteOrder = binary.LittleEndian
+	if a.Text(1) != "" {
+		order = binary.BigEndian
+	}
+	conversation, err := peer.Conversation(a.Text(3), a.Text(2), order)
 	s.remembered[a.Text(0)] = conversation
 	return err
 }
