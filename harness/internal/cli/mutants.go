@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ type mutantsFlags struct {
 	kinds           []string
 	only, scenarios []string
 	sample, most    int
+	jobs            int
 	seed            uint64
 }
 
@@ -41,6 +43,7 @@ func mutantsCommand() *cobra.Command {
 	flags.IntVar(&f.sample, "sample", 300, "take `N` of the generated mutants")
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` that decides the sample")
 	flags.IntVar(&f.most, "most", 40, "try at most `N` documented scenarios, and N others, on a rule or generated mutant")
+	flags.IntVar(&f.jobs, "jobs", 10*runtime.NumCPU(), "judge `N` mutants at once")
 	return cmd
 }
 
@@ -52,7 +55,7 @@ func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	campaign := &mutate.Campaign{Most: f.most, Log: out}
+	campaign := &mutate.Campaign{Most: f.most, Jobs: f.jobs, Log: out}
 	if campaign.Scenarios, err = (&selectionFlags{levels: []string{"all"}, bases: []string{"all"}, only: f.scenarios}).pick(s); err != nil {
 		return err
 	}

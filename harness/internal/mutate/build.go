@@ -49,9 +49,6 @@ func (b *builder) build(ctx context.Context, files map[string]string) (string, e
 		return "", err
 	}
 	program := filepath.Join(dir, "grith-ref")
-	if patched, ok := b.patchEmbedded(files); ok {
-		return program, os.WriteFile(program, patched, 0o755)
-	}
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for path, content := range files {
 		replacement := filepath.Join(dir, strings.ReplaceAll(path, "/", "-"))
@@ -71,6 +68,16 @@ func (b *builder) build(ctx context.Context, files map[string]string) (string, e
 	_, err = b.goCommand(ctx, "build", "-trimpath", "-overlay", program+".json", "-gcflags=grith-conformance/...=-N -l -dwarf=false",
 		"-ldflags=-s -w", "-o", program, referencePackage)
 	return program, err
+}
+
+// install is build for a program that needs no compiler.
+func (b *builder) install(content []byte) (string, error) {
+	dir, err := os.MkdirTemp(b.scratch, "")
+	if err != nil {
+		return "", err
+	}
+	program := filepath.Join(dir, "grith-ref")
+	return program, os.WriteFile(program, content, 0o755)
 }
 
 // patchEmbedded makes, without the compiler, the program that differs by one embedded table of unchanged length.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -24,6 +25,8 @@ type Campaign struct {
 	Scenarios []suite.Scenario
 	// Most bounds the documented scenarios, and the others, that are tried on one mutant. It can only lower the rates.
 	Most int
+	// Jobs is how many mutants are judged at once.
+	Jobs int
 	Log  io.Writer
 
 	builder       *builder
@@ -83,17 +86,24 @@ func (c *Campaign) Judge(ctx context.Context, mutants []Mutant, show func(Result
 			return nil, err
 		}
 	}
+	board, err := c.builder.buildSwitchboard(ctx, mutants)
+	if err != nil {
+		return nil, err
+	}
 	results := make([]Result, len(mutants))
 	var showing sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	// Many mutants idle until a step loses patience, but a variant keeps the cores busy by itself.
-	group.SetLimit(3 * runtime.NumCPU())
+	group.SetLimit(max(c.Jobs, 1))
 	if len(mutants) > 0 && mutants[0].Kind == Variants {
 		group.SetLimit(1)
 	}
+	// Those that wait for the compiler go last, or they would come to take every place.
+	mutants = slices.Clone(mutants)
+	slices.SortStableFunc(mutants, func(a, b Mutant) int { return min(board.numbers[b.Name], 1) - min(board.numbers[a.Name], 1) })
 	for i, mutant := range mutants {
 		group.Go(func() (err error) {
-			if results[i], err = c.judgeOne(ctx, mutant); err != nil {
+			if results[i], err = c.judgeOne(ctx, mutant, board); err != nil {
 				return err
 			}
 			showing.Lock()
@@ -105,14 +115,12 @@ func (c *Campaign) Judge(ctx context.Context, mutants []Mutant, show func(Result
 	return results, group.Wait()
 }
 
-func (c *Campaign) judgeOne(ctx context.Context, m Mutant) (Result, error) {
+func (c *Campaign) judgeOne(ctx context.Context, m Mutant, board switchboard) (Result, error) {
 	result, scenarios := c.resume(m, c.candidates(m))
-	if len(scenarios) == 0 && result.Built {
-		return result, nil
+	if len(scenarios) == 0 && result.Built || ctx.Err() != nil {
+		return result, ctx.Err()
 	}
-	c.compiling <- struct{}{}
-	program, err := c.builder.build(ctx, m.Files)
-	<-c.compiling
+	program, err := c.programOf(ctx, m, board)
 	if program != "" {
 		defer os.RemoveAll(filepath.Dir(program))
 	}
@@ -130,6 +138,20 @@ func (c *Campaign) judgeOne(ctx context.Context, m Mutant) (Result, error) {
 		c.runUntilCaught(ctx, program, scenarios, &result)
 	}
 	return result, ctx.Err()
+}
+
+// programOf calls the compiler only for a mutant that no patch can make.
+func (c *Campaign) programOf(ctx context.Context, m Mutant, board switchboard) (string, error) {
+	patched, ok := board.mutant(m.Name)
+	if !ok {
+		patched, ok = c.builder.patchEmbedded(m.Files)
+	}
+	if ok {
+		return c.builder.install(patched)
+	}
+	c.compiling <- struct{}{}
+	defer func() { <-c.compiling }()
+	return c.builder.build(ctx, m.Files)
 }
 
 func (c *Campaign) judgeOf(program string) *judge.Judge {

@@ -56,7 +56,11 @@ type goSource struct {
 	names      uniqueNames
 	// function is the declaration being scanned.
 	function string
-	mutants  []Mutant
+	// constantUntil is the end of the latest declaration of constants, in which no switch can stand.
+	constantUntil token.Pos
+	// ints are the expressions seen to stand where an int will do.
+	ints    []ast.Expr
+	mutants []Mutant
 }
 
 func (g *goSource) scan() error {
@@ -76,24 +80,29 @@ func (g *goSource) scan() error {
 
 // visit leaves out what only passes on or logs an error of the machine, and the sizes given to make.
 func (g *goSource) visit(node ast.Node) bool {
+	g.noteInts(node)
 	switch n := node.(type) {
+	case *ast.GenDecl:
+		if n.Tok == token.CONST {
+			g.constantUntil = n.End()
+		}
 	case *ast.IfStmt:
 		if condition := g.textOf(n.Cond); strings.HasSuffix(strings.ToLower(condition), "err != nil") && !strings.Contains(condition, "&&") {
 			return false
 		}
-		g.add(n.Cond, "negated", g.replace(n.Cond, "!("+g.textOf(n.Cond)+")"))
+		g.add(n.Cond, "negated", g.replace(n.Cond, "!("+g.textOf(n.Cond)+")"), g.negationGuard(n.Cond))
 	case *ast.BinaryExpr:
 		if other, found := neighbouringOperator[n.Op]; found {
-			start := g.offset(n.OpPos)
-			g.add(n, "with "+other.String(), splice{start, start + len(n.Op.String()), other.String()})
+			changed := fmt.Sprintf("((%s) %s (%s))", g.textOf(n.X), other, g.textOf(n.Y))
+			g.add(n, "with "+other.String(), g.replace(n, changed), g.operatorGuard(n))
 		}
 	case *ast.BasicLit:
 		if n.Kind == token.INT || n.Kind == token.FLOAT {
-			g.add(n, "plus 1", g.replace(n, "("+n.Value+" + 1)"))
+			g.add(n, "plus 1", g.replace(n, "("+n.Value+" + 1)"), g.incrementGuard(n))
 		}
 	case *ast.Ident:
 		if n.Name == "true" || n.Name == "false" {
-			g.add(n, "negated", g.replace(n, "!"+n.Name))
+			g.add(n, "negated", g.replace(n, "!"+n.Name), g.negationGuard(n))
 		}
 	case *ast.CallExpr:
 		return g.textOf(n.Fun) != "make" && !strings.HasPrefix(g.textOf(n.Fun), "slog.")
@@ -116,7 +125,7 @@ func (g *goSource) dropEach(statements []ast.Stmt) {
 		}
 		if droppable {
 			// Dead code still counts as a use of its variables and imports.
-			g.add(statement, "dropped", g.replace(statement, "if false { "+g.textOf(statement)+" }"))
+			g.add(statement, "dropped", g.replace(statement, "if false { "+g.textOf(statement)+" }"), g.around(statement, "if !"+isOn+" { ", " }"))
 		}
 	}
 }
@@ -132,11 +141,14 @@ func (g *goSource) replace(node ast.Node, replacement string) splice {
 }
 
 // add names the mutant by its code and not by its line, so that the ledger survives edits elsewhere in the file.
-func (g *goSource) add(node ast.Node, how string, change splice) {
+func (g *goSource) add(node ast.Node, how string, change splice, switched guard) {
+	if node.Pos() < g.constantUntil {
+		switched = nil
+	}
 	position := g.positions.Position(node.Pos())
 	name := fmt.Sprintf("%s%s: `%.60s` %s", strings.TrimPrefix(g.path, internalDir), g.function, strings.Join(strings.Fields(g.textOf(node)), " "), how)
 	g.mutants = append(g.mutants, Mutant{
 		Kind: Generated, Name: g.names.of(name), Files: map[string]string{g.path: change.applyTo(g.text)},
-		file: g.path, line: position.Line, column: position.Column,
+		file: g.path, line: position.Line, column: position.Column, guard: switched,
 	})
 }

@@ -51,7 +51,6 @@ func (b *builder) instrument(ctx context.Context, sources []string) (map[string]
 	counter := regexp.MustCompile(`COVERAGE\.Count\[(\d+)\]`)
 	position := regexp.MustCompile(`(?m)^\t\t(\d+), (\d+), (0x[0-9a-f]+), // \[\d+\]$`)
 	statements := regexp.MustCompile(`(?m)^\t\t(\d+), // \d+$`)
-	packageClause := regexp.MustCompile(`(?m)^package \w+`)
 	number := func(text string) int {
 		value, _ := strconv.ParseInt(text, 0, 64) // the patterns admit only numbers
 		return int(value)
@@ -72,11 +71,16 @@ func (b *builder) instrument(ctx context.Context, sources []string) (map[string]
 			blocks = append(blocks, block{path, number(p[1])*columnsPerLine + columns&0xffff, number(p[2])*columnsPerLine + columns>>16, number(counts[i][1])})
 		}
 		if len(blocks) > first {
-			clause := packageClause.FindStringIndex(code)
-			code = code[:clause[1]] + `; import "grith-conformance/reference/internal/coverprobe"` + code[clause[1]:]
+			code = withImport(code, "coverprobe")
 			files[path] = counter.ReplaceAllString(code, fmt.Sprintf("coverprobe.Marks[%d+$1]", first))
 		}
 	}
 	files[probePath] = fmt.Sprintf(probeSource, coverageFile, len(blocks))
 	return files, blocks, nil
+}
+
+// withImport adds a package of the reference to a file's imports, and moves no line.
+func withImport(code, name string) string {
+	end := regexp.MustCompile(`(?m)^package \w+`).FindStringIndex(code)[1]
+	return splice{end, end, fmt.Sprintf("; import %q", "grith-conformance/"+internalDir+name)}.applyTo(code)
 }

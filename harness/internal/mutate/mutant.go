@@ -47,6 +47,8 @@ type Mutant struct {
 	// file, line and column say where a generated mutant differs; a changed rule table has only its file.
 	file         string
 	line, column int
+	// guard is the same change behind a switch, or nil.
+	guard guard
 	// hints are texts by which to guess the scenarios that are about a changed rule.
 	hints []string
 }
