@@ -14,7 +14,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: build conform conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
+.PHONY: build conform race conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -27,6 +27,15 @@ test: packages build lint vet unit sample-faults conform-ptrace conform
 # File calls take the notification fast path by default. The same scenarios must hold with ptrace alone.
 conform-ptrace: build
 	$(JUDGE) --basis all --level supervisor --quick --env GRITH_FORCE_PTRACE=1
+
+# The scenarios that work the daemon and the supervisor from several sides at once. A data race ends the process, and so
+# fails the scenario. It needs a C compiler.
+CONCURRENT := daemon/audit-ingest daemon/digest-api daemon/sessions daemon/streams supervisor/attach supervisor/dbus \
+	supervisor/dns supervisor/exec supervisor/holds supervisor/prompt supervisor/transparency
+race: build
+	CGO_ENABLED=1 $(GO) build -race -o .cache/race/grith-ref ./reference/cmd/grith-ref
+	bin/grith-conform run --impl .cache/race/grith-ref --basis all --quick --jobs 2 $(addprefix --only ,$(CONCURRENT)) \
+		--env 'GORACE=halt_on_error=1 atexit_sleep_ms=0'
 
 packages:
 	.ci/install-packages
