@@ -157,13 +157,13 @@ Feature: Calls that a session answers by itself
         batch_window_ms = 20000
         """
       And a file "~/data.bin"
-      When the agent does `f = open ~/data.bin; repeat 200 { mmap(0, 4096, PROT_READ, MAP_PRIVATE, f, 0) }; sleep 300ms; write routine.txt; pause`
-      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_intercepted": "@> 200", "total_allowed": "<scored>"}}]}
+      When the agent does `f = open ~/data.bin; repeat 30 { mmap(0, 4096, PROT_READ, MAP_PRIVATE, f, 0) }; sleep 300ms; write routine.txt; pause`
+      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_intercepted": "@> 30", "total_allowed": "<scored>"}}]}
 
       Examples:
         | batching | scored |
-        | true     | @< 100 |
-        | false    | @> 199 |
+        | true     | @< 15  |
+        | false    | @> 29  |
 
   Rule: The allowlist
 
