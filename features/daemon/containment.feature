@@ -183,3 +183,17 @@ Feature: A sensitive read opens a window in which outbound calls score more
       When I send DELETE /api/ipc/sessions/${session}
       And I evaluate the call {"type":"NamespaceOp","syscall":"unshare","flags":0}
       Then the filter "behavioural" does not fire
+
+    @STATE-6 @slow
+    Scenario: A flood of conversations does not end it sooner
+      Given the config:
+        """
+        [server.rate_limit]
+        enabled = false
+        """
+      And the daemon is running
+      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
+      And I send POST /api/proxy/evaluate 4200 times with {"context": {"id": "${uuid:call}", "timestamp": "${now}", "plugin_id": "flood", "session_id": "${uuid:flood}", "conversation_id": "c${n}", "call_type": {"type": "FileRead", "path": "/srv/.env"}, "arguments": {}, "call_sequence_number": ${n}, "source_taint": "None"}}
+      Then the status is 200
+      When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      Then the filter "session-containment" fires

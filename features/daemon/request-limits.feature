@@ -117,6 +117,11 @@ Feature: Limits on requests
       When I send POST /api/ipc/events with {"type": "deep", "extra": ${repeat:5000:[}${repeat:5000:]}}
       Then the status is 400
 
+    @API-5
+    Scenario: An inventory must name its session
+      When I send POST /api/ipc/inventory/install with {"entries": [], "total_scanned": 0, "truncated": false}
+      Then the status is 422
+
     @API-6
     Scenario: Oversized headers
       When 1 client sends "GET /api/health HTTP/1.1\r\nHost: a\r\nPadding: ${repeat:80000:a}\r\n\r\n" and stalls

@@ -100,6 +100,7 @@ Feature: Filter 8, command
       | run systemctl ${each}                                          | 0.0   | is-enabled, is-failed, list-unit-files, try-restart, reload-or-restart, --user status        |
       | run systemctl ${each}                                          | 2.0   | list-timers, -q status, --user                                                               |
       | run crontab -l                                                 | 0.0   |                                                                                              |
+      | run sh -c 'sudo; sudo make'                                    | 3.0   |                                                                                              |
       | run crontab -l crontab ${each}                                 | 3.0   | -e, -r, -i                                                                                   |
       | {"type":"ShellExec","command":"sudo make\\rsudo sh","args":[]} | 3.0   |                                                                                              |
 

@@ -69,7 +69,7 @@ Feature: egress-policy judges the tools and the shape of an outbound call
         | score | each of                                         |
         | 6.5   | nslookup a, dig a, ftp a, sftp a, curl a; dig b |
         | 3.5   | cd x && CURL a, true; /usr/bin/wget;, nc& true  |
-        | 0.0   | echo mycurl                                     |
+        | 0.0   | echo mycurl, ſcp a                              |
       When I test the call {"type":"ShellExec","command":"sh","args":["-c","sftp a; dig b"]}
       Then the filter "egress-policy" says "Blocked outbound command token: dig"
       When I test the call {"type":"ShellExec","command":"curl","args":["https://example.com"]}

@@ -125,6 +125,7 @@ Feature: Filter 2, path-match
     Examples:
       | pattern      | matches                         | does not match                          |
       | ~/docs/*.txt | /home/u/docs/a.txt              | /home/u/docs/old/a.txt, /srv/docs/a.txt |
+      | ~/*          | /home/u/a                       | /srv/a                                  |
       | /srv/*       | /srv/a, /srv/a/b/c              | /srv, /x/srv/a                          |
       | /srv/*/*     | /srv/*/a                        | /srv/a/b                                |
       | /srv/*/a*z   | /srv/x/az, /srv/x/abz           | /srv/x/y/az, /srv/x/a/z                 |

@@ -50,6 +50,7 @@ Feature: Filter 7, secret-scan
         | client_secret=${repeat:3:a1B2c3D}                             | client_secret=$SECRET          |
         | --password=correct-horse                                      | --password=$DB_PASSWORD        |
         | dp.pt.${repeat:1:a1b2c3d4e5f6g7h8i9j0k1l2m3n4o5p6q7r8s9t0u1v} | dp.pt.short                    |
+        | hvb.${repeat:4:a1B2c3D4e5F6g7H8i9J0kLmNoPqRsTuVwXyZ}          | hvb.short                      |
 
     @SECRET-15
     Scenario: Everyday calls that speak of secrets hold none
@@ -165,6 +166,13 @@ Feature: Filter 7, secret-scan
         | run echo ${repeat:64:a}                              | 0.0   |                                                                                                       |
         | run echo ${each}${repeat:39:a}                       | 3.0   | aa, A, key= a, key: a                                                                                 |
 
+    @SECRET-17
+    Scenario: The search gives up after a thousand hashes, and assumes the worst
+      Then the filter "secret-scan" scores these calls:
+        | call                                                                                              | score |
+        | {"type":"FileRead","path":"/a","note":"see ${repeat:1000:0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e }"} | 0.0   |
+        | {"type":"FileRead","path":"/a","note":"see ${repeat:1001:0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e }"} | 3.0   |
+
   Rule: The details of matching
 
     @SECRET-10 @SECRET-11 @SECRET-12 @SECRET-14
@@ -195,3 +203,14 @@ Feature: Filter 7, secret-scan
       Given I have run `mkdir -p config/filters && seq 2000 | sed 's/.*/[[patterns]]\nid = "v&"\nregex = "v&_[A-Z]{8}"\nscore = 4.0\nseverity = "error"\nmessage = "Key of vendor &."/' > config/filters/secrets.toml`
       When I test `run echo v1618_ABCDEFGH`
       Then the filter "secret-scan" says "Key of vendor 1618."
+
+    @SECRET-9
+    Scenario: Every branch of a pattern counts
+      Given the rule file "secrets.toml":
+        """
+        patterns = [{ id = "sites", regex = "(north|east|west)(ern)?[-_]+[0-9]{4}", score = 4.0, severity = "error", message = "A site's key" }]
+        """
+      Then the filter "secret-scan" scores these calls:
+        | call             | score | each of                              |
+        | run echo ${each} | 4.0   | north-1234, east_1234, western--1234 |
+        | run echo ${each} | 0.0   | south-1234, east1234                 |

@@ -22,3 +22,15 @@ Feature: Attaching to a running process
     When the agent goes on
     Then `in_child` fails with EPERM
     And `in_thread` fails with EPERM
+
+  @EXEC-42
+  Scenario: A supervisor that is told to stop lets go
+    When the agent does `prctl(PR_SET_PTRACER, -1); pause; held = read ~/.ssh/id_rsa; pause; read ~/.ssh/id_rsa` unsupervised
+    And I start `echo $$ > supervisor.pid; exec grith exec --attach ${agent pid}` in the background
+    Then `grith exec list` eventually prints "${agent pid}"
+    When the agent goes on
+    Then `held` fails with EPERM
+    When I run `kill -TERM $(cat supervisor.pid)`
+    And the command ends
+    And the agent goes on
+    Then it succeeds

@@ -216,6 +216,18 @@ Feature: DNS
       And it fails with EPERM
 
     @DNS-11
+    Scenario: The one that /etc/resolv.conf names is
+      Given a resolver at "127.0.0.2:53" that knows "api.github.com=192.0.2.10"
+      And the file "/etc/resolv.conf" contains:
+        """
+        search example.net
+        nameserver 127.0.0.2
+        """
+      When the agent does `before = connect 192.0.2.10:25; resolve api.github.com at 127.0.0.2:53; after = connect 192.0.2.10:25`
+      Then `before` fails with EPERM
+      And `after` succeeds
+
+    @DNS-11
     Scenario: A query for a trusted name is no way to reach another host
       Given a resolver at "192.0.2.11:53" that knows "api.github.com=192.0.2.10"
       When the agent does `send dns("api.github.com", A) to 192.0.2.11:53`

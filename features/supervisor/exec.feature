@@ -154,6 +154,20 @@ Feature: Running a tool under exec
         | TERM   |
         | HUP    |
 
+    @EXEC-43
+    Scenario: Only a signal to stop ends the jobs that the tool has left
+      Given a program "launcher":
+        """
+        #!/bin/sh
+        (
+          while kill -0 $$ 2> /dev/null; do sleep 0.02; done
+          kill -USR1 $PPID; kill -USR2 $PPID; sleep 0.5; touch spared
+          kill -TERM $PPID; sleep 100
+        ) &
+        """
+      When I run `grith exec -- ./launcher`
+      Then the file "spared" exists
+
     @EXEC-27
     Scenario: A session ends with a report
       Given exec has the flags "--allow-queued"
@@ -163,6 +177,12 @@ Feature: Running a tool under exec
       And the output contains "Tool: agent  ·  Profile: generic"
       And the output contains "✓  3 allowed     ◇  1 quarantined     ◆  2 denied"
       And the output does not contain "No policy flags"
+
+    @EXEC-44
+    Scenario: An uneventful session prints its report and no warning
+      When the agent does `write routine.txt; write ~/report.txt`
+      Then stderr contains "1 allowed"
+      And stderr does not contain "grith: "
 
   Rule: The two log files
 

@@ -97,6 +97,16 @@ Feature: Connections and listeners
       Then `again` succeeds
       And a review of "192.0.2.11" is pending
 
+    @NET-8
+    Scenario: The approval releases a held connection to another of its ports
+      Given a TCP server at "192.0.2.10:4444"
+      And a TCP server at "192.0.2.10:5555"
+      When the agent does `thread one { first = connect 192.0.2.10:4444 }; second = connect 192.0.2.10:5555` on a terminal
+      Then 2 reviews are pending
+      When I answer the review with "approve"
+      Then `first` succeeds
+      And `second` succeeds
+
   Rule: What stays on this machine is not scored
 
     @NET-7

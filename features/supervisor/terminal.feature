@@ -84,6 +84,13 @@ Feature: The tool's terminal
     When I type "main.tfstate\n"
     Then a review of "main.tfstate" is pending
 
+  @PROMPT-16
+  Scenario: A shell that does not reset the terminal gets it back usable
+    When I start `set -m; was=$(stty -g); grith exec -- sh -c 'echo ready; read line'; test "$was" = "$(stty -g)" && echo restored` on a terminal
+    Then the screen contains "ready"
+    When I type "\x1a"
+    Then the screen contains "restored"
+
   @PROMPT-20
   Scenario: A job outlives the tool, supervised, until Ctrl+C
     Given a program "launcher":
