@@ -183,3 +183,10 @@ Feature: The audit command
       Then the JSON has {"total": 4}
       When I run `grith audit diagnose`
       Then the output contains "no integrity problems detected"
+
+    @AUDIT-87
+    Scenario: A log in a read-only directory can be read
+      Given the daemon is stopped
+      And I have run `chmod a-w ~/.local/share/grith/audit`
+      When I run `grith audit; chmod u+w ~/.local/share/grith/audit`
+      Then the output contains "3 total entries"

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 )
 
+var errBeingRead = errors.New("the database is unchanged: another process is reading it")
+
 // Size is the room that a database takes, in bytes.
 type Size struct{ OnDisk, Free int64 }
 
@@ -33,15 +35,14 @@ func (s *Store) Compact(ctx context.Context) (before, after Size, err error) {
 	// The old file's write-ahead log must be empty and gone before a different file takes the name.
 	var busy, frames, copied int
 	if err := s.writer.db.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil || busy != 0 {
-		return before, after, errors.Join(errors.New("the database is unchanged: another process is reading it"), err)
+		return before, after, errors.Join(errBeingRead, err)
 	}
 	if err := errors.Join(s.readers.Close(), s.writer.db.Close()); err != nil {
 		return before, after, err
 	}
-	for _, suffix := range []string{"-wal", "-shm"} {
-		if err := os.Remove(s.Path() + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return before, after, err
-		}
+	// The last connection to close removes the log, and an idle one does not hold up a checkpoint.
+	if _, err := os.Stat(s.Path() + "-wal"); !errors.Is(err, fs.ErrNotExist) {
+		return before, after, errors.Join(errBeingRead, err)
 	}
 	return before, after, replaceDurably(draft, s.Path())
 }

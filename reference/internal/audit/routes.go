@@ -260,7 +260,7 @@ func streamRecords(w http.ResponseWriter, records iter.Seq2[Record, error], coun
 // the connection is cut, so that half an export cannot pass for a whole one.
 func stream(w http.ResponseWriter, contentType, prefix string, write func(io.Writer) error) error {
 	w.Header().Set("Content-Type", contentType)
-	body := &prefixedWriter{Writer: w, prefix: prefix}
+	body := &streamedBody{response: w, prefix: prefix}
 	err := write(body)
 	if err != nil && body.started {
 		slog.Warn("an audit export was cut short", "error", err)
@@ -269,18 +269,25 @@ func stream(w http.ResponseWriter, contentType, prefix string, write func(io.Wri
 	return err
 }
 
-type prefixedWriter struct {
-	io.Writer
-	prefix  string
-	started bool
+// stalledAfter is how long a client may leave a body unread. Its query keeps the write-ahead log from being reset, and
+// takes one of few connections.
+const stalledAfter = 30 * time.Second
+
+type streamedBody struct {
+	response http.ResponseWriter
+	prefix   string
+	started  bool
 }
 
-func (p *prefixedWriter) Write(data []byte) (int, error) {
-	if !p.started {
-		p.started = true
-		if _, err := io.WriteString(p.Writer, p.prefix); err != nil {
+func (b *streamedBody) Write(data []byte) (int, error) {
+	if err := http.NewResponseController(b.response).SetWriteDeadline(time.Now().Add(stalledAfter)); err != nil {
+		return 0, err
+	}
+	if !b.started {
+		b.started = true
+		if _, err := io.WriteString(b.response, b.prefix); err != nil {
 			return 0, err
 		}
 	}
-	return p.Writer.Write(data)
+	return b.response.Write(data)
 }

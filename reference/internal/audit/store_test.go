@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -245,4 +246,26 @@ func TestAPatrolCoversALongLogWhereverItStarts(t *testing.T) {
 	require.NoError(t, s.Append(records))
 	execute(t, s, "UPDATE audit_log SET plugin_id = 'altered' WHERE chain_sequence = 2")
 	require.ErrorContains(t, s.Patrol(t.Context()), "at sequence 2 ")
+}
+
+func TestCompactionLeavesAFileThatAnIdleReaderHasOpen(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	require.NoError(t, s.Append(scored(3, time.Now())))
+	reader, err := database.Readers(s.Path())
+	require.NoError(t, err)
+	defer reader.Close()
+	require.NoError(t, reader.QueryRow("SELECT count(*) FROM audit_log").Scan(new(int)))
+	_, _, err = s.Compact(t.Context())
+	require.ErrorIs(t, err, errBeingRead)
+}
+
+func TestACancelledVerificationFindsNoFault(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	require.NoError(t, s.Append(scored(300, time.Now())))
+	for i := range 300 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*10*time.Microsecond)
+		_, err := s.Verify(ctx)
+		cancel()
+		require.NotErrorAs(t, err, new(*Fault))
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite" // the driver
 )
 
@@ -63,7 +64,7 @@ func (f Format) OpenReader(path string) (*sql.DB, error) {
 		return nil, err
 	}
 	if exists {
-		return f.open(path, readerOptions, maxReaders)
+		return f.open(path, readerOptionsFor(path), maxReaders)
 	}
 	db, err := connect(":memory:", "", 1)
 	if err != nil {
@@ -73,6 +74,15 @@ func (f Format) OpenReader(path string) (*sql.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// readerOptionsFor lets a backup be read where SQLite cannot create its two files beside it. With no log there, nobody
+// has the database open.
+func readerOptionsFor(path string) string {
+	if _, err := os.Stat(path + "-wal"); errors.Is(err, fs.ErrNotExist) && unix.Access(filepath.Dir(path), unix.W_OK) != nil {
+		return readerOptions + "&immutable=1"
+	}
+	return readerOptions
 }
 
 // Readers returns a read-only pool for a file that this process already has open for writing. OpenReader would not
@@ -122,6 +132,12 @@ func (f Format) open(path, options string, connections int) (*sql.DB, error) {
 // create builds the database under another name and links it into place, so that no crash leaves half of one and
 // the loser of a race adopts the winner's.
 func (f Format) create(path string) error {
+	// SQLite would replay a stray log onto the new file. Looking at it first tells it from that of a racing creator.
+	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s-wal belongs to a database that is gone; move it to where that went", path)
+		}
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
