@@ -110,6 +110,9 @@ func TestShellOpensInThePreparedWorld(t *testing.T) {
 	output := f.run(0, `echo 'echo "[$(ls)] $PWD"; grith --version' | `+runMixed+"--shell")
 	assert.Contains(t, output, "[planted] /home/u/projects/api")
 	assert.Contains(t, output, "grith 0.3.1")
+
+	f.write("own/a.feature", "Feature: a\n  Scenario: Needs no preparing\n    When I run `true`\n")
+	assert.Contains(t, f.run(0, "echo pwd | "+runMixed+"--shell"), "/home/u/projects/api")
 }
 
 func TestAnInterruptWritesTheReportsAndLeavesNothingRunning(t *testing.T) {

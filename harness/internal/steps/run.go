@@ -152,8 +152,10 @@ func (s *Scenario) openShell(scenario suite.Scenario) (Outcome, error) {
 		remaining.WriteString(step.Gherkin("  "))
 	}
 	scenario.Steps = scenario.Steps[:setup]
-	if outcome, err := s.play(scenario); err != nil || outcome.Status != report.Passed {
-		return outcome, err
+	if setup > 0 { // to godog, a scenario with no step is undefined
+		if outcome, err := s.play(scenario); err != nil || outcome.Status != report.Passed {
+			return outcome, err
+		}
 	}
 	fmt.Printf("The world is prepared, and `grith` is the implementation. The scenario goes on:\n\n%s\nLeaving the shell ends the world.\n", remaining.String())
 	if err := s.attachShell(); err != nil {
