@@ -34,3 +34,20 @@ Feature: Attaching to a running process
     And the command ends
     And the agent goes on
     Then it succeeds
+
+  @EXEC-45
+  Scenario: A process whose own filter refuses unknown syscalls still gets EPERM
+    The filter loads the syscall's number, answers ENOSYS to one above 4096, and allows the rest.
+
+    When the agent does unsupervised:
+      """
+      prctl(PR_SET_PTRACER, -1); prctl(PR_SET_NO_NEW_PRIVS, 1)
+      filter = seccomp(SECCOMP_SET_MODE_FILTER, 0, {u16(4), hex("200000000000000025000001001000000600000026000500060000000000ff7f")})
+      pause
+      read ~/.ssh/id_rsa
+      """
+    Then `filter` succeeds
+    When I start `grith exec --attach ${agent pid}` in the background
+    Then `grith exec list` eventually prints "${agent pid}"
+    When the agent goes on
+    Then it fails with EPERM

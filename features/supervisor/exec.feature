@@ -178,6 +178,11 @@ Feature: Running a tool under exec
       And the output contains "✓  3 allowed     ◇  1 quarantined     ◆  2 denied"
       And the output does not contain "No policy flags"
 
+    @EXEC-46
+    Scenario: A tool with twenty thousand arguments starts, wherever its stack happens to end
+      When I run `for i in $(seq 12); do grith exec -- sh -c 'echo "got $#"' sh $(seq 20000); done 2> /dev/null | grep -c 'got 20000'`
+      Then stdout is "12"
+
     @EXEC-44
     Scenario: An uneventful session prints its report and no warning
       When the agent does `write routine.txt; write ~/report.txt`

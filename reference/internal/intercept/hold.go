@@ -163,10 +163,7 @@ func (t *Tree) park(thread *tracee) {
 		t.listener.reply(*c.notification, Fail(errRestartAlways))
 		return
 	}
-	if repeatSyscall(thread.TID) != nil {
-		thread.kill()
-	}
-	t.resume(thread, 0)
+	t.skip(thread, func() error { return repeatSyscall(thread.TID) })
 }
 
 // denyHolds runs on the tracer's thread.

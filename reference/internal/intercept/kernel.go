@@ -18,10 +18,14 @@ func kernelAtLeast(major, minor int) bool {
 	return hasMajor > major || hasMajor == major && hasMinor >= minor
 }
 
-// checkKernel asks for the newest thing that interception needs, mount ids from statx.
+// checkKernel asks for the newest thing that interception needs, mount ids from statx, and for the one call that a
+// container may forbid while it allows ptrace.
 func checkKernel() error {
 	if !kernelAtLeast(5, 8) {
 		return errors.New("supervision needs Linux 5.8 or newer")
+	}
+	if _, err := unix.PidfdGetfd(-1, 0, 0); !errors.Is(err, unix.EBADF) {
+		return fmt.Errorf("pidfd_getfd: %w (in Docker, add --cap-add SYS_PTRACE)", err)
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (n *newborn) installFilter(wantListener bool) (*listener, error) {
 	if wantListener {
 		const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
 		// A failure means that a filter above us has the one listener allowed,
-		// or forbids it. ptrace can do its work.
+		// or forbids it. ptrace then sees every call that theirs does not take.
 		if fd, err := n.loadProgram(trap.Program(nativeArch, true), flags, info.stack); err == nil {
 			return n.takeListener(fd)
 		}
@@ -117,6 +117,10 @@ func (n *newborn) loadProgram(program []byte, flags, stack uint64) (uint64, erro
 	fprog := binary.NativeEndian.AppendUint64(nil, uint64(len(program)/unix.SizeofSockFilter))
 	fprog = binary.NativeEndian.AppendUint64(fprog, addr+unix.SizeofSockFprog)
 	fprog = append(fprog, program...)
+	// After a long argv the stack may end above addr. ptrace grows it, which process_vm_writev does not.
+	if _, err := unix.PtracePokeData(n.TID, uintptr(addr), fprog[:8]); err != nil {
+		return 0, err
+	}
 	if err := n.Write(addr, fprog); err != nil {
 		return 0, err
 	}

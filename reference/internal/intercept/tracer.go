@@ -11,7 +11,8 @@ import (
 )
 
 // Everything in this file runs on the tracer's thread. A ptrace request that
-// fails with ESRCH met a thread that was killed; wait will report its end.
+// fails with ESRCH met a thread that was killed; wait will report its end, or
+// the exec by which a sibling has taken its id.
 
 // syscallStop is the stop signal of PTRACE_SYSCALL under PTRACE_O_TRACESYSGOOD.
 const syscallStop = unix.SIGTRAP | 0x80
@@ -96,7 +97,7 @@ func (t *Tree) onSyscall(thread *tracee) {
 	info, err := syscallInfo(thread.TID)
 	switch {
 	case err != nil:
-		thread.kill()
+		thread.giveUp(err)
 	case info.op == unix.PTRACE_SYSCALL_INFO_EXIT:
 		if afterwards := thread.afterwards; afterwards != nil {
 			thread.afterwards = nil
@@ -115,10 +116,34 @@ func (t *Tree) onSyscall(thread *tracee) {
 
 // release ends a stop at the entry of a syscall.
 func (t *Tree) release(thread *tracee, verdict Verdict) {
-	if !verdict.Allows() && skipSyscall(thread.TID, verdict.returned()) != nil {
-		thread.kill()
+	if !verdict.Allows() {
+		t.skip(thread, func() error { return skipSyscall(thread.TID, verdict.returned()) })
+		return
 	}
 	t.resume(thread, 0)
+}
+
+// skip resumes a thread whose call the given change of registers cancels.
+func (t *Tree) skip(thread *tracee, change func() error) {
+	var changed unix.PtraceRegs
+	err := change()
+	if err == nil && t.attached {
+		// Its own seccomp filter runs after this stop, and may put an errno over the result.
+		err = unix.PtraceGetRegs(thread.TID, &changed)
+		thread.afterwards = func(int64) { _ = unix.PtraceSetRegs(thread.TID, &changed) }
+	}
+	if err != nil {
+		thread.giveUp(err)
+		return
+	}
+	t.resume(thread, 0)
+}
+
+// giveUp kills a stopped thread that cannot be controlled.
+func (t Thread) giveUp(cause error) {
+	if !errors.Is(cause, unix.ESRCH) {
+		t.kill()
+	}
 }
 
 // onChild records a new thread or process at once, so that the tree is not
