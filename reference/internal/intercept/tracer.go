@@ -46,6 +46,9 @@ func (t *Tree) recognise(tid int) *tracee {
 	if known := t.find(tid); known != nil {
 		return known
 	}
+	if unix.Tgkill(tid, tid, 0) == nil { // a new process, which spares reading its status
+		return t.add(Thread{tid, tid})
+	}
 	return t.add(Thread{Thread{TID: tid}.status().number("Tgid"), tid})
 }
 
