@@ -14,7 +14,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: build conform race conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
+.PHONY: build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -36,6 +36,13 @@ race: build
 	CGO_ENABLED=1 $(GO) build -race -o .cache/race/grith-ref ./reference/cmd/grith-ref
 	bin/grith-conform run --impl .cache/race/grith-ref --basis all --quick --jobs 2 $(addprefix --only ,$(CONCURRENT)) \
 		--env 'GORACE=halt_on_error=1 atexit_sleep_ms=0'
+
+# `go test` runs each fuzz target on its seeds alone.
+FUZZTIME ?= 30s
+fuzz:
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
+		$(GO) test -vet=off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "$$(dirname $$file)" || exit 1; \
+	done
 
 packages:
 	.ci/install-packages

@@ -46,7 +46,14 @@ func New(call string) Case {
 
 // Parse reads a golden. Errors name the file.
 func Parse(name, text string) (Case, error) {
-	archive := txtar.Parse([]byte(text))
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		// txtar takes a section's heading for content when a space follows it.
+		if heading := strings.TrimRight(line, " \t"); strings.HasPrefix(heading, "-- ") && strings.HasSuffix(heading, " --") {
+			lines[i] = heading
+		}
+	}
+	archive := txtar.Parse([]byte(strings.Join(lines, "\n")))
 	c := Case{Header: string(archive.Comment), Rules: map[string]string{}}
 	if err := c.parseHeader(name); err != nil {
 		return c, err

@@ -21,6 +21,13 @@ func TestOnlyTheTimeAndTheSurroundingsAreMasked(t *testing.T) {
 	assert.Error(t, Case{Abridged: true, Output: "  Eval time:   0.03ms\n  Score:       9.0\n"}.Compare(Actual{Output: printed}))
 }
 
+func TestASpaceAfterAHeadingIsIgnored(t *testing.T) {
+	c, err := Parse("a", "grith-golden: 1 \n-- call -- \n{}\n-- output --\t\n"+printed+"-- exit -- \n2\n")
+	assert.NoError(t, err)
+	assert.Equal(t, printed, c.Output)
+	assert.Equal(t, new(2), c.Exit)
+}
+
 func FuzzWhatParsesSurvivesBeingWritten(f *testing.F) {
 	f.Add("grith-golden: 1\n-- call --\n{}\n-- filters/a.toml --\nx\n-- output --\n" + printed + "-- exit --\n2\n")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -22,3 +23,19 @@ func EndsWithAny(text string, suffixes ...string) bool {
 
 // OneOf reports whether text equals one of choices.
 func OneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
+
+// Entropy returns the Shannon entropy of text, in bits a byte.
+func Entropy(text string) float64 {
+	var counts [256]int32
+	for i := range len(text) {
+		counts[text[i]]++
+	}
+	bits := 0.0
+	for _, count := range counts {
+		if count > 0 {
+			share := float64(count) / float64(len(text))
+			bits -= share * math.Log2(share)
+		}
+	}
+	return bits
+}

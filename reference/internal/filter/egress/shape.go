@@ -2,7 +2,6 @@ package egress
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"grith-conformance/reference/internal/call"
@@ -46,7 +45,7 @@ func (p *Policy) shape(text, what string, longest int) filter.Result {
 		if len(segment) < shortestSegment {
 			continue
 		}
-		if bits := entropy(segment); bits >= p.EntropyThreshold {
+		if bits := filter.Entropy(segment); bits >= p.EntropyThreshold {
 			return match("high-entropy-segment", p.Mode.review,
 				fmt.Sprintf("High-entropy segment in %s (entropy %.2f bits/char, threshold %v)", what, bits, p.EntropyThreshold))
 		}
@@ -69,22 +68,6 @@ func longestBase64Run(text string) int {
 	return longest
 }
 
-// entropy is Shannon's, in bits a byte.
-func entropy(text string) float64 {
-	var counts [256]int32
-	for i := range len(text) {
-		counts[text[i]]++
-	}
-	bits := 0.0
-	for _, count := range counts {
-		if count > 0 {
-			share := float64(count) / float64(len(text))
-			bits -= share * math.Log2(share)
-		}
-	}
-	return bits
-}
-
 func (p *Policy) checkQuery(found *findings, ctx *call.Context) {
 	name := strings.ToLower(strings.TrimRight(strings.TrimSpace(ctx.Call.Domain), "."))
 	found.add(p.firstRule(destination.At(name, dnsPort), fromQuery, ctx.ProfileName))
@@ -105,9 +88,11 @@ func (p *Policy) checkQuery(found *findings, ctx *call.Context) {
 
 // tunnelSign describes the first sign that name carries data, or is empty.
 func tunnelSign(name, queryType string, carriesData bool) string {
-	encoded := func(text string, shortest int) bool { return len(text) >= shortest && entropy(text) >= tunnelEntropy }
+	encoded := func(text string, shortest int) bool {
+		return len(text) >= shortest && filter.Entropy(text) >= tunnelEntropy
+	}
 	describe := func(sign, text string) string {
-		return fmt.Sprintf("%s (%d chars, entropy %.2f)", sign, len(text), entropy(text))
+		return fmt.Sprintf("%s (%d chars, entropy %.2f)", sign, len(text), filter.Entropy(text))
 	}
 	labels := strings.Split(name, ".")
 	for _, label := range labels {

@@ -122,6 +122,11 @@ func Read[T any](l Loader, path string) (File[T], error) {
 // Locate words an error of decoding TOML as "file:line: cause".
 func Locate(path string, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	// The library goes on to name a Go type, which means nothing to the file's author.
+	if rest, mismatch := strings.CutPrefix(cause, "cannot decode TOML "); mismatch {
+		kind, _, _ := strings.Cut(rest, " into ")
+		cause = "the value has the wrong type: " + kind
+	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return fmt.Errorf("%s:%d: %s", path, line, cause)

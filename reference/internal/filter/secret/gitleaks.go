@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -92,7 +91,7 @@ func (r gitleaksRule) compile(common func() func(secret, match string) bool) *pa
 		at := r.secretIn(match)
 		secret, lead := text[at.start:at.end], text[max(match[0]-nameLeadBytes, 0):match[0]]
 		named := lead[len(strings.TrimRight(lead, nameBytes)):] + text[match[0]:match[1]]
-		return at, (r.Entropy == 0 || entropy(secret) > r.Entropy) &&
+		return at, (r.Entropy == 0 || filter.Entropy(secret) > r.Entropy) &&
 			!slices.ContainsFunc(allowances, func(allows func() func(secret, match string) bool) bool { return allows()(secret, named) })
 	}}
 }
@@ -128,20 +127,4 @@ func (a allowance) compile() func(secret, match string) bool {
 		return filter.ContainsAny(strings.ToLower(secret), a.Stopwords...) ||
 			slices.ContainsFunc(regexes, func(regex *regexp.Regexp) bool { return regex.MatchString(match) })
 	}
-}
-
-// entropy returns the Shannon entropy of text, in bits a byte.
-func entropy(text string) float64 {
-	var counts [256]int
-	for i := range len(text) {
-		counts[text[i]]++
-	}
-	bits := 0.0
-	for _, count := range counts {
-		if count > 0 {
-			share := float64(count) / float64(len(text))
-			bits -= share * math.Log2(share)
-		}
-	}
-	return bits
 }
