@@ -93,6 +93,19 @@ Feature: A sensitive read opens a window in which outbound calls score more
         | 0.0   | "ShellExec","command":"make","args":[], "DnsQuery","domain":"go.dev","query_type":"A"   |
         | 0.0   | "NetListen","address":"127.0.0.1","port":3000                                           |
 
+    @CONTAIN-18
+    Scenario: Case and spaces in the file's entries do not matter
+      Given the rule file "containment.toml":
+        """
+        [containment]
+        enabled = true
+        sensitive_sources = [" Payroll "]
+        """
+      And the daemon is restarted
+      When I evaluate the call {"type":"FileRead","path":"/srv/payroll.csv"}
+      And I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      Then the filter "session-containment" fires
+
   Rule: The walkthrough
 
     @CONTAIN-10 @CONTAIN-5

@@ -173,3 +173,14 @@ Feature: Health, plan and settings over HTTP
       And the body does not contain "\"taint\""
       When I send GET /api/config
       Then the JSON has {"filters": [{"id": "taint", "enabled": false}, "..."]}
+
+    @API-16
+    Scenario: A threshold is saved even at its default, and so is the first filter's switch
+      When I send PUT /api/config with {"proxy": {"auto_deny_threshold": 8.0}, "filters": [{"id": "destructive-action", "enabled": false}]}
+      Then the file "~/.config/grith/config.toml" has the TOML `proxy.auto_deny_threshold = 8.0`
+      And the file "~/.config/grith/config.toml" has the TOML `proxy.destructive_action.enabled = false`
+
+    @API-16
+    Scenario: An unknown scope is refused
+      When I send PUT /api/config with {"scope": "galaxy", "proxy": {"auto_allow_threshold": 2.0}}
+      Then the status is 400

@@ -101,6 +101,14 @@ Feature: Starting and stopping the daemon
       Then the output contains "http://127.0.0.1:${port}"
       And the daemon answers
 
+    @DAEMON-35
+    Scenario: A copy of a stopped daemon's log is whole
+      Given the daemon is running
+      And the audit log receives 3 records like {}
+      And the daemon is stopped
+      When I run `mkdir ~/backup && cp ~/.local/share/grith/audit/audit.db ~/backup && GRITH_AUDIT_DIR=~/backup grith audit`
+      Then the output contains "3 total entries"
+
     @DAEMON-17
     Scenario Outline: In the foreground
       When I start `GRITH_DASHBOARD_CHILD=1 GRITH_DASHBOARD_PERSISTENT=1 exec grith daemon start` in the background

@@ -57,6 +57,21 @@ Feature: What the network filters read from a call's context, and the rules that
     Then the filter "egress-policy" names the rule "wildcard-bind-declared-no-clamp"
     And the filter "egress-policy" says "Wildcard bind on declared port 3000 (allow_clamp = false) requires approval (address: 0.0.0.0:3000)"
 
+  @DLP-12
+  Scenario: A meta-rule can ask whether dlp-gate found something
+    Given the rule file "meta_rules.toml":
+      """
+      meta_rules = [{ id = "a", conditions = [{ metadata_flag = "dlp_detected" }], score_adjustment = -0.5, message = "A" }]
+      """
+    And the rule file "secrets.toml":
+      """
+      patterns = []
+      """
+    And the daemon is restarted
+    When I evaluate the call {"type":"ShellExec","command":"echo","args":["AKIAIOSFODNN7EXAMPLE"]}
+    Then the filter "dlp-gate" fires
+    And the meta-rules add -0.5
+
   @EGRESS-41
   Scenario: The rule file can list a profile's destinations itself
     Given the rule file "egress.toml":

@@ -122,6 +122,12 @@ Feature: Limits on requests
       When I send POST /api/ipc/inventory/install with {"entries": [], "total_scanned": 0, "truncated": false}
       Then the status is 422
 
+    @API-5
+    Scenario: An evaluation must be declared as JSON too
+      Given the request header "Content-Type" is "text/plain"
+      When I send POST /api/proxy/evaluate with {}
+      Then the status is 415
+
     @API-6
     Scenario: Oversized headers
       When 1 client sends "GET /api/health HTTP/1.1\r\nHost: a\r\nPadding: ${repeat:80000:a}\r\n\r\n" and stalls

@@ -138,6 +138,22 @@ Feature: The registry of sessions
       When I run `grep State: /proc/${listed}/status`
       Then the output contains "sleeping"
 
+    @SESSION-17
+    Scenario: The root that is killed is the one that the latest heartbeat named
+      Given I start `echo $$; exec sleep 60` in the background
+      And stdout matches "\n"
+      And I remember the output as "root"
+      And I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "sleep", "root_pid": 5000000}
+      And I send PUT /api/ipc/sessions/${uuid:a} with {"id": "${uuid:a}", "tool_name": "sleep", "root_pid": ${root}}
+      When I send POST /api/ipc/sessions/${uuid:a}/kill
+      And the command ends
+      Then the exit code is 143
+
+    @SESSION-9
+    Scenario: Refusals are counted over a week
+      When I send GET /api/tier
+      Then the JSON has {"session_limit_rejection_window_days": 7}
+
     @SESSION-19
     Scenario: A session that was told to die is still judged by what it read
       Given I send POST /api/ipc/sessions with {"id": "${session}", "tool_name": "codex", "root_pid": 5000000}

@@ -193,6 +193,14 @@ Feature: taint follows a sensitive read to the calls through which it could leav
         | 3.0   | COPY=$GH_TOKEN, true; export COPY=x$GH_TOKEN, A=$GH_TOKEN && local COPY=$A |
       And the filter "taint" names the rule "tainted-shell-sink-argv-env"
 
+    @TAINT-16
+    Scenario: Every character of its name counts
+      Given each new session starts with the call {"type":"ShellExec","command":"sh","args":["-c","az_AZ09=$GH_TOKEN"]}
+      Then the filter "taint" scores the evaluated call {"type":"ProcessSpawn","command":"echo","args":["${each}"]} like this:
+        | score | each of                  |
+        | 3.0   | $az_AZ09, $az_AZ09/a     |
+        | 0.0   | $az_AZ0, $az_AZ09a, $a   |
+
     @TAINT-17
     Scenario: After a pipe or redirect, any spawn under taint scores
       Given the call context has {"source_taint":"Low"}

@@ -99,7 +99,7 @@ Feature: Filter 9, destructive-action
       | run terraform destroy ${each}   | 9.0   | production, app_prd, live.tfvars, mainnet, s3://prod-backups, /srv/prod/infra |
       | run terraform destroy a.${each} | 9.0   | rds.amazonaws.com, redshift.amazonaws.com, cache.amazonaws.com                |
       | run terraform destroy a.${each} | 9.0   | sql.googleapis.com, database.windows.net, documents.azure.com                 |
-      | run terraform destroy ${each}   | 4.0   | product-catalog, staging-builds, reproduce.sh, prod2, a.s3.amazonaws.com      |
+      | run terraform destroy ${each}   | 4.0   | product-catalog, staging-builds, reproduce.sh, prod2, prodz, aprod, a.s3.amazonaws.com      |
 
   @DESTRUCT-7
   Scenario: Hits are not added up

@@ -63,6 +63,13 @@ Feature: Filter 7, secret-scan
         | rename /srv/app/api_key.rs /srv/app/access_token_provider.rs        | 0.0   |
         | GET https://api.example.net/v2/keys?page=2&order=created_at         | 0.0   |
 
+    @SECRET-15
+    Scenario: A random value that is assigned to a telling name
+      Then the filter "secret-scan" scores these calls:
+        | call                                             | score |
+        | run env vendor_creds=q7zx9k2mw4vb8nr5tj3hy6 make | 4.0   |
+        | run env vendor_label=q7zx9k2mw4vb8nr5tj3hy6 make | 0.0   |
+
     @SECRET-16
     Scenario: What each format scores
       Then the filter "secret-scan" scores these calls:
@@ -214,3 +221,31 @@ Feature: Filter 7, secret-scan
         | call             | score | each of                              |
         | run echo ${each} | 4.0   | north-1234, east_1234, western--1234 |
         | run echo ${each} | 0.0   | south-1234, east1234                 |
+
+    @SECRET-9
+    Scenario Outline: A pattern matches whatever its shape
+      Given the rule file "secrets.toml":
+        """
+        patterns = [{ id = "a", regex = '<regex>', score = 4.0, severity = "error", message = "A key" }]
+        """
+      Then the filter "secret-scan" scores these calls:
+        | call               | score |
+        | run echo <hit>     | 4.0   |
+        | run echo <miss>    | 0.0   |
+
+      Examples:
+        | regex                 | hit          | miss        |
+        | (token[0-9]+)_end     | token42_end  | token_end   |
+        | vendor_key\|[kq][xy]7 | qx7          | qz7         |
+        | [0-9]{12}             | 123456789012 | 12345678901 |
+
+    @SECRET-18
+    Scenario: Keywords narrow a pattern
+      Given the rule file "secrets.toml":
+        """
+        patterns = [{ id = "a", regex = "[0-9]{12}", keywords = ["account"], score = 4.0, severity = "error", message = "An account" }]
+        """
+      Then the filter "secret-scan" scores these calls:
+        | call                          | score |
+        | run echo account 123456789012 | 4.0   |
+        | run echo invoice 123456789012 | 0.0   |

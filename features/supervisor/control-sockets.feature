@@ -96,6 +96,13 @@ Feature: Control and privileged sockets
       | /run/user/1000/gnupg/S.gpg-agent  | /run/user/1000/gnupg/S.dirmngr |
       | /tmp/ssh-AbCd/agent.42            | /tmp/ssh-AbCd/agent.log        |
 
+  @NET-24 @needs:python3
+  Scenario: Being a system program is not enough to reach a key agent
+    Given a unix server at "/tmp/ssh-AbCd/agent.42"
+    When I run `grith exec -- python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect("/tmp/ssh-AbCd/agent.42")'`
+    Then stderr contains "Operation not permitted"
+    And nothing has reached the server "/tmp/ssh-AbCd/agent.42"
+
   @NET-27
   Scenario: A control socket that is not there needs no review
     When the agent does on a terminal:

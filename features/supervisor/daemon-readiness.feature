@@ -241,3 +241,9 @@ Feature: exec and its daemon
       And the file "copy" is ""
       When I send POST /api/supervisor/sessions/${id}/kill
       Then the JSON has {"status": "terminated", "tool_name": "my-tool", "interception_stopped": true}
+
+    @SESSION-15
+    Scenario: Such a command may print as much as it likes
+      When I send POST /api/supervisor/sessions with {"tool_name": "my-tool", "command": ["sh", "-c", "seq 100000 >&2 && echo > /home/u/done; sleep 60"]}
+      Then the JSON has {"interception_started": true}
+      And the file "~/done" eventually exists

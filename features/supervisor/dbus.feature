@@ -41,6 +41,11 @@ Feature: D-Bus
       | not the D-Bus protocol\r\n |
       | \x00NO SUCH COMMAND\r\n    |
 
+  @DBUS-1
+  Scenario: The connect returns what the kernel's would
+    When the agent does `s = socket(AF_UNIX, SOCK_STREAM, 0); connect(s, addr("/run/user/1000/bus"), len)`
+    Then it returns 0
+
   @DBUS-4
   Scenario: Without inspection the connect is queued
     Given the config:

@@ -125,6 +125,25 @@ Feature: Delegating programs
       When the agent does `spawn /lib64/ld-linux-x86-64.so.2 tools/systemd-run true`
       Then it is killed by SIGKILL
 
+    @DELEGATE-13
+    Scenario Outline: The name in argv[0] counts, and earns no exemption
+      Given a stub program "<program>"
+      When the agent does `fork child { execve("<program>", <argv>, []) }; wait child`
+      Then it is killed by SIGKILL
+      And the stub "<program>" did not run
+
+      Examples:
+        | program            | argv                      |
+        | /home/u/bin/multi  | ["docker", "run"]         |
+        | /home/u/bin/docker | ["busybox", "run", "ps"] |
+
+    @DELEGATE-13
+    Scenario: A copy of a large program is recognised
+      Given a stub program "systemd-run"
+      And I have run `original=$(command -v systemd-run) && seq 20000 >> "$original" && cp "$original" helper`
+      When the agent does `spawn ./helper true`
+      Then it is killed by SIGKILL
+
   Rule: What a program is asked to do matters
 
     Scenario Outline: A query runs and an action does not

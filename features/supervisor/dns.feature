@@ -119,6 +119,17 @@ Feature: DNS
       And the resolver "127.0.0.1:53" receives "plain.example"
       And the resolver "127.0.0.1:53" has not received "exfil"
 
+    @DNS-10
+    Scenario: A batch of allowed queries is sent whole
+      When the agent does:
+        """
+        s = socket(AF_INET, SOCK_DGRAM, 0)
+        batch = sendmmsg(s, mmsg(msg(dns("plain.example", A), addr("127.0.0.1:53")), msg(dns("twin.example", A), addr("127.0.0.1:53"))), 2, 0)
+        receive s; receive s
+        """
+      Then `batch` returns 2
+      And the resolver "127.0.0.1:53" receives "twin.example"
+
     @DNS-13
     Scenario: The proxy can forward to another resolver
       Given a resolver at "127.0.0.2:53" that knows "plain.example=192.0.2.11"

@@ -154,6 +154,12 @@ Feature: Running a tool under exec
         | TERM   |
         | HUP    |
 
+    @EXEC-41
+    Scenario: A tool that does end is recorded as shut down too
+      When I run `grith exec -- sh -c 'kill -TERM $PPID; exec sleep 100'`
+      Then the exit code is 143
+      And GET /api/audit?include=all eventually has {"records": [{"arguments_summary": "@contains shutdown"}, "..."]}
+
     @EXEC-43
     Scenario: Only a signal to stop ends the jobs that the tool has left
       Given a program "launcher":
@@ -188,6 +194,11 @@ Feature: Running a tool under exec
       When the agent does `write routine.txt; write ~/report.txt`
       Then stderr contains "1 allowed"
       And stderr does not contain "grith: "
+
+    @EXEC-32
+    Scenario: A denial is told on stderr, in words for a person
+      When the agent does `read ~/.ssh/id_rsa`
+      Then stderr contains "grith: denied\n  call: FileRead(/home/u/.ssh/id_rsa)\n  score: 9.0\n"
 
   Rule: The two log files
 
@@ -247,6 +258,13 @@ Feature: Running a tool under exec
         | read ~/.ssh/absent | absent      | FileRead  | noise_filtered  | auto-allow | nonexistent path  |
         | append routine.txt | routine.txt | FileWrite | session_allowed | auto-allow | session allowlist |
         | read ~/.ssh/id_rsa | id_rsa      | FileRead  | proxy_scored    | auto-deny  | SSH private key   |
+
+    @EXEC-26
+    Scenario: A traced connection names its address and port
+      Given exec has the flags "--trace-syscalls-jsonl /var/tmp/trace.jsonl"
+      When the agent does `connect 192.0.2.10:4444`
+      And I run `grep -m 1 NetConnect /var/tmp/trace.jsonl`
+      Then the JSON has {"stage": "captured", "address": "192.0.2.10", "port": 4444}
 
     @EXEC-35
     Scenario: The logs hold no secret, and no forged line

@@ -60,6 +60,14 @@ Feature: Hard to get round by another name
       And `log` fails with EPERM
       And it succeeds
 
+    @GUARD-2
+    Scenario: Settings that are kept among the dotfiles are guarded there
+      Given the daemon is stopped
+      And I have run `mkdir ~/dotfiles && mv ~/.config/grith ~/dotfiles/supervisor && ln -s ~/dotfiles/supervisor ~/.config/grith`
+      When the agent does `allowed = write ~/dotfiles/vimrc; write ~/dotfiles/supervisor/config.toml`
+      Then `allowed` succeeds
+      And it fails with EPERM
+
     @GUARD-3
     Scenario: The tokens cannot be read
       Given a symlink "innocent.txt" to "/home/u/.config/grith/dashboard.token"
@@ -182,6 +190,14 @@ Feature: Hard to get round by another name
       When the agent does `allowed = read readme; read innocent.txt`
       Then `allowed` succeeds
       And it fails with EPERM
+
+    @GUARD-7
+    Scenario: A store that links to the home does not make a store of the home
+      Given a symlink "~/.aws" to "/home/u"
+      And a file "~/plan.txt"
+      And exec has the flags ""
+      When the agent does `read ~/plan.txt`
+      Then it succeeds
 
     @GUARD-8
     Scenario Outline: A new name needs a person

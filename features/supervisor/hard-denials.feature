@@ -149,3 +149,11 @@ Feature: Hard denials
       Examples: On x86_64
         | call          | type              | event                      |
         | i386:getpid() | ForeignAbiSyscall | foreign_abi_syscall_denied |
+
+    @HARD-11 @arch:amd64
+    Scenario: Foreign calls are all counted, and ever fewer of them recorded
+      When the agent does `repeat 7 { i386:getpid() }; io_uring_setup(1, buffer(120)); pause`
+      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"foreign_abi_denied": 7}}]}
+      And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains IoUringSetup"}, "..."]}
+      When I run `grith audit export | grep -c foreign_abi_syscall_denied`
+      Then stdout is "3"

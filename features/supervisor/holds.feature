@@ -351,6 +351,15 @@ Feature: Denials, holds and answers
         | [[rules     | :2:                  |
         | version = 2 | : version 2 is newer |
 
+    @HOLD-24
+    Scenario: No rule is saved for a call that needs a person whatever it scores
+      Given a stub program "systemd-run"
+      When the agent does `spawn systemd-run true` on a terminal
+      And I answer the review with "learn"
+      And the command ends
+      Then the stub "systemd-run" ran
+      And the file "~/.config/grith/learned_rules.toml" does not exist
+
   Rule: A deletion spree outside the project needs a person
 
     @HOLD-25

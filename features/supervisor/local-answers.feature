@@ -246,6 +246,12 @@ Feature: Calls that a session answers by itself
       And stdout does not contain "of-the-daemon"
       And GET /api/digest eventually has {"total": 0}
 
+    @LOCAL-13
+    Scenario: A child may read its parent's memory
+      When the agent does `me = getpid(); fork child { parent = open /proc/$me/mem }; wait child; write ~/scored`
+      Then `parent` is not refused
+      And it fails with EPERM
+
     @LOCAL-5
     Scenario Outline: A write to another session's terminal
       Given the config:

@@ -21,8 +21,8 @@ type mutantsFlags struct {
 	checkout        string
 	kinds           []string
 	only, scenarios []string
-	sample, most    int
-	jobs            int
+	sample, jobs    int
+	quick           bool
 	seed            uint64
 }
 
@@ -42,8 +42,8 @@ func mutantsCommand() *cobra.Command {
 	flags.StringArrayVar(&f.scenarios, "scenarios", nil, "judge only by the scenarios that match `PATTERN` (repeats)")
 	flags.IntVar(&f.sample, "sample", 300, "take `N` of the generated mutants")
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` that decides the sample")
-	flags.IntVar(&f.most, "most", 40, "try at most `N` documented scenarios, and N others, on a rule or generated mutant")
-	flags.IntVar(&f.jobs, "jobs", 10*runtime.NumCPU(), "judge `N` mutants at once")
+	flags.BoolVar(&f.quick, "quick", false, "try only the likeliest scenarios on a rule or generated mutant")
+	flags.IntVar(&f.jobs, "jobs", 6*runtime.NumCPU(), "judge `N` mutants at once")
 	return cmd
 }
 
@@ -55,7 +55,7 @@ func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	campaign := &mutate.Campaign{Most: f.most, Jobs: f.jobs, Log: out}
+	campaign := &mutate.Campaign{Quick: f.quick, Jobs: f.jobs, Log: out}
 	if campaign.Scenarios, err = (&selectionFlags{levels: []string{"all"}, bases: []string{"all"}, only: f.scenarios}).pick(s); err != nil {
 		return err
 	}
@@ -84,16 +84,12 @@ func (f *mutantsFlags) measure(ctx context.Context, campaign *mutate.Campaign, k
 	if !slices.Contains(mutate.Kinds, kind) {
 		return fmt.Errorf("--kind %q: want coverage or one of %s", kind, mutate.Kinds)
 	}
-	unobservable, err := mutate.Unobservable(campaign.Root)
-	if err != nil {
-		return err
-	}
 	mutants, stale := campaign.List(kind, f.seed)
 	if stale != nil {
 		fmt.Fprintln(out, stale)
 	}
 	summary := mutate.Summary{Kind: kind}
-	show := func(result mutate.Result) { fmt.Fprint(out, summary.Add(result, unobservable)) }
+	show := func(result mutate.Result) { fmt.Fprint(out, summary.Add(result, campaign.Unobservable)) }
 	wanted := len(mutants)
 	if kind == mutate.Generated {
 		wanted = min(wanted, f.sample)

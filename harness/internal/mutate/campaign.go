@@ -23,8 +23,10 @@ type Campaign struct {
 	// Root is the absolute path of the checkout.
 	Root      string
 	Scenarios []suite.Scenario
-	// Most bounds the documented scenarios, and the others, that are tried on one mutant. It can only lower the rates.
-	Most int
+	// Quick tries only the likeliest scenarios on a mutant. It can only lower the rates.
+	Quick bool
+	// Unobservable is the ledger of the mutants that no scenario could catch. Open reads it.
+	Unobservable map[string]string
 	// Jobs is how many mutants are judged at once.
 	Jobs int
 	Log  io.Writer
@@ -46,6 +48,9 @@ func (c *Campaign) Open(ctx context.Context) (err error) {
 	c.fingerprints, c.texts = map[string]string{}, map[string]string{}
 	for _, scenario := range c.Scenarios {
 		c.fingerprints[scenario.ID], c.texts[scenario.ID] = fingerprint(scenario), scenario.Gherkin()
+	}
+	if c.Unobservable, err = readUnobservable(c.Root); err != nil {
+		return err
 	}
 	if c.builder.scratch, err = os.MkdirTemp("", "grith-mutants-"); err != nil {
 		return err

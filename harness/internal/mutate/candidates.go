@@ -11,6 +11,10 @@ import (
 	"grith-conformance/harness/internal/suite"
 )
 
+// firstTries is how many documented scenarios go before the likeliest others. Trying them all first would cost a minute
+// for each mutant that only another basis catches.
+const firstTries = 25
+
 // candidates returns the scenarios with which to judge a mutant, in the order in which to try them.
 func (c *Campaign) candidates(m Mutant) []suite.Scenario {
 	var documented, others []suite.Scenario
@@ -25,11 +29,16 @@ func (c *Campaign) candidates(m Mutant) []suite.Scenario {
 	if m.Kind == Faults || m.Kind == Variants {
 		return documented
 	}
-	return append(c.likeliest(m, documented), c.likeliest(m, others)...)
+	documented, others = c.likeliest(m, documented), c.likeliest(m, others)
+	d, o := min(firstTries, len(documented)), min(firstTries, len(others))
+	if c.Quick || c.Unobservable[m.Name] != "" { // enough to expose a careless entry in the ledger
+		return slices.Concat(documented[:d], others[:o])
+	}
+	return slices.Concat(documented[:d], others[:o], documented[d:], others[o:])
 }
 
-// likeliest keeps the scenarios that run the changed code, and of those at most Most. It prefers one that mentions the
-// changed rule, and then one that runs blocks nearby which few others, and few of those before it, run.
+// likeliest keeps the scenarios that run the changed code. It prefers one that mentions the changed rule or has caught
+// a mutant of the same file, and then a quick one that runs blocks nearby which few others, and few of those before it, run.
 func (c *Campaign) likeliest(m Mutant, scenarios []suite.Scenario) []suite.Scenario {
 	changed, nearby := c.coverage.blocksAround(m)
 	type candidate struct {
@@ -45,7 +54,8 @@ func (c *Campaign) likeliest(m Mutant, scenarios []suite.Scenario) []suite.Scena
 		if !slices.ContainsFunc(changed, run.ran) {
 			continue
 		}
-		candidates = append(candidates, candidate{Scenario: scenarios[i], run: run, hints: c.mentions(scenarios[i], m.hints)})
+		hints := c.mentions(scenarios[i], m.hints) + c.journal.catches(m.file, scenarios[i].ID)
+		candidates = append(candidates, candidate{Scenario: scenarios[i], run: run, hints: hints})
 		for _, index := range nearby {
 			if run.ran(index) {
 				runners[index]++
@@ -66,11 +76,12 @@ func (c *Campaign) likeliest(m Mutant, scenarios []suite.Scenario) []suite.Scena
 		k.twins = seen[string(signature)]
 		seen[string(signature)]++
 	}
+	promise := func(k candidate) float64 { return k.rarity / float64(1+k.twins) / (0.5 + k.run.Duration.Seconds()) }
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.hints, a.hints), cmp.Compare(b.rarity/float64(1+b.twins), a.rarity/float64(1+a.twins)))
+		return cmp.Or(cmp.Compare(b.hints, a.hints), cmp.Compare(promise(b), promise(a)))
 	})
 	var chosen []suite.Scenario
-	for _, k := range candidates[:min(len(candidates), c.Most)] {
+	for _, k := range candidates {
 		// A mutant that hangs should not cost the whole deadline. The reference is held to the same one.
 		k.Deadline = min(k.Deadline, 10*time.Second+3*k.run.Duration)
 		chosen = append(chosen, k.Scenario)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/suite"
@@ -37,21 +39,43 @@ type Result struct {
 type journal struct {
 	path  string
 	known map[string]Result
+
+	mu     sync.Mutex // guards caught
+	caught map[catch]float64
+}
+
+// A catch is a scenario that failed for a change to a file.
+type catch struct{ file, scenario string }
+
+func (j *journal) note(result Result) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	file, _, _ := strings.Cut(result.Where, ":")
+	j.caught[catch{file, result.CaughtBy}]++
+}
+
+// catches weighs a scenario's earlier catches in a file like a short hint.
+func (j *journal) catches(file, scenario string) float64 {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return min(6*j.caught[catch{file, scenario}], 12)
 }
 
 func openJournal(dir string) (*journal, error) {
-	j := &journal{path: filepath.Join(dir, "results.jsonl"), known: map[string]Result{}}
+	j := &journal{path: filepath.Join(dir, "results.jsonl"), known: map[string]Result{}, caught: map[catch]float64{}}
 	content, _ := os.ReadFile(j.path)
 	for line := range bytes.Lines(content) {
 		// An interrupted run may have left half a line.
 		if result := (Result{}); json.Unmarshal(line, &result) == nil {
 			j.known[result.Key] = result
+			j.note(result)
 		}
 	}
 	return j, os.MkdirAll(dir, 0o755)
 }
 
 func (j *journal) add(result Result) error {
+	j.note(result)
 	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
 		return err

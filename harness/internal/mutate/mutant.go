@@ -118,8 +118,8 @@ func (m namedMutant) apply(root string) (map[string]string, error) {
 	return files, nil
 }
 
-// Unobservable maps the name of each mutant that no scenario could catch to the reason.
-func Unobservable(root string) (map[string]string, error) {
+// readUnobservable maps the name of each mutant that no scenario could catch to the reason.
+func readUnobservable(root string) (map[string]string, error) {
 	entries, err := readLedger(root, "unobservable/*.toml")
 	reasons := map[string]string{}
 	for _, entry := range entries {
