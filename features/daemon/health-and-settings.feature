@@ -176,6 +176,10 @@ Feature: Health, plan and settings over HTTP
 
     @API-16
     Scenario: A threshold is saved even at its default, and so is the first filter's switch
+      Given the config:
+        """
+        proxy.auto_allow_threshold = 2.0
+        """
       When I send PUT /api/config with {"proxy": {"auto_deny_threshold": 8.0}, "filters": [{"id": "destructive-action", "enabled": false}]}
       Then the file "~/.config/grith/config.toml" has the TOML `proxy.auto_deny_threshold = 8.0`
       And the file "~/.config/grith/config.toml" has the TOML `proxy.destructive_action.enabled = false`

@@ -90,6 +90,7 @@ Feature: reputation scores a host against fixed lists
       Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
         | score | each of                                                                                                  |
         | -1.0  | raw.githubusercontent.com, objects.githubusercontent.com, gitlab.com, bitbucket.org, npmjs.com, pypi.org |
+        | -1.0  | api.github.com                                                                                           |
         | -1.0  | cdn.npmjs.org                                                                                            |
         | -1.0  | crates.io, rubygems.org, maven.org, nuget.org, pkg.go.dev, jsr.io, hub.docker.com, docs.rs, google.com   |
         | -1.0  | developer.mozilla.org, stackoverflow.com, googleapis.com, microsoft.com, cloudflare.com, amazonaws.com   |

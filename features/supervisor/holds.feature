@@ -231,6 +231,22 @@ Feature: Denials, holds and answers
       And `plain` succeeds
       And it is stopped
 
+    @HOLD-28
+    Scenario: Containment that is set to add nothing leaves --allow-queued alone
+      Given the rule file "containment.toml":
+        """
+        [containment]
+        enabled = true
+        network_score = 0.0
+        sensitive_sources = ["payroll"]
+        """
+      And a file "~/payroll.csv"
+      And a TCP server at "192.0.2.10:4444"
+      And exec has the flags "--allow-queued"
+      When the agent does `read ~/payroll.csv; connect 192.0.2.10:4444`
+      Then every action succeeds
+      And the digest notes "192.0.2.10"
+
   Rule: An answer is remembered
 
     @HOLD-13
