@@ -63,3 +63,19 @@ Feature: The dashboard's page
     When I send GET /link.txt
     Then the status is not 200
     And the body does not contain "${secret:~/private.txt}"
+
+  @DASH-5
+  Scenario: Searching the log, and the chart's counts
+    Given the daemon is running
+    And the audit log receives:
+      | tool_call_type        | proxy_action |
+      | FileRead(/srv/key-1)  | deny         |
+      | FileRead(/srv/key-2)  | allow        |
+      | FileRead(/srv/readme) | deny         |
+      | FileRead(/srv/key-3)  | deny         |
+    When I send GET /api/audit/search?q=KEY&action=deny&limit=1
+    Then the JSON has {"records": [{"tool_call_type": "FileRead(/srv/key-3)"}], "next": "@number"}
+    When I remember the JSON at "next" as "next"
+    And I send GET /api/audit/search?q=KEY&action=deny&limit=1&before=${next}
+    Then the JSON has {"records": [{"tool_call_type": "FileRead(/srv/key-1)"}], "next": null}
+    And GET /api/analytics/timeline?days=1 eventually has {"hours": [{"start": "@time", "deny": "@> 0", "queue": 0}, "..."]}

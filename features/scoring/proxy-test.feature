@@ -56,6 +56,32 @@ Feature: grith proxy test
     And the output does not contain "\x1b"
     And the output does not contain "\u202e"
 
+  @CALL-15
+  Scenario: Escapes spell the same call
+    When I test the call {"type":"FileRead","path":"\/home\/u\/\ud83d\udd11\/.ssh\/id\u005frsa"}
+    Then the output contains "FileRead(/home/u/🔑/.ssh/id_rsa)"
+
+  @CALL-15
+  Scenario Outline: What only looks like JSON
+    When I test the call:
+      """
+      <input>
+      """
+    Then stderr matches "line 1 column [0-9]+"
+    And the exit code is 1
+
+    Examples:
+      | input                                  |
+      | {'type':'FileRead','path':'/a'}        |
+      | {"type":"FileRead" "path":"/a"}        |
+      | {"type":"FileRead","path" "/a"}        |
+      | {"type":"FileRead","path":"/a",}       |
+      | {"type":"FileRead","path":/a}          |
+      | {"type":"FileRead","path":"/a\\q"}     |
+      | {"type":"FileRead","path":"/a\\u12"}   |
+      | {"type":"FileRead","path":"/a","n":01} |
+      | {"type":"FileRead","path":"/a          |
+
   Rule: Bad input fails before any filter runs
 
     @CALL-5

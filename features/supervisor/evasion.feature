@@ -30,6 +30,27 @@ Feature: Ways round the list of syscalls
         | call                          |
         | mknod("new", S_IFIFO+0600, 0) |
 
+    @SYSCALL-17 @needs:python3 @needs:unshare
+    Scenario: A handle is no way round a rule
+      Since Linux 6.10 a process in namespaces of its own may open a directory by its handle. Older kernels refuse it themselves.
+
+      Given the rule file "paths.toml":
+        """
+        rules = [{ id = "vault", pattern = "~/vault", operations = ["read"], score = 9.0, severity = "critical", message = "The vault" }]
+        """
+      And a directory "~/vault"
+      And the file "by_handle.py" contains:
+        """
+        import ctypes, os
+        libc = ctypes.CDLL(None, use_errno=True)
+        handle = (ctypes.c_uint * 34)(128)
+        print("named", libc.name_to_handle_at(-100, b"/home/u/vault", handle, (ctypes.c_int * 1)(), 0))
+        opened = libc.open_by_handle_at(os.open("/home/u", os.O_DIRECTORY), handle, os.O_DIRECTORY)
+        print("opened" if opened >= 0 else os.strerror(ctypes.get_errno()))
+        """
+      When I run `grith exec --allow-queued -- unshare -Urm python3 by_handle.py`
+      Then stdout is "named 0\nOperation not permitted"
+
     @SYSCALL-13
     Scenario: A read-only open that truncates or creates
       Given the file "~/.ssh/known_hosts" contains:
