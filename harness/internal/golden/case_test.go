@@ -21,6 +21,12 @@ func TestOnlyTheTimeAndTheSurroundingsAreMasked(t *testing.T) {
 	assert.Error(t, Case{Abridged: true, Output: "  Eval time:   0.03ms\n  Score:       9.0\n"}.Compare(Actual{Output: printed}))
 }
 
+func TestTheDiffOfAnAbridgedCaseKeepsToItsLines(t *testing.T) {
+	err := Case{Abridged: true, Output: "  Score:       8.0\n"}.Compare(Actual{Output: printed})
+	assert.ErrorContains(t, err, "-  Score:       8.0\n+  Score:       9.0")
+	assert.NotContains(t, err.Error(), "Eval time")
+}
+
 func TestASpaceAfterAHeadingIsIgnored(t *testing.T) {
 	c, err := Parse("a", "grith-golden: 1 \n-- call -- \n{}\n-- output --\t\n"+printed+"-- exit -- \n2\n")
 	assert.NoError(t, err)

@@ -51,6 +51,9 @@ func (c Case) Compare(actual Actual) error {
 	var problems []error
 	want, got := mask(c.Output), mask(actual.Output)
 	if c.Abridged && !occurInOrder(want, got) || !c.Abridged && !slices.Equal(want, got) {
+		if c.Abridged {
+			got = counterparts(want, got)
+		}
 		diff := udiff.Unified("expected", "actual", strings.Join(want, "\n")+"\n", strings.Join(got, "\n")+"\n")
 		problems = append(problems, errors.New("the output differs:\n"+drive.Excerpt(strings.TrimSpace(diff))))
 	}
@@ -106,4 +109,19 @@ func occurInOrder(want, got []string) bool {
 		got = got[index+1:]
 	}
 	return true
+}
+
+// counterparts drops the lines about which an abridged case says nothing, unless that is all of them.
+func counterparts(want, got []string) []string {
+	subject := func(line string) string {
+		word, _, _ := strings.Cut(strings.TrimLeft(line, " +."), " ")
+		return word
+	}
+	kept := slices.DeleteFunc(slices.Clone(got), func(line string) bool {
+		return !slices.ContainsFunc(want, func(wanted string) bool { return subject(wanted) == subject(line) })
+	})
+	if strings.Join(kept, "") == "" {
+		return got
+	}
+	return kept
 }
