@@ -1,6 +1,9 @@
 package conformance
 
-import "runtime/debug"
+import (
+	"fmt"
+	"runtime/debug"
+)
 
 const (
 	// GrithVersion is the release of grith that the specification describes.
@@ -18,4 +21,9 @@ func Build() string {
 		return info.Main.Version
 	}
 	return build
+}
+
+// Version is what `--version` prints.
+func Version() string {
+	return fmt.Sprintf("%s (spec %s, for grith %s)", Build(), SpecVersion, GrithVersion)
 }

@@ -104,6 +104,12 @@ func TestKnownFailures(t *testing.T) {
 	assert.Contains(t, f.run(2, runMixed+"--known-failing newer"), "newer:1: list format")
 }
 
+func TestEveryProgramNamesItsBuildAndTheSpec(t *testing.T) {
+	for _, program := range []string{"grith-conform", "grith", "agent-sim"} {
+		assert.Regexp(t, `\bspec 1\b`, newFolder(t).run(0, bin+"/"+program+" --version"))
+	}
+}
+
 func TestShellOpensInThePreparedWorld(t *testing.T) {
 	f := newFolder(t)
 	f.write("own/a.feature", "Feature: a\n  Scenario: b\n    Given a file \"planted\"\n    When I run `touch later`\n")

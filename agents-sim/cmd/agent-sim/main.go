@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	conformance "grith-conformance"
 	"grith-conformance/agents-sim/cast"
 )
 
@@ -33,6 +34,7 @@ func rootCommand() *cobra.Command {
 		Use:           "agent-sim",
 		Short:         "Record programs as traces, and play scripts and traces as a simulated agent",
 		Example:       "  agent-sim record -o build.jsonl -- make\n  grith-conform replay --impl ./my-grith build.jsonl",
+		Version:       conformance.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

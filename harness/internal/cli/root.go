@@ -69,7 +69,7 @@ func rootCommand() *cobra.Command {
 		Long: "Judge an implementation of grith against its documented behaviour. Not affiliated with grith.\n\n" +
 			"Exit 0: all as expected. 1: a failure or a difference. 2: it could not judge.",
 		Example:       "  grith-conform run --impl ./my-grith",
-		Version:       fmt.Sprintf("%s (spec %s, for grith %s)", conformance.Build(), conformance.SpecVersion, conformance.GrithVersion),
+		Version:       conformance.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
