@@ -33,7 +33,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"other = 1": `a.toml:1: missing key "rules"`,
 		entry + "[[rules.steps]]\nname = 'a'\n" + entry + "[[rules.steps]]\n":      `a.toml:13: missing key "name"`,
 		entry + "[[rules]]\nid = 'b'\nscore = 1\nseverity = 200\n":                 `a.toml:6: "severity" must be a string`,
-		"[[rules]]\nid = 'b'\nscore = 'high'\nseverity = 'error'\nmessage = 'B'\n": "a.toml:3: the value has the wrong type: string",
+		"[[rules]]\nid = 'b'\nscore = 'high'\nseverity = 'error'\nmessage = 'B'\n": "a.toml:3: want a number, not this string",
 		entry + "id = 'again'":             "a.toml:6: ",
 		string(make([]byte, MaxMiB<<20+1)): "larger than 16 MiB",
 	} {
