@@ -58,8 +58,8 @@ Feature: grith proxy test
 
   @CALL-15
   Scenario: Escapes spell the same call
-    When I test the call {"type":"FileRead","path":"\/home\/u\/\ud83d\udd11\/.ssh\/id\u005frsa"}
-    Then the output contains "FileRead(/home/u/🔑/.ssh/id_rsa)"
+    When I test the call {"type":"FileRead","path":"\/srv\/\ud83d\udd11\/.ssh\/id\u005frsa"}
+    Then the output contains "FileRead(/srv/🔑/.ssh/id_rsa)"
 
   @CALL-15
   Scenario Outline: What only looks like JSON

@@ -120,7 +120,7 @@ func (st store) give(s *Scenario, entries []fields) error {
 			count = min(len(entries), largestBatch)
 			path, body = ingestBatchPath, envelope("records", entries[:count])
 		}
-		response, err := s.Send(s.ctx, http.MethodPost, path, body)
+		response, err := s.Send(s.ctx, http.MethodPost, path, s.World.Localise(body))
 		if err != nil {
 			return err
 		}
