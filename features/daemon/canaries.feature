@@ -74,6 +74,15 @@ Feature: Canaries are managed by rule file, command and API
       When I test the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
       Then the filter "canary" scores 9.5
 
+    @CANARY-21
+    Scenario: An edit of the saved file is seen even if it keeps the file's time
+      Given I have run `grith canary add --label first --value yellow-bird`
+      When I evaluate the call {"type":"ShellExec","command":"echo","args":["coal-mine"]}
+      Then the filter "canary" does not fire
+      Given I have run `f=~/.config/grith/canaries.toml; cp -p $f old && sed s/yellow-bird/coal-mine/ old > $f && touch -r old $f`
+      When I evaluate the call {"type":"ShellExec","command":"echo","args":["coal-mine"]}
+      Then the filter "canary" scores 9.5
+
     @CANARY-24
     Scenario: A label or value has a limit, and a short value is not given away
       When I send POST /api/canaries with {"label":"${repeat:1025:a}","value":"yellow-bird"}

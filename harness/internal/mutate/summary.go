@@ -14,7 +14,7 @@ import (
 type Summary struct {
 	Kind                                    Kind
 	Total, Caught, Documented, Unobservable int
-	// Unexplained counts the wrong mutants that got through with no reason on record, and the variants that failed.
+	// Unexplained counts the wrong mutants whose fate contradicts the ledger, and the variants that failed.
 	Unexplained int
 }
 
@@ -34,6 +34,10 @@ func (s *Summary) Add(r Result, unobservable map[string]string) string {
 		s.Caught++
 		if r.Basis == spec.Documented {
 			s.Documented++
+		}
+		if unobservable[r.Name] != "" {
+			s.Unexplained++
+			return fmt.Sprintf("OBSERVABLE    %s, by %s; take it off the ledger\n", r.Name, r.CaughtBy)
 		}
 		return fmt.Sprintf("caught        %s, by %s\n", r.Name, r.CaughtBy)
 	case unobservable[r.Name] != "" && r.Kind != Faults:
