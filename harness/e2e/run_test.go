@@ -105,8 +105,9 @@ func TestKnownFailures(t *testing.T) {
 }
 
 func TestEveryProgramNamesItsBuildAndTheSpec(t *testing.T) {
+	f := newFolder(t)
 	for _, program := range []string{"grith-conform", "grith", "agent-sim"} {
-		assert.Regexp(t, `\bspec 1\b`, newFolder(t).run(0, bin+"/"+program+" --version"))
+		assert.Regexp(t, `\bspec 1\b`, f.run(0, program+" --version"))
 	}
 }
 
