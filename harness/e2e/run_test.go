@@ -111,6 +111,11 @@ func TestEveryProgramNamesItsBuildAndTheSpec(t *testing.T) {
 	}
 }
 
+func TestAnEndlessTraceIsRefusedUnderAMemoryCap(t *testing.T) {
+	output := newFolder(t).run(2, "ulimit -d 1000000; grith-conform replay --impl grith /dev/zero")
+	assert.Contains(t, output, "/dev/zero: line 1: longer than 4 MiB")
+}
+
 func TestShellOpensInThePreparedWorld(t *testing.T) {
 	f := newFolder(t)
 	f.write("own/a.feature", "Feature: a\n  Scenario: b\n    Given a file \"planted\"\n    When I run `touch later`\n")

@@ -85,19 +85,22 @@ func listTraces(output io.Writer) error {
 
 // loadTrace checks the trace here, so that a mistake in it is named before any world is made.
 func loadTrace(name string) ([]byte, error) {
-	content, err := scorecard.BuiltIn(conformance.Files, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		content, err = os.ReadFile(name)
+	if content, err := scorecard.BuiltIn(conformance.Files, name); !errors.Is(err, fs.ErrNotExist) {
+		return content, err
 	}
+	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor a built-in trace; `grith-conform replay` lists those", name)
 	} else if err != nil {
 		return nil, err
 	}
-	if _, err := trace.Read(bytes.NewReader(content)); err != nil {
+	defer file.Close()
+	// Checking it as it is read refuses a huge file that is no trace before it fills the memory.
+	var content bytes.Buffer
+	if _, err := trace.Read(io.TeeReader(file, &content)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return content, nil
+	return content.Bytes(), nil
 }
 
 // scoreTrace runs the control first: it shows that the secrets are there to be leaked, and times the bare calls.

@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"grith-conformance/reference/internal/textfile"
-	"slices"
 )
 
 // maxLine is far above the kernel's limit on a command line and environment.
@@ -31,6 +31,7 @@ func Read(r io.Reader, skipped func(line int, cause error)) ([]Event, error) {
 	index := map[string]int{}
 	lines := bufio.NewScanner(textfile.Decode(r))
 	lines.Buffer(nil, maxLine)
+	lines.Split(scanLongLines())
 	number := 1
 	for ; lines.Scan(); number++ {
 		line := bytes.TrimSpace(lines.Bytes())
@@ -55,12 +56,27 @@ func Read(r io.Reader, skipped func(line int, cause error)) ([]Event, error) {
 		}
 		events[index[record.EventID]].merge(record)
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, fmt.Errorf("line %d: longer than %d MiB", number, maxLine>>20)
+	} else if err != nil {
 		return nil, fmt.Errorf("line %d: %w", number, err)
 	}
 	events = slices.DeleteFunc(events, func(e Event) bool { return e.Kind == "" && e.Decision == "" })
 	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
 	return events, nil
+}
+
+// scanLongLines is bufio.ScanLines, which would search a long line from its start after every read.
+func scanLongLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 func (e *Event) merge(r Record) {

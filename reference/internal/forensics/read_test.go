@@ -7,6 +7,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestAnEndlessLineIsRefused(t *testing.T) {
+	_, err := Read(strings.NewReader("\n"+strings.Repeat("a", maxLine+1)), nil)
+	require.EqualError(t, err, "line 2: longer than 64 MiB")
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(`{"event_id":"a","event_kind":"FileRead","path":"/x"}` + "\r\n\n" + `{"event_id":"a","decision":"auto-deny"}`)
 	f.Add("\uFEFF{\"event_id\":\"a\",\"trace_version\":2}")
