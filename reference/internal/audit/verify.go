@@ -183,8 +183,7 @@ func (e ends) walk(ctx context.Context, q database.Querier, after, through int64
 		highest = math.MaxInt64
 	}
 	for r, err := range selectRecords(ctx, q, "WHERE chain_sequence > ? AND chain_sequence <= ? ORDER BY chain_sequence", lowest, highest) {
-		// A scan that is cancelled fails just as one of a damaged row does.
-		if errors.Is(err, errUnreadable) && ctx.Err() == nil {
+		if errors.Is(err, errUnreadable) {
 			return &Fault{Sequence: r.ChainSequence, RecordID: r.ID, Reason: err.Error()}
 		} else if err != nil {
 			return err

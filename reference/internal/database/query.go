@@ -27,6 +27,9 @@ func Rows[T any](ctx context.Context, q Querier, scan func(*sql.Rows) (T, error)
 		defer rows.Close()
 		for rows.Next() {
 			value, err := scan(rows)
+			if err != nil && ctx.Err() != nil {
+				err = ctx.Err() // a cancelled scan fails just as that of a damaged row does
+			}
 			if !yield(value, err) || err != nil {
 				return
 			}
