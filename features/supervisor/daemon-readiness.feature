@@ -242,7 +242,7 @@ Feature: exec and its daemon
       When I send POST /api/supervisor/sessions/${id}/kill
       Then the JSON has {"status": "terminated", "tool_name": "my-tool", "interception_stopped": true}
 
-    @SESSION-15
+    @SESSION-20
     Scenario: Such a command may print as much as it likes
       When I send POST /api/supervisor/sessions with {"tool_name": "my-tool", "command": ["sh", "-c", "seq 100000 >&2 && echo > /home/u/done; sleep 60"]}
       Then the JSON has {"interception_started": true}
