@@ -52,8 +52,9 @@ $(LINTER):
 	{ command -v micromamba >/dev/null && micromamba create -qy -p $(LINTER_PREFIX) -c conda-forge golangci-lint=$(LINTER_VERSION); } || \
 		GOBIN=$(@D) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
+# The linter's shared cache keeps the paths of other checkouts, and fails once one of them is deleted.
 lint: $(LINTER)
-	$(LINTER) run ./...
+	GOLANGCI_LINT_CACHE=$(abspath .cache/lint) $(LINTER) run ./...
 
 vet:
 	$(GO) vet ./...
