@@ -58,6 +58,23 @@ Feature: Supervision does not change how a program behaves
       When I type "\x03"
       Then `cat result` eventually prints "refused"
 
+    @TRANSPARENT-1 @needs:bash
+    Scenario: Ctrl+Z stops a pipeline whose tool has stopped already
+      Given a program "tool":
+        """
+        #!/bin/sh
+        { kill -STOP $$; until grep -q '^State:.[tT]' /proc/$$/status; do :; done; echo "at rest"; } &
+        wait
+        cat ~/.ssh/id_rsa || echo refused
+        """
+      When I start `PS1='shell> ' bash --norc -i` on a terminal
+      And I type "grith exec -- ./tool | cat\r"
+      Then the screen contains "at rest"
+      When I type "\x1a"
+      Then the screen matches "(?s)Stopped.*shell>"
+      When I type "fg\r"
+      Then the screen contains "refused"
+
     @TRANSPARENT-2
     Scenario Outline: A held process is killed
       Given a file "main.tfstate"

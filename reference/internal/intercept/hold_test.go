@@ -154,7 +154,9 @@ func TestSignalsInterruptOnlyWhatTheyWouldUnsupervised(t *testing.T) {
 func TestAStoppedRootStaysStoppedUntilContinued(t *testing.T) {
 	bothWays(t, func(r *trial) {
 		command := Command{Path: "/bin/sh", Args: []string{"sh", "-c", "kill -STOP $$; test -e continued"}}
-		command.OnStop = func() {
+		command.OnStop = func(byJobControl bool) {
+			assert.True(r, byJobControl)
+			assert.True(r, r.tree.RootStopped())
 			r.prepare("touch continued")
 			assert.NoError(r, unix.Kill(r.tree.PID(), unix.SIGCONT))
 		}

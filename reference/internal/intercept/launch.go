@@ -53,6 +53,7 @@ func (t *Tree) launch(command Command) (err error) {
 		_, _, _ = wait(t.root, 0)
 		return fmt.Errorf("supervise %s: %w", command.Path, err)
 	}
+	t.rootStopped.Store(true) // by seize, which is no news for OnStop
 	t.add(root.Thread)
 	return nil
 }

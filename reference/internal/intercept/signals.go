@@ -68,13 +68,24 @@ func (t *Tree) onGroupStop(thread *tracee) {
 			t.park(sibling)
 		}
 	}
-	if t.suspending && thread.PID == t.root {
-		t.suspending = false
+	if thread.PID == t.root && (!t.rootStopped.Swap(true) || t.suspending) {
 		if t.command.OnStop != nil {
-			go t.command.OnStop()
+			go t.command.OnStop(t.suspending)
 		}
+		t.suspending = false
 	}
 }
+
+// onPause resumes a new thread, an interrupted one, or one whose group stop has ended.
+func (t *Tree) onPause(thread *tracee) {
+	if thread.PID == t.root {
+		t.rootStopped.Store(false)
+	}
+	t.resume(thread, 0)
+}
+
+// RootStopped reports whether the root process waits for SIGCONT. It is true before OnStop is called.
+func (t *Tree) RootStopped() bool { return t.rootStopped.Load() }
 
 // Suspend stops the supervisor as Ctrl-Z would, so that the shell takes back
 // the terminal. When the supervisor is continued it calls resumed, and then

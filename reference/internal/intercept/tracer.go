@@ -74,8 +74,8 @@ func (t *Tree) onStop(thread *tracee, status syscall.WaitStatus) {
 		t.onExec(thread)
 	case event == unix.PTRACE_EVENT_STOP && signal != unix.SIGTRAP:
 		t.onGroupStop(thread)
-	case event == unix.PTRACE_EVENT_STOP: // a new thread, an interrupt, or the end of a group stop
-		t.resume(thread, 0)
+	case event == unix.PTRACE_EVENT_STOP:
+		t.onPause(thread)
 	case event != 0:
 		t.onChild(thread)
 	default:

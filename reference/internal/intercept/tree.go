@@ -24,9 +24,9 @@ type Command struct {
 	Terminal bool
 	// PtraceOnly does without seccomp user notification.
 	PtraceOnly bool
-	// OnStop, if set, is called on a goroutine of its own when job control
-	// stops the root process.
-	OnStop func()
+	// OnStop, if set, is called on a goroutine of its own when the root process
+	// stops: by job control, or by a SIGSTOP from another process.
+	OnStop func(byJobControl bool)
 }
 
 // A Tree is a root process and all its descendants. Its methods may be called
@@ -47,6 +47,7 @@ type Tree struct {
 	// root, than the supervisor does.
 	viewsDiffer atomic.Bool
 	killing     atomic.Bool
+	rootStopped atomic.Bool
 
 	// Only the tracer's thread uses these.
 	status     syscall.WaitStatus

@@ -49,12 +49,20 @@ func (s *Session) openConsole() (err error) {
 func (s *Session) connect(command *intercept.Command) {
 	c := &s.console
 	command.Files, command.Terminal = c.files, c.ownTerminal
-	command.OnStop = func() {
-		if c.terminal != nil {
+	command.OnStop = func(byJobControl bool) {
+		if c.terminal == nil {
+			s.suspendIfAsked()
+		} else if byJobControl {
 			c.terminal.Suspend(s.tree.Suspend)
-		} else if s.suspendAsked.Swap(false) {
-			s.tree.Suspend(func() {})
 		}
+	}
+}
+
+// suspendIfAsked stops a supervisor that has had SIGTSTP, once its tool has stopped.
+// Ctrl-Z reaches both at once, so either may be heard of first, and each calls this.
+func (s *Session) suspendIfAsked() {
+	if s.tree.RootStopped() && s.suspendAsked.Swap(false) {
+		s.tree.Suspend(func() {})
 	}
 }
 

@@ -51,9 +51,6 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 			if received == unix.SIGPIPE {
 				continue
 			}
-			if received == unix.SIGTSTP {
-				s.suspendAsked.Store(true)
-			}
 			stops := received != unix.SIGUSR1 && received != unix.SIGUSR2 && received != unix.SIGTSTP
 			if stops {
 				slog.Info("shutdown_signal_received", "signal", received)
@@ -63,6 +60,10 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 				s.letGo("shutdown")
 			case rootExited != nil && !s.sentByKeyboard(received):
 				_ = unix.Kill(s.journal.RootPID, received.(syscall.Signal))
+			}
+			if received == unix.SIGTSTP && s.console.terminal == nil && s.options.Attach == 0 {
+				s.suspendAsked.Store(true)
+				s.suspendIfAsked()
 			}
 			if !stopping && (received == unix.SIGTERM || received == unix.SIGHUP) {
 				stopping, deadline = true, time.After(shutdownGrace)
