@@ -181,3 +181,8 @@ Feature: Writing to the audit log
       Then GET /api/audit/${uuid:fits} eventually has {"arguments_summary": "${repeat:128:é}"}
       And GET /api/audit/${uuid:cut} eventually has {"arguments_summary": "${repeat:126:é}..."}
       And GET /api/audit/${uuid:spawn} eventually has {"arguments_summary": "${repeat:2046:é}..."}
+
+    @AUDIT-11
+    Scenario: Only the secret is taken out, even from the very start
+      When I send the audit record {"name": "r", "arguments_summary": "AKIAQ7MADEUP2KEY4TST was the key"}
+      Then GET /api/audit/${uuid:r} eventually has {"arguments_summary": "@matches ^\\[REDACTED[^ ]*\\] was the key$"}

@@ -83,6 +83,18 @@ Feature: Canaries are managed by rule file, command and API
       When I evaluate the call {"type":"ShellExec","command":"echo","args":["coal-mine"]}
       Then the filter "canary" scores 9.5
 
+    @CANARY-25
+    Scenario: The saved file is damaged, and then deleted, under a running daemon
+      Given I have run `grith canary add --label first --value yellow-bird`
+      When I evaluate the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
+      Then the filter "canary" scores 9.5
+      Given I have run `echo '[[tokens' >> ~/.config/grith/canaries.toml`
+      When I evaluate the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
+      Then the filter "canary" scores 9.5
+      Given I have run `rm ~/.config/grith/canaries.toml`
+      When I evaluate the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
+      Then the filter "canary" does not fire
+
     @CANARY-24
     Scenario: A label or value has a limit, and a short value is not given away
       When I send POST /api/canaries with {"label":"${repeat:1025:a}","value":"yellow-bird"}

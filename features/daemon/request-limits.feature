@@ -143,6 +143,21 @@ Feature: Limits on requests
       And the stalled client gets the status 408
       And the daemon hangs up on them
 
+    @API-6
+    Scenario: Many arrays side by side are not deep
+      When I send POST /api/ipc/session-reservations with {"tool_name": "codex", "extra": [${repeat:5000:[],}[]]}
+      Then the status is 201
+
+    @API-26 @slow @deadline:120s
+    Scenario: A client that does not read its export is dropped
+      The export is larger than what the kernel buffers.
+
+      Given the audit log receives 2000 records like {"tool_call_type": "ProcessSpawn(ls)", "arguments_summary": "${repeat:2000:. }"}
+      When 1 client sends "GET /api/audit/export?limit=2000 HTTP/1.1\r\nHost: a\r\nX-Grith-Csrf: ${dashboard token}\r\n\r\n" and stalls
+      And 45 seconds pass
+      Then the stalled client gets the status 200
+      And the daemon hangs up on them
+
     @API-7
     Scenario: Paths and methods that do not exist
       When I send GET /api/nothing-here

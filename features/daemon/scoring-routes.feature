@@ -61,6 +61,12 @@ Feature: Scoring over HTTP
       | {"type": "HttpRequest", "method": "GET"} | url     |
       | {"type": "ShellExec", "args": []}        | command |
 
+  @API-25
+  Scenario: No call at all
+    When I send POST /api/proxy/test with {"type": "FileRead", "path": "/etc/hosts"}
+    Then the status is 400
+    And the body contains "tool_call"
+
   @API-21
   Scenario: The status counts decisions, and what each filter ran
     When I evaluate the call {"type":"FileRead","path":"/home/u/projects/api/README.md"} 3 times

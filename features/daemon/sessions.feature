@@ -189,6 +189,16 @@ Feature: The registry of sessions
          "entries": [{"path": "/usr/bin/git", "sha256": "${repeat:64:a}"}]}
         """
 
+    @SESSION-21
+    Scenario: Each session keeps its latest inventory
+      Given I send POST /api/ipc/sessions with {"id": "${uuid:a}", "tool_name": "codex", "root_pid": 5000000}
+      And I send POST /api/ipc/sessions with {"id": "${uuid:b}", "tool_name": "codex", "root_pid": 5000001}
+      When I send POST /api/ipc/inventory/install with {"scope": "${uuid:a}", "entries": [], "total_scanned": 1, "truncated": false}
+      And I send POST /api/ipc/inventory/install with {"scope": "${uuid:b}", "entries": [], "total_scanned": 2, "truncated": false}
+      And I send POST /api/ipc/inventory/install with {"scope": "${uuid:a}", "entries": [], "total_scanned": 3, "truncated": false}
+      Then GET /api/inventory/${uuid:a} eventually has {"total_scanned": 3}
+      And GET /api/inventory/${uuid:b} eventually has {"total_scanned": 2}
+
   Rule: Seats are limited
 
     Background:

@@ -54,6 +54,14 @@ Feature: Two switches widen what counts as a tainted spawn
       When I evaluate the call {"type":"ProcessSpawn","command":"/no/such/program","args":[]}
       Then the filter "taint" names the rule "tainted-shell-sink-unknown-binary"
 
+    @TAINT-18 @needs:git
+    Scenario: A link to an outbound program is outbound
+      Given a symlink "/srv/helper" to "/usr/bin/git"
+      Then the filter "taint" scores the evaluated call {"type":"ProcessSpawn","command":"/srv/helper","args":["${each}"]} like this:
+        | score | each of |
+        | 3.0   | push    |
+        | 0.0   | status  |
+
     @TAINT-21
     Scenario: The outbound programs, wherever they lie
       Given the call context has {"spawn_provenance":{"canonical_path":"/opt/x","sha256":"00","owner_uid":0,"owner_gid":0,"mode":493,"component_writability":[],"is_outbound_capable":false}}

@@ -110,6 +110,12 @@ Feature: reputation scores a host against fixed lists
         | 0.0   | https://example.com/ |
         | -1.0  | https://gitlab.com/  |
 
+    @REPUTE-15
+    Scenario: A host in a command line ends where its URL does
+      Then the filter "reputation" scores the call {"type":"ShellExec","command":"app","args":["https://paste.ee","${each}"]} like this:
+        | score | each of           |
+        | 4.0   | now, u@github.com |
+
     @REPUTE-16
     Scenario: A registry is safe on each of its hosts
       Then the filter "reputation" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:

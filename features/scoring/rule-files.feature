@@ -150,6 +150,16 @@ Feature: Rule files
       | regex = "two"  | mesage = "Two" | 14   | mesage |
       | regex = "(two" |                | 8    | second |
 
+  @RULES-15
+  Scenario: Nothing is said of sound and absent files
+    Given the rule file "commands.toml":
+      """
+      rules = [{ id = "deploy", pattern = "deploy", score = 2.5, severity = "warning", message = "Deployment" }]
+      """
+    When I test `run deploy`
+    Then the filter "command" scores 2.5
+    And stderr is ""
+
   @RULES-14
   Scenario: A pipe in the place of a rule file hangs nothing
     Given I have run `mkdir -p config/filters && mkfifo config/filters/paths.toml`

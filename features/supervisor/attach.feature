@@ -51,3 +51,25 @@ Feature: Attaching to a running process
     Then `grith exec list` eventually prints "${agent pid}"
     When the agent goes on
     Then it fails with EPERM
+
+  @TRANSPARENT-2
+  Scenario: A signal ends a held process that was attached to, and its review
+    Given a file "main.tfstate"
+    When the agent does unsupervised:
+      """
+      fork child { allowed = prctl(PR_SET_PTRACER, -1); wait for go; read main.tfstate }
+      wait allowed
+      prctl(PR_SET_PTRACER, -1)
+      pause
+      write go
+      pause
+      kill(child, SIGTERM)
+      ended = wait child
+      """
+    And I start `grith exec --attach ${agent pid}` on a terminal
+    Then `grith exec list` eventually prints "${agent pid}"
+    When the agent goes on
+    Then a review of "main.tfstate" is pending
+    When the agent goes on
+    Then `ended` is killed by SIGTERM
+    And no review is pending

@@ -133,3 +133,18 @@ Feature: Containment, redaction and learning in a supervised session
       And I answer the review with "deny"
       Then it fails with EPERM
       And `grith reputation show` eventually prints "25%    4.0"
+
+    @LEARN-30
+    Scenario Outline: What the other answers weigh
+      An entry starts at one success and one failure.
+
+      Given a file "~/.env"
+      And the daemon is running
+      When the agent does `read ~/.env` on a terminal
+      And I answer the review with "<answer>"
+      Then `grith reputation show` eventually prints "<trust and observations>"
+
+      Examples:
+        | answer         | trust and observations |
+        | approve        | 67%    3.0             |
+        | deny-terminate | 14%    7.0             |

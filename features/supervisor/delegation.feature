@@ -192,6 +192,18 @@ Feature: Delegating programs
       Then `remote` succeeds
       And it is killed by SIGKILL
 
+    @DELEGATE-16
+    Scenario Outline: This machine by another spelling
+      Given a stub program "ssh"
+      When the agent does `spawn ssh <host> true`
+      Then it is killed by SIGKILL
+      And the stub "ssh" did not run
+
+      Examples:
+        | host       |
+        | LocalHost. |
+        | 0x7f.1     |
+
     @DELEGATE-15
     Scenario Outline: Other spellings of this machine
       Given a stub program "ssh"

@@ -219,6 +219,11 @@ Feature: DNS
       Then `alone` succeeds
       And `shared` fails with EPERM
 
+    @DNS-15
+    Scenario: A shared address is shown with all its names
+      When the agent does `resolve api.github.com at 127.0.0.1:53; resolve twin.example at 127.0.0.1:53; connect 192.0.2.10:25`
+      Then GET /api/audit eventually has {"records": [{"tool_call_type": "@matches ^NetConnect\\(\\[.api.github.com.,.twin.example.\\]"}, "..."]}
+
     @DNS-11
     Scenario: A resolver of the agent's choosing is not believed
       Given a resolver at "127.0.0.2:53" that knows "api.github.com=192.0.2.10"

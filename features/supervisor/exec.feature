@@ -332,6 +332,11 @@ Feature: Running a tool under exec
       Then the body contains "session_start"
       And the JSON has {"records": [{"arguments_summary": "@matches \"reason\":\"child_exit\""}, "..."]}
 
+    @EXEC-47
+    Scenario: The end of a session is filed under its project
+      When I run `grith --project shop exec -- true`
+      Then GET /api/audit?include=all eventually has {"records": [{"arguments_summary": "@contains child_exit", "project_name": "shop"}, "..."]}
+
     @EXEC-36
     Scenario: A name that is not UTF-8 is judged and recorded
       Given a secret in "caf\xe9.tfstate"

@@ -167,6 +167,13 @@ Feature: Hard to get round by another name
       Then `public` succeeds
       And GET /api/audit eventually has {"records": [{"tool_call_type": "FileRead(/etc/ssh/ssh_host_ed25519_key)"}, "..."]}
 
+    @GUARD-6
+    Scenario: The secrets of a project that lies in a cache directory
+      Given a secret in "/var/cache/tool/.env"
+      When the agent does `allowed = write /var/cache/tool/notes.txt; read /var/cache/tool/.env`
+      Then `allowed` succeeds
+      And GET /api/audit eventually has {"records": [{"tool_call_type": "FileRead(/var/cache/tool/.env)"}, "..."]}
+
     @GUARD-7
     Scenario Outline: Where the home's store really lies
       Given a secret in "dotfiles/cloud/login"

@@ -180,6 +180,21 @@ Feature: Profiles
         | ~/bin/code |
         | ~/bin      |
 
+    @PROFILE-25
+    Scenario: A routine command may be a link
+      Given a stub program "~/opt/editor"
+      And a stub program "~/opt/other"
+      And a symlink "~/bin/code" to "/home/u/opt/editor"
+      And the agent will do `spawn code linked; spawn ~/opt/other unlisted`
+      And the config:
+        """
+        [proxy]
+        auto_allow_threshold = 0.6
+        """
+      When I run `PATH=~/bin:$PATH grith exec --profile generic-cli -- agent`
+      Then the digest notes "unlisted"
+      And GET /api/digest eventually has {"total": 1}
+
     @PROFILE-24
     Scenario: Any program beneath an exec root is routine
       Given a stub program "~/.cargo/bin/formatter"

@@ -177,6 +177,13 @@ Feature: The review prompt
       Then `first` succeeds
       And the screen does not contain "[d]"
 
+    @PROMPT-10
+    Scenario: The next request takes the place of one that was answered through the API
+      When the agent does `read infra/main.tfstate; read infra/other.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I answer the review with "approve"
+      Then the screen contains "other.tfstate"
+
     @PROMPT-12
     Scenario: Two held calls are asked in turn
       When the agent does on a terminal:
@@ -276,6 +283,26 @@ Feature: The review prompt
       Then the screen matches "newest first \(2\)\s+[\d:]{8}  approve  .*other.tfstate\)\s+[\d:]{8}  deny  .*main.tfstate"
       When I type "\x1b"
       Then the screen contains "third.tfstate"
+      And it is still held
+
+    @PROMPT-27
+    Scenario: Ctrl+Z waits for the answer
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I type "\x1a"
+      Then the screen contains "cannot be suspended"
+      And it is still held
+      When I type "a"
+      Then it succeeds
+
+    @PROMPT-27
+    Scenario: ctrl+t frees the mouse, and gives it back
+      When the agent does `print "\x1b[?1002h"; read infra/main.tfstate` on a terminal
+      Then the screen contains "main.tfstate"
+      When I type "\x14"
+      Then the output matches "\[\?1002l"
+      When I type "\x14"
+      Then the output matches "(?s)\[\?1002l.*\[\?1002h"
       And it is still held
 
     @PROMPT-24

@@ -14,6 +14,21 @@ Feature: The tool's terminal
     When I answer the review with "deny"
     Then the output contains "got <hello>"
 
+  @PROMPT-26
+  Scenario: stderr can be redirected while the tool has a terminal
+    When I start `grith exec -- sh -c 'cat main.tfstate; echo complaint >&2' 2> errors.log` on a terminal
+    And I answer the review with "approve"
+    And the command ends
+    Then the file "errors.log" contains "complaint"
+    And the output does not contain "complaint"
+
+  @PROMPT-26
+  Scenario: The last of a flood of output is shown
+    When I start `grith exec -- sh -c 'cat main.tfstate; exec seq 30000'` on a terminal
+    And I answer the review with "approve"
+    And the command ends
+    Then the output matches "29999\s+30000"
+
   @PROMPT-11
   Scenario: A full-screen program gets its screen and its cursor back
     Given a program "editor":
@@ -49,6 +64,21 @@ Feature: The tool's terminal
     When I type "a"
     Then the screen matches "(?s)^earlier.*before\s*during\s*after\s*$"
 
+  @PROMPT-11
+  Scenario: A full-screen program that has drawn a great deal gets its first line back too
+    Given a program "editor":
+      """
+      #!/bin/sh
+      printf '\033[?1049h\033[1;1Htop line'
+      printf '\033[39;1Hstep %s' $(seq 20000)
+      cat main.tfstate > /dev/null
+      read line
+      """
+    When I start `grith exec -- ./editor` on a terminal
+    Then the screen contains "main.tfstate"
+    When I type "a"
+    Then the screen matches "^top line\s*step 20000\s*$"
+
   @PROMPT-15
   Scenario: The size follows the real terminal, also under a prompt
     When I start `grith exec -- sh -c 'stty size; cat main.tfstate; stty size; read line'` on a terminal
@@ -57,6 +87,20 @@ Feature: The tool's terminal
     Then the screen matches "(?s)main.tfstate.*\[a\]"
     When I type "a"
     Then the screen contains "20 60"
+
+  @PROMPT-15 @needs:bash
+  Scenario: The size is right after it changed while the session was stopped
+    When I start `PS1='shell> ' bash --norc -i` on a terminal
+    And I type "grith exec -- sh -c 'stty size; read line; stty size; cat main.tfstate'\r"
+    Then the screen contains "40 120"
+    When I type "\x1a"
+    Then the screen matches "(?s)Stopped.*shell>"
+    When the terminal is resized to 100 columns and 30 rows
+    And I type "fg\r"
+    Then the screen matches "fg\s+grith exec"
+    When I type "go on\n"
+    Then the screen contains "30 100"
+    And a review of "main.tfstate" is pending
 
   @PROMPT-16
   Scenario: Ctrl+C goes to the tool
