@@ -184,5 +184,5 @@ Feature: Writing to the audit log
 
     @AUDIT-11
     Scenario: Only the secret is taken out, even from the very start
-      When I send the audit record {"name": "r", "arguments_summary": "AKIAQ7MADEUP2KEY4TST was the key"}
+      When I send the audit record {"name": "r", "arguments_summary": "dop_v1_${repeat:8:0a1b2c3d} was the key"}
       Then GET /api/audit/${uuid:r} eventually has {"arguments_summary": "@matches ^\\[REDACTED[^ ]*\\] was the key$"}

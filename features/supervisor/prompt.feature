@@ -224,7 +224,7 @@ Feature: The review prompt
       When I type "\x1b[97u\x1b[97;1:3u"
       Then it succeeds
 
-    @PROMPT-18
+    @PROMPT-18 @EXEC-31
     Scenario: The prompt works when the tool shares the terminal
       Given the config:
         """
@@ -235,6 +235,8 @@ Feature: The review prompt
       Then the screen contains "main.tfstate"
       When I type "a"
       Then it succeeds
+      When the command ends
+      Then the exit code is 0
 
   Rule: The person sees what they are answering
 
@@ -297,7 +299,9 @@ Feature: The review prompt
 
     @PROMPT-27
     Scenario: ctrl+t frees the mouse, and gives it back
-      When the agent does `print "\x1b[?1002h"; read infra/main.tfstate` on a terminal
+      When the agent does `print "\x1b[?1002hready"; pause; read infra/main.tfstate` on a terminal
+      Then the screen contains "ready"
+      When the agent goes on
       Then the screen contains "main.tfstate"
       When I type "\x14"
       Then the output matches "\[\?1002l"
