@@ -4,6 +4,7 @@ package cast
 import (
 	"fmt"
 	"os"
+	"runtime"
 
 	"grith-conformance/agents-sim/player"
 	"grith-conformance/agents-sim/replay"
@@ -34,3 +35,7 @@ func play(role standin.Role) error {
 	}
 	return fmt.Errorf("unknown role %q", role.Kind)
 }
+
+// A script or trace starts on the process's first thread, as the program that it plays would. Only a lock taken
+// in init is sure to keep the main goroutine there.
+func init() { runtime.LockOSThread() }

@@ -94,11 +94,12 @@ func TestSocketsAndStructs(t *testing.T) {
 
 func TestThreadsAndForksAreReal(t *testing.T) {
 	_, results := play(t, `
-		pid = getpid()
+		pid = getpid(); first = gettid()
 		thread t { wait later; tid = gettid(); threadPID = getpid() }
 		fork p { child = getpid(); fork q { parent = getppid() }; wait q; exit 3 }
 		reaped = wait p; later = sleep 1ms
 		killed = spawn sh -c "kill -9 $$"; missing = spawn no-such-program; raw = clone(CLONE_VM|CLONE_VFORK|SIGCHLD)`)
+	require.Equal(t, results["pid"].Value, results["first"].Value, "the script starts on the first thread")
 	require.Equal(t, results["pid"].Value, results["threadPID"].Value)
 	require.Equal(t, results["t"].Value, results["tid"].Value)
 	require.NotEqual(t, results["pid"].Value, results["tid"].Value)
