@@ -76,6 +76,13 @@ func TestAFailureSkipsOnlyWhatNeedsIt(t *testing.T) {
 	require.True(t, progress.Finished)
 }
 
+// The Go runtime dies if a script closes its poller, at whatever moment it next looks.
+func TestTheAgentHasNoPollerForAScriptToClose(t *testing.T) {
+	_, results := play(t, `pid = getpid(); spawn sh -c "ls -l /proc/$pid/fd > open"; descriptors = read open`)
+	require.Contains(t, string(results["descriptors"].Got), player.ReportFile)
+	require.NotContains(t, string(results["descriptors"].Got), "eventpoll")
+}
+
 func TestSocketsAndStructs(t *testing.T) {
 	progress, results := play(t, `
 		server = bind udp ./s; send dns("example.com", TXT) to ./s; query = receive server

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 // Result is what is known of one action.
@@ -64,7 +66,7 @@ func Prepare(folder, text string) (*Progress, error) {
 
 // Play runs the script that Prepare left in folder.
 func Play(folder string) error {
-	text, err := os.ReadFile(filepath.Join(folder, ScriptFile))
+	text, err := readUnpolled(filepath.Join(folder, ScriptFile))
 	if err != nil {
 		return err
 	}
@@ -73,6 +75,18 @@ func Play(folder string) error {
 		return err
 	}
 	return program.Run(folder)
+}
+
+// readUnpolled does without os.Open, which would start the runtime's poller. A script may close every descriptor,
+// and the runtime does not survive the loss of that one.
+func readUnpolled(path string) ([]byte, error) {
+	descriptor, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	file := os.NewFile(uintptr(descriptor), path)
+	defer file.Close()
+	return io.ReadAll(file)
 }
 
 func surroundings(folder string) Setting {
