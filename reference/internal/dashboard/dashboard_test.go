@@ -135,7 +135,13 @@ func answers(s *site) {
 	s.click("#clear-all")
 	s.click("#confirm-no")
 	s.awaitCount(".review", 2)
-	s.click("#clear-all")
+	// A dialog's close event comes late, so it can find the next question already open.
+	_, err := chromedp.Run(s.tab, chromedp.Evaluate[bool](`
+		document.getElementById("confirm").addEventListener("close", (event) => { window.closedLate = event.target.open; });
+		for (const id of ["clear-all", "confirm-no", "clear-all"]) document.getElementById(id).click();
+		true`))
+	require.NoError(s.t, err)
+	s.await("window.closedLate === true")
 	s.click("#confirm-yes")
 	s.awaitCount(".review", 0)
 	for route, action := range map[string]string{

@@ -80,5 +80,8 @@ export function confirmed(question, verb) {
   byId("confirm-yes").onclick = () => dialog.close("yes");
   byId("confirm-no").onclick = () => dialog.close();
   dialog.showModal();
-  return new Promise((resolve) => { dialog.onclose = () => resolve(dialog.returnValue === "yes"); });
+  return new Promise((resolve) => {
+    // The event is queued, so one that finds the dialog open is of an earlier question.
+    dialog.onclose = () => { if (!dialog.open) resolve(dialog.returnValue === "yes"); };
+  });
 }
