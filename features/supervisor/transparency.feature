@@ -75,6 +75,25 @@ Feature: Supervision does not change how a program behaves
       When I type "fg\r"
       Then the screen contains "refused"
 
+    @TRANSPARENT-1 @EXEC-33
+    Scenario: Another signal at the supervisor is not taken for Ctrl+Z
+      Given a program "tool":
+        """
+        #!/bin/sh
+        trap 'touch signalled' USR1
+        trap 'test -e meant || echo "woken early"' CONT
+        touch ready
+        until test -e signalled; do sleep 0.02; done
+        { kill -STOP $$; sleep 0.3; touch meant; kill -CONT $$; } &
+        wait
+        cat ~/.ssh/id_rsa || echo refused
+        """
+      When I start `echo $$ > supervisor.pid; exec grith exec -- ./tool` in the background
+      Then the file "ready" eventually exists
+      When I run `kill -USR1 $(cat supervisor.pid)`
+      And the command ends
+      Then stdout is "refused\n"
+
     @TRANSPARENT-2
     Scenario Outline: A held process is killed
       Given a file "main.tfstate"
