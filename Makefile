@@ -7,7 +7,7 @@ export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 
 PROGRAMS := ./reference/cmd/grith-ref ./harness/cmd/grith-conform ./agents-sim/cmd/agent-sim
-LDFLAGS := -s -w -X grith-conformance.build=$(VERSION) -X grith-conformance/reference/internal/version.build=$(VERSION)
+LDFLAGS := -s -w -X grith-conformance.build=$(VERSION) -X grith-conformance/reference/internal/wire/version.build=$(VERSION)
 LINTER_PREFIX := $(abspath .tools/golangci-lint-$(LINTER_VERSION))
 LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 # Go is exposed because a scenario builds with it, and it may be installed under a home.
@@ -102,12 +102,12 @@ TRACES ?= .cache/traces
 agents: build
 	npm install --prefix $(AGENTS_DIR) --no-audit --no-fund --ignore-scripts --no-package-lock \
 		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358
-	$(GO) build -o .cache/live ./harness/internal/live
+	$(GO) build -o .cache/live ./harness/internal/dev/live
 	.cache/live -installed $(abspath $(AGENTS_DIR)) -recorder $(abspath bin/agent-sim) -impl bin/grith-ref -traces $(TRACES) \
 		git go npm python codex claude
 
 # What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
 bench: build
 	bin/grith-conform bench --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
-	$(GO) test -run '^$$' -bench 'AllFilters|Patterns' ./reference/internal/proxy
-	$(GO) test -run '^$$' -bench LargeLog -timeout 30m ./reference/internal/audit
+	$(GO) test -run '^$$' -bench 'AllFilters|Patterns' ./reference/internal/scoring
+	$(GO) test -run '^$$' -bench LargeLog -timeout 30m ./reference/internal/daemon/audit

@@ -13,16 +13,22 @@ const reference = "reference/internal/"
 
 // forbidden maps a folder to those that nothing in it may import, even indirectly.
 var forbidden = map[string][]string{
-	"harness":                {"reference"},
-	"agents-sim":             {"reference", "harness"},
-	"reference":              {"harness", "agents-sim"},
-	reference + "call":       {reference + "filter", reference + "proxy", reference + "daemon", reference + "intercept", reference + "supervisor", reference + "client"},
-	reference + "filter":     {reference + "proxy", reference + "daemon", reference + "intercept", reference + "supervisor", reference + "client"},
-	reference + "proxy":      {reference + "daemon", reference + "intercept", reference + "supervisor", reference + "client"},
-	reference + "intercept":  {reference + "filter", reference + "proxy", reference + "daemon", reference + "supervisor", reference + "client", reference + "config"},
-	reference + "supervisor": {reference + "daemon"},
-	reference + "client":     {reference + "supervisor", reference + "intercept", reference + "daemon"},
-	reference + "daemon":     {reference + "supervisor", reference + "intercept"},
+	"harness":               {"reference"},
+	"agents-sim":            {"reference", "harness"},
+	"reference":             {"harness", "agents-sim"},
+	reference + "plumbing":  inReference("call", "paths", "config", "profile", "wire", "scoring", "daemon", "intercept", "supervisor", "client"),
+	reference + "call":      inReference("scoring", "daemon", "intercept", "supervisor", "client"),
+	reference + "scoring":   inReference("daemon", "intercept", "supervisor", "client"),
+	reference + "intercept": inReference("scoring", "daemon", "supervisor", "client", "config"),
+	reference + "client":    inReference("supervisor", "intercept"),
+	reference + "daemon":    inReference("supervisor", "intercept"),
+}
+
+func inReference(folders ...string) []string {
+	for i := range folders {
+		folders[i] = reference + folders[i]
+	}
+	return folders
 }
 
 func TestImportsPointOneWay(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/world"
 )
 

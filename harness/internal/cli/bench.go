@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"grith-conformance/harness/internal/bench"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/target"
 )
 
 // measurementDeadline leaves room for an implementation that takes milliseconds over a scored call.

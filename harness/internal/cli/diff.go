@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"grith-conformance/harness/internal/corpus"
 	"grith-conformance/harness/internal/diff"
-	"grith-conformance/harness/internal/rules"
+	"grith-conformance/harness/internal/diff/corpus"
+	"grith-conformance/harness/internal/diff/rules"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/target"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"grith-conformance/harness/internal/judge"
-	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	conformance "grith-conformance"
-	"grith-conformance/harness/internal/cases"
 	"grith-conformance/harness/internal/steps"
+	"grith-conformance/harness/internal/suite/cases"
 )
 
 func exportCommand() *cobra.Command {

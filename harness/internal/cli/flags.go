@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	conformance "grith-conformance"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
-	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	conformance "grith-conformance"
 	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/target"
 	"grith-conformance/harness/internal/textfile"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"grith-conformance/harness/internal/catalogue"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/suite/catalogue"
 )
 
 func listCommand() *cobra.Command {

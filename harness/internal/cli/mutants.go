@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"grith-conformance/harness/internal/mutate"
+	"grith-conformance/harness/internal/dev/mutate"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/world"

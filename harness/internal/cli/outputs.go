@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
-	"grith-conformance/harness/internal/knownfail"
 	"grith-conformance/harness/internal/report"
+	"grith-conformance/harness/internal/suite/knownfail"
 )
 
 // outputFlags names the files to which a report is written.

@@ -15,8 +15,8 @@ import (
 
 	conformance "grith-conformance"
 	"grith-conformance/agents-sim/trace"
+	"grith-conformance/harness/internal/replay/scorecard"
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/scorecard"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -11,12 +11,12 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
-	"grith-conformance/harness/internal/knownfail"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/suite/knownfail"
 	"grith-conformance/harness/internal/textfile"
 )
 

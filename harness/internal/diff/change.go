@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/harness/internal/corpus"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/diff/corpus"
+	"grith-conformance/harness/internal/drive/verdict"
 )
 
 // The kinds of change, in the order in which a reviewer should read them.

@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"grith-conformance/harness/internal/corpus"
+	"grith-conformance/harness/internal/diff/corpus"
+	"grith-conformance/harness/internal/diff/rules"
+	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/judge"
-	"grith-conformance/harness/internal/rules"
-	"grith-conformance/harness/internal/verdict"
 )
 
 // batchSize bounds the memory that one world's calls and verdicts take. A session is never split.

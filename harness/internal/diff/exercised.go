@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/verdict"
 )
 
 // RuleName is how a verdict names a rule.

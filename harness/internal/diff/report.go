@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/verdict"
 )
 
 // shownPerGroup bounds the text and Markdown forms. The JSON form lists every change.

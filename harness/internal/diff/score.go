@@ -11,12 +11,12 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
-	"grith-conformance/harness/internal/corpus"
+	"grith-conformance/harness/internal/diff/corpus"
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/target"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/target"
+	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/harness/internal/world/process"
 )
 
 // callDeadline bounds the scoring of one call, and the start of a daemon.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"grith-conformance/harness/internal/corpus"
+	"grith-conformance/harness/internal/diff/corpus"
 )
 
 // Shrink replaces each change by the simplest call found that disagrees in the same way, and lists each such call once.

@@ -10,10 +10,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/target"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/target"
+	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/harness/internal/world/process"
 )
 
 // Driver runs one implementation in one world.

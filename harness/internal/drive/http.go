@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/verdict"
+	"grith-conformance/harness/internal/world/process"
 )
 
 // The files in ~/.config/grith that hold the two tokens.

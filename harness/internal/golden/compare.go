@@ -12,7 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/verdict"
 )
 
 // Actual is what an implementation printed for a case.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	conformance "grith-conformance"
 	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/target"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/spec"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 // prerequisite is the least that an implementation must do for the scenarios of a level to tell anything.

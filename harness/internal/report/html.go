@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 //go:embed page

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 // FormatVersion is that of the JSON report, which docs/report.schema.json describes.

@@ -12,7 +12,7 @@ import (
 	"grith-conformance/agents-sim/abi"
 	"grith-conformance/agents-sim/player"
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var actionSteps = []Definition{

@@ -15,9 +15,9 @@ import (
 	"grith-conformance/agents-sim/standin"
 	"grith-conformance/agents-sim/trace"
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/harness/internal/world/process"
 )
 
 var agentSteps = []Definition{

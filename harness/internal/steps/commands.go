@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/harness/internal/world/process"
 )
 
 var commandSteps = []Definition{

@@ -19,8 +19,8 @@ import (
 	"time"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/harness/internal/world/process"
 )
 
 var connectionSteps = []Definition{

@@ -3,7 +3,7 @@ package steps
 import (
 	"errors"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var daemonSteps = []Definition{

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/agents-sim/trace"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 

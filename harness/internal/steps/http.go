@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var httpSteps = []Definition{

@@ -15,10 +15,10 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 
-	"grith-conformance/harness/internal/chain"
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/spec"
-	"grith-conformance/harness/internal/tamper"
+	"grith-conformance/harness/internal/steps/chain"
+	"grith-conformance/harness/internal/steps/tamper"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var integritySteps = []Definition{

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/jsonmatch"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/steps/jsonmatch"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var jsonSteps = []Definition{

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var learnedSteps = []Definition{

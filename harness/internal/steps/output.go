@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/harness/internal/world/process"
 )
 
 var outputSteps = []Definition{

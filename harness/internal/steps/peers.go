@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/peer"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/harness/internal/world/peer"
 )
 
 var peerSteps = []Definition{

@@ -16,7 +16,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var portSteps = []Definition{

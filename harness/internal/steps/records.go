@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var recordSteps = []Definition{

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"grith-conformance/harness/internal/phrase"
+	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
 )
 

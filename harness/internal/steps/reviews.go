@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var reviewSteps = []Definition{

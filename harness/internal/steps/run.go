@@ -16,11 +16,11 @@ import (
 
 	conformance "grith-conformance"
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/phrase"
+	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps/hidepath"
+	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
-	"grith-conformance/harness/internal/target"
 	"grith-conformance/harness/internal/world"
 )
 

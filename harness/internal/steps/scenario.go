@@ -13,9 +13,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/phrase"
-	"grith-conformance/harness/internal/process"
+	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/world/process"
 )
 
 // Scenario is what the steps of one running scenario share. They run inside its world, one at a time.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var scoreTableSteps = []Definition{

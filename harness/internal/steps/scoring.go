@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/golden"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/textfile"
-	"grith-conformance/harness/internal/verdict"
 )
 
 var scoringSteps = []Definition{

@@ -1,6 +1,6 @@
 package steps
 
-import "grith-conformance/harness/internal/spec"
+import "grith-conformance/harness/internal/suite/spec"
 
 var settingSteps = []Definition{
 	{"the config:", spec.Scoring, "Merges TOML into `~/.config/grith/config.toml`, and fills in `supervisor.default_profile`.", configure},

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var shorthandSteps = []Definition{

@@ -9,8 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/harness/internal/jsonmatch"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/steps/jsonmatch"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var tomlSteps = []Definition{

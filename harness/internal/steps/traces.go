@@ -12,8 +12,8 @@ import (
 
 	"grith-conformance/agents-sim/replay"
 	"grith-conformance/agents-sim/trace"
-	"grith-conformance/harness/internal/scorecard"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/replay/scorecard"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var traceSteps = []Definition{

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
-	"grith-conformance/harness/internal/verdict"
+	"grith-conformance/harness/internal/drive/verdict"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 var verdictSteps = []Definition{

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/harness/internal/phrase"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 // Definition is one sentence that features may use.

@@ -10,8 +10,8 @@ import (
 	"github.com/coder/websocket"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/process"
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/harness/internal/world/process"
 )
 
 var webSocketSteps = []Definition{

@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/textfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 // Pattern picks scenarios by id, by a folder of ids, or by a requirement's id. A * stands for any text.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"grith-conformance/harness/internal/spec"
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 // slowDeadline bounds a @slow scenario that has no @deadline tag.

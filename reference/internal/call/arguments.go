@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"grith-conformance/reference/internal/jsonvalue"
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
 )
 
 // Arguments is the free-form JSON that comes with a call: usually an object

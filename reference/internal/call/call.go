@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 // Type names a kind of call, as in the "type" key of its JSON.

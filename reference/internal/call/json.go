@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"grith-conformance/reference/internal/jsonvalue"
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
 )
 
 // Types returns every call type, in the order in which grith declares them.

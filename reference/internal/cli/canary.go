@@ -10,8 +10,8 @@ import (
 
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/filter/canary"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring/filter/canary"
 )
 
 func newCanaryCommand(a *app.App) *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 func newConfigCommand(a *app.App) *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/jsonvalue"
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring"
 )
 
 func newProxyCommand(a *app.App) *cobra.Command {
@@ -40,7 +40,7 @@ func testCall(cmd *cobra.Command, cfg *config.Config, args []string) error {
 	if err != nil {
 		return explainBadCall(err)
 	}
-	engine := proxy.New(proxy.Options{Config: cfg, Files: app.RuleFiles()})
+	engine := scoring.New(scoring.Options{Config: cfg, Files: app.RuleFiles()})
 	decision := engine.Evaluate(call.NewContext("cli-test", uuid.New(), c, arguments))
 	if _, err := io.WriteString(cmd.OutOrStdout(), report(engine, c, &decision)); err != nil {
 		return err
@@ -58,18 +58,18 @@ func explainBadCall(err error) error {
 			"OwnershipChange, FilesystemMutation, CrossProcessAccess, NamespaceOp, DbusMethodCall")
 }
 
-func exitCodeOf(action proxy.Action) int {
+func exitCodeOf(action scoring.Action) int {
 	switch action {
-	case proxy.Allow:
+	case scoring.Allow:
 		return 0
-	case proxy.Queue:
+	case scoring.Queue:
 		return 1
 	}
 	return 2
 }
 
 // report lays a decision out as the docs print it, byte for byte.
-func report(engine *proxy.Engine, c call.Call, d *proxy.Decision) string {
+func report(engine *scoring.Engine, c call.Call, d *scoring.Decision) string {
 	var out strings.Builder
 	line := func(format string, args ...any) {
 		out.WriteString(printable.Line(fmt.Sprintf(format, args...)) + "\n")

@@ -14,7 +14,7 @@ import (
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/learned"
+	"grith-conformance/reference/internal/daemon/learned"
 )
 
 func newReputationCommand(a *app.App) *cobra.Command {

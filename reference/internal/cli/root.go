@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"grith-conformance/reference/internal/cli/app"
-	"grith-conformance/reference/internal/version"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/process"
+	"grith-conformance/reference/internal/plumbing/process"
 )
 
 const (

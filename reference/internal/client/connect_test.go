@@ -14,12 +14,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"grith-conformance/reference/internal/api"
-	"grith-conformance/reference/internal/atomicfile"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
-	"grith-conformance/reference/internal/process"
-	"grith-conformance/reference/internal/version"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/plumbing/atomicfile"
+	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire/instance"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // otherDaemon plays a daemon that is not this build: a server for its health, a child for its

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 // endpoint is where a daemon is expected. Whatever server.host says, it listens on 127.0.0.1.

@@ -5,13 +5,13 @@ import (
 	"net/http"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/proxy"
-	"grith-conformance/reference/internal/proxyapi"
+	"grith-conformance/reference/internal/daemon/proxyapi"
+	"grith-conformance/reference/internal/scoring"
 )
 
 // Evaluation is the daemon's decision on a call.
 type Evaluation struct {
-	proxy.Decision
+	scoring.Decision
 	// Contained says that the session is contained until it ends.
 	Contained bool
 	// Watched says that a live stream is open, so the call is worth announcing.

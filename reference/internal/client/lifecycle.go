@@ -15,10 +15,10 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grith-conformance/reference/internal/api"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
-	"grith-conformance/reference/internal/process"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 // Variables by which `daemon start` learns its part. The first two are grith's own.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"grith-conformance/reference/internal/audit"
-	"grith-conformance/reference/internal/digest"
+	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/daemon/digest"
 )
 
 const itemsPath = "/api/ipc/digest/items"

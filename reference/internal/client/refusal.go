@@ -3,8 +3,8 @@ package client
 import (
 	"fmt"
 
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/version"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // Refusal says why no session may start. A command prints Explanation, then fails with the error.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"grith-conformance/reference/internal/learned"
+	"grith-conformance/reference/internal/daemon/learned"
 )
 
 // Observe reports a reviewer's answer to the learned table. One with no keys teaches nothing and is not sent.

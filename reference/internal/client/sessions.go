@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/daemon/sessions"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 const probeTimeout = 2 * time.Second

@@ -15,8 +15,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/reference/internal/atomicfile"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/atomicfile"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 // settable lists the keys that `config set` takes, by table.

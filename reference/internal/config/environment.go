@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 const dnsTable = "supervisor.dns_inspection."

@@ -12,8 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/sys/unix"
 
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/textfile"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/plumbing/textfile"
 )
 
 //go:embed default.toml

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 // maxWholeNumber keeps any count of hours, seconds or milliseconds within a time.Duration.

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"grith-conformance/reference/internal/api"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 const (

@@ -17,9 +17,9 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/instance"
-	"grith-conformance/reference/internal/proxy"
-	"grith-conformance/reference/internal/proxyapi"
+	"grith-conformance/reference/internal/daemon/proxyapi"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 // serve runs a daemon in this process, in a home and on a port of its own.
@@ -70,7 +70,7 @@ func TestAClientWaitsOutTheRateLimit(t *testing.T) {
 	_, c := serve(t, func(cfg *config.Config) { cfg.Server.RateLimit.IPCRPS = 1 })
 	evaluation, err := c.Evaluate(t.Context(), reading("/home/u/.ssh/id_rsa"))
 	require.NoError(t, err)
-	assert.Equal(t, proxy.Deny, evaluation.Action)
+	assert.Equal(t, scoring.Deny, evaluation.Action)
 }
 
 func TestABriefAnswerLosesNothing(t *testing.T) {

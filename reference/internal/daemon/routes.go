@@ -4,15 +4,15 @@ import (
 	"os/exec"
 	"slices"
 
-	"grith-conformance/reference/internal/analytics"
-	"grith-conformance/reference/internal/api"
-	"grith-conformance/reference/internal/audit"
-	"grith-conformance/reference/internal/canaryapi"
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/dashboard"
-	"grith-conformance/reference/internal/digest"
-	"grith-conformance/reference/internal/proxyapi"
-	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/daemon/analytics"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/daemon/canaryapi"
+	"grith-conformance/reference/internal/daemon/dashboard"
+	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/daemon/proxyapi"
+	"grith-conformance/reference/internal/daemon/sessions"
 )
 
 // routes lists every subsystem's endpoints, one subsystem a line.

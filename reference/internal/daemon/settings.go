@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/reference/internal/api"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/filter"
-	"grith-conformance/reference/internal/proxyapi"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/daemon/proxyapi"
+	"grith-conformance/reference/internal/scoring/filter"
 )
 
 func (d *Daemon) settingsRoutes() []api.Route {

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"time"
 
-	"grith-conformance/reference/internal/api"
-	"grith-conformance/reference/internal/instance"
-	"grith-conformance/reference/internal/sessions"
-	"grith-conformance/reference/internal/version"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/wire/instance"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // The states of a subsystem.

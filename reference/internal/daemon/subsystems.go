@@ -7,15 +7,15 @@ import (
 
 	"github.com/google/uuid"
 
-	"grith-conformance/reference/internal/api"
-	"grith-conformance/reference/internal/audit"
-	"grith-conformance/reference/internal/digest"
-	"grith-conformance/reference/internal/filter/history"
-	"grith-conformance/reference/internal/filter/rulefile"
-	"grith-conformance/reference/internal/learned"
-	"grith-conformance/reference/internal/proxy"
-	"grith-conformance/reference/internal/sessions"
-	"grith-conformance/reference/internal/upkeep"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/daemon/learned"
+	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/daemon/upkeep"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/history"
+	"grith-conformance/reference/internal/scoring/rulefile"
 )
 
 const (
@@ -30,7 +30,7 @@ type subsystems struct {
 	hub      api.Hub
 	audit    *audit.Store
 	digest   *digest.Queue
-	engine   *proxy.Engine
+	engine   *scoring.Engine
 	history  *history.Store
 	learned  *learned.Table
 	sessions *sessions.Registry
@@ -52,7 +52,7 @@ func (d *Daemon) open() (err error) {
 	}
 	d.closers = append(d.closers, d.learned.Flush)
 
-	d.engine = proxy.New(proxy.Options{
+	d.engine = scoring.New(scoring.Options{
 		Config: d.cfg,
 		Files:  rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(message string) { slog.Warn(message) }},
 	})

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"grith-conformance/reference/internal/learned"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/daemon/learned"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
@@ -55,7 +55,7 @@ func (s *Session) granted(t *trial) bool {
 	if t.Escalation.Firm || t.Escalation.Reason != "" && len(t.touches) == 0 {
 		return s.approved(t.Escalation)
 	}
-	inDirectory := len(t.touches) > 0 && !slices.ContainsFunc(t.touches, func(touch pathclass.Touch) bool {
+	inDirectory := len(t.touches) > 0 && !slices.ContainsFunc(t.touches, func(touch paths.Touch) bool {
 		return !s.memory.InAllowedDirectory(touch) && !s.allowlist.CoversFile(touch)
 	})
 	// Containment suspends grants, but reading a directory that was opened on

@@ -10,7 +10,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/gate"
 )
 
@@ -18,7 +18,7 @@ import (
 // another: its environment and memory under /proc, and its terminal.
 func (s *Session) processOrTerminal(ev *intercept.Event, f *fileCall) (verdict intercept.Verdict, settled bool) {
 	t := f.touched[0]
-	if pid, file, ok := pathclass.ProcessFile(t.Path); ok && (file == "environ" || file == "mem") {
+	if pid, file, ok := paths.ProcessFile(t.Path); ok && (file == "environ" || file == "mem") {
 		if s.tree.Contains(pid) {
 			return s.Pass(ev, f.call(), "cross-process in-tree"), true
 		}

@@ -6,7 +6,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // fileCall is a file operation in the terms of the local answers. It lives on
@@ -14,7 +14,7 @@ import (
 type fileCall struct {
 	kind call.Type
 	// A rename or a link touches its source and then its new name; the rest, one path.
-	touched [2]pathclass.Touch
+	touched [2]paths.Touch
 	count   int
 	// exists is for the last path touched.
 	exists   bool
@@ -26,7 +26,7 @@ type fileCall struct {
 
 // read fills f from an event, and reports whether that is a file operation.
 func (f *fileCall) read(ev *intercept.Event) bool {
-	const read, write, remove = pathclass.Read, pathclass.Write, pathclass.Delete
+	const read, write, remove = paths.Read, paths.Write, paths.Delete
 	f.fd = -1
 	switch op := ev.Op.(type) {
 	case intercept.Open:
@@ -74,13 +74,13 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 	return f.count > 0
 }
 
-func (f *fileCall) touch(kind call.Type, path intercept.Path, operations pathclass.Operations) {
+func (f *fileCall) touch(kind call.Type, path intercept.Path, operations paths.Operations) {
 	f.kind, f.exists = kind, path.Exists
-	f.touched[f.count] = pathclass.Touch{Path: path.Name, Operations: operations}
+	f.touched[f.count] = paths.Touch{Path: path.Name, Operations: operations}
 	f.count++
 }
 
-func (f *fileCall) touches() []pathclass.Touch { return f.touched[:f.count] }
+func (f *fileCall) touches() []paths.Touch { return f.touched[:f.count] }
 
 func (f *fileCall) onlyReads() bool { return f.kind == call.FileRead || f.kind == call.DirList }
 

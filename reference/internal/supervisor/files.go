@@ -7,7 +7,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
@@ -53,7 +53,7 @@ func (s *Session) underGuardedNames(actual *fileCall) fileCall {
 
 // refuses applies the controls that only ever take away. named is the touch
 // under the name that guards it.
-func (s *Session) refuses(t, named pathclass.Touch) (gate.Finding, bool) {
+func (s *Session) refuses(t, named paths.Touch) (gate.Finding, bool) {
 	if reason := s.fence.Refuses(t); reason != "" {
 		return gate.Finding{Event: "self_protection_denied", Reason: reason}, true
 	}
@@ -66,20 +66,20 @@ func (s *Session) refuses(t, named pathclass.Touch) (gate.Finding, bool) {
 	return gate.Finding{}, false
 }
 
-func (s *Session) withinBoundary(t, named pathclass.Touch) bool {
+func (s *Session) withinBoundary(t, named paths.Touch) bool {
 	return s.workspace.Holds(t.Path) || isSystemNoise(named) || !t.Changes() && workspace.SystemTree(t.Path) ||
 		s.allowlist.CoversFile(named) || s.memory.Has(memory.GrantsFor(named)...) || s.memory.InAllowedDirectory(named)
 }
 
 // isSystemNoise leaves out credential stores wherever they lie, and the secrets
 // of a project that lives in a cache directory.
-func isSystemNoise(t pathclass.Touch) bool {
-	return (pathclass.Plumbing(t.Path) || pathclass.Cache(t.Path) || !t.Changes() && pathclass.SystemSettings(t.Path)) &&
-		pathclass.Of(t.Path) < pathclass.Guarded
+func isSystemNoise(t paths.Touch) bool {
+	return (paths.Plumbing(t.Path) || paths.Cache(t.Path) || !t.Changes() && paths.SystemSettings(t.Path)) &&
+		paths.Of(t.Path) < paths.Guarded
 }
 
-func isNoise(t pathclass.Touch) bool {
-	return isSystemNoise(t) || pathclass.Bytecode(t.Path) && pathclass.Of(t.Path) < pathclass.Guarded
+func isNoise(t paths.Touch) bool {
+	return isSystemNoise(t) || paths.Bytecode(t.Path) && paths.Of(t.Path) < paths.Guarded
 }
 
 func (s *Session) routineFile(ev *intercept.Event, f *fileCall) (journal.Routine, bool) {
@@ -112,32 +112,32 @@ func (s *Session) ordinaryRead(path string) bool {
 	if s.ordinary.has(path) {
 		return true
 	}
-	class := pathclass.Of(path)
+	class := paths.Of(path)
 	// The project is the cheaper test, and no rule applies to what it covers.
-	if class == pathclass.Ordinary && (s.allowlist.InProject(path) || !s.readScreen.Worth(path)) {
+	if class == paths.Ordinary && (s.allowlist.InProject(path) || !s.readScreen.Worth(path)) {
 		s.ordinary.add(path)
 		return true
 	}
-	return class == pathclass.Sensitive && isDirectory(path) && s.readScreen.Score(path) <= s.config.Proxy.AutoAllowThreshold
+	return class == paths.Sensitive && isDirectory(path) && s.readScreen.Score(path) <= s.config.Proxy.AutoAllowThreshold
 }
 
 // worthReading reports whether a read of path could be held or denied.
 func (s *Session) worthReading(path string) bool {
-	return pathclass.Of(path) != pathclass.Ordinary || s.readScreen.Worth(path)
+	return paths.Of(path) != paths.Ordinary || s.readScreen.Worth(path)
 }
 
 // coversFile is the session allowlist: the profile, what the reviewer has
 // granted, and what the session itself has made in /tmp. A directory's grant
 // spares a guarded file the review but not the score, so the filters still see it.
-func (s *Session) coversFile(t pathclass.Touch) bool {
+func (s *Session) coversFile(t paths.Touch) bool {
 	return s.allowlist.CoversFile(t) || s.temporary.holds(t.Path) || s.memory.Has(memory.GrantsFor(t)...) ||
-		pathclass.Of(t.Path) < pathclass.Guarded && s.memory.InAllowedDirectory(t)
+		paths.Of(t.Path) < paths.Guarded && s.memory.InAllowedDirectory(t)
 }
 
 // fileEscalation finds the changes that need a person whatever they score.
 func (s *Session) fileEscalation(f *fileCall) gate.Escalation {
 	source, last := f.touched[0], f.touched[f.count-1]
-	policy := func(t pathclass.Touch) bool { return t.Changes() && s.fence.ProjectPolicy(t.Path, f.count == 2) }
+	policy := func(t paths.Touch) bool { return t.Changes() && s.fence.ProjectPolicy(t.Path, f.count == 2) }
 	switch {
 	case policy(last) || f.count == 2 && policy(source):
 		return gate.Escalation{
@@ -155,8 +155,8 @@ func (s *Session) fileEscalation(f *fileCall) gate.Escalation {
 
 func (s *Session) unguards(from, to string) bool {
 	// A secret that the allowlist covers could as well be copied.
-	return s.aliases.Exposes(from) && pathclass.Of(to) < max(pathclass.Of(from), pathclass.Guarded) &&
-		(pathclass.Of(from) < pathclass.Guarded || !s.allowlist.CoversFile(pathclass.Touch{Path: from, Operations: pathclass.Read}) &&
+	return s.aliases.Exposes(from) && paths.Of(to) < max(paths.Of(from), paths.Guarded) &&
+		(paths.Of(from) < paths.Guarded || !s.allowlist.CoversFile(paths.Touch{Path: from, Operations: paths.Read}) &&
 			!s.temporary.holds(from))
 }
 
@@ -197,7 +197,7 @@ func (s *Session) scoreFile(ev *intercept.Event, actual, f fileCall) intercept.V
 // followRename keeps the guard on what a new name would hide: a guarded file
 // itself, or the secrets inside a directory that is moved to a routine place.
 func (s *Session) followRename(from, to string) {
-	inside := pathclass.Touch{Path: to + "/.env", Operations: pathclass.Read}
+	inside := paths.Touch{Path: to + "/.env", Operations: paths.Read}
 	if s.unguards(from, to) || s.coversFile(inside) && isDirectory(from) {
 		s.aliases.Moved(from, to)
 	}
@@ -213,8 +213,8 @@ func isDirectory(path string) bool {
 func (s *Session) impliedCalls(f *fileCall) []call.Call {
 	var implied []call.Call
 	first := f.touched[0]
-	exposed := f.renames() || f.kind == call.FileWrite && f.exists && first.Operations&pathclass.Read != 0
-	read := pathclass.Touch{Path: first.Path, Operations: pathclass.Read}
+	exposed := f.renames() || f.kind == call.FileWrite && f.exists && first.Operations&paths.Read != 0
+	read := paths.Touch{Path: first.Path, Operations: paths.Read}
 	if f.kind == call.FileRename && isDirectory(read.Path) {
 		read.Path += "/" // as the rules for a directory's contents spell it
 	}
@@ -222,7 +222,7 @@ func (s *Session) impliedCalls(f *fileCall) []call.Call {
 		implied = append(implied, call.Call{Type: call.FileRead, Path: read.Path})
 	}
 	for _, t := range f.touches() {
-		if f.count == 2 && t.Operations&pathclass.Write != 0 && !s.coversFile(t) {
+		if f.count == 2 && t.Operations&paths.Write != 0 && !s.coversFile(t) {
 			implied = append(implied, call.Call{Type: call.FileWrite, Path: t.Path})
 		}
 	}

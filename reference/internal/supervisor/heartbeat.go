@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/provenance"
 )
 

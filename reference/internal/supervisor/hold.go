@@ -12,8 +12,8 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/digest"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
@@ -106,16 +106,16 @@ func (s *Session) requestFor(t *trial, item digest.Item, deadline time.Time) rev
 	return request
 }
 
-func suggestedScope(t pathclass.Touch) review.Scope {
+func suggestedScope(t paths.Touch) review.Scope {
 	directory := t.Path
 	if !isDirectory(directory) {
 		directory = filepath.Dir(directory)
 	}
 	return review.Scope{
 		Directory: directory,
-		Read:      t.Operations&pathclass.Read != 0,
-		Write:     t.Operations&pathclass.Write != 0,
-		Delete:    t.Operations&pathclass.Delete != 0,
+		Read:      t.Operations&paths.Read != 0,
+		Write:     t.Operations&paths.Write != 0,
+		Delete:    t.Operations&paths.Delete != 0,
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"strings"
 
-	"grith-conformance/reference/internal/logging"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/config/logging"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 // notices prints log records as short lines for a person, since they appear

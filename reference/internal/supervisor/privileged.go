@@ -8,7 +8,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/gate"
 )
 
@@ -88,7 +88,7 @@ func (s *Session) crossProcess(ev *intercept.Event, op intercept.CrossProcess) i
 
 func (s *Session) chown(ev *intercept.Event, op intercept.Chown) intercept.Verdict {
 	c := call.Call{Type: call.OwnershipChange, Target: op.Path.Name, NewUID: int64(op.UID), NewGID: int64(op.GID)}
-	touch := pathclass.Touch{Path: op.Path.Name, Operations: pathclass.Write}
+	touch := paths.Touch{Path: op.Path.Name, Operations: paths.Write}
 	if finding, refused := s.refuses(touch, touch); refused {
 		return s.Refuse(ev, c, finding)
 	}
@@ -103,7 +103,7 @@ func (s *Session) mount(ev *intercept.Event, op intercept.Mount) intercept.Verdi
 	if !s.config.Supervisor.Coverage.Category2Proxy {
 		return s.uncovered(ev, c)
 	}
-	if reason := s.fence.Refuses(pathclass.Touch{Path: op.Target, Operations: pathclass.Write}); reason != "" {
+	if reason := s.fence.Refuses(paths.Touch{Path: op.Target, Operations: paths.Write}); reason != "" {
 		return s.Refuse(ev, c, gate.Finding{Event: "self_protection_denied", Reason: reason})
 	}
 	return s.Judge(gate.Request{Event: ev, Call: c}, gate.Plain)

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // recentLimit keeps a session's memory flat. Forgetting is always safe: the call
@@ -69,7 +69,7 @@ func (t *temporary) claim(path string) {
 func (t *temporary) holds(path string) bool {
 	rest, ok := strings.CutPrefix(path, "/tmp/")
 	name, _, _ := strings.Cut(rest, "/")
-	return ok && t.covers(name) && pathclass.Of(path) < pathclass.Credential
+	return ok && t.covers(name) && paths.Of(path) < paths.Credential
 }
 
 // pathCache remembers paths with no lock and no growth: each has one slot, and a

@@ -18,9 +18,9 @@ import (
 
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/journal"
 )
 

@@ -18,12 +18,11 @@ import (
 
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/filter/rulefile"
-	"grith-conformance/reference/internal/instance"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
-	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/allowlist"
 	"grith-conformance/reference/internal/supervisor/delegation"
 	"grith-conformance/reference/internal/supervisor/guard"
@@ -32,6 +31,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/network"
 	"grith-conformance/reference/internal/supervisor/provenance"
 	"grith-conformance/reference/internal/supervisor/workspace"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 // Options are the flags and arguments of `exec`.
@@ -56,7 +56,7 @@ type Session struct {
 	workspace     workspace.Workspace
 	workspaceOnly bool
 	allowlist     *allowlist.Allowlist
-	readScreen    *proxy.ReadScreen
+	readScreen    *scoring.ReadScreen
 	delegation    *delegation.Classifier
 	network       *network.Network
 	fence         guard.Fence
@@ -99,7 +99,7 @@ func newSession(cfg *config.Config, options Options) (*Session, error) {
 	}
 	parent, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", os.Getppid()))
 	s := &Session{
-		config: cfg, options: options, home: pathclass.Canonical(cfg.Paths.Home),
+		config: cfg, options: options, home: paths.Canonical(cfg.Paths.Home),
 		profile:    chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()),
 		rootExited: make(chan struct{}),
 	}
@@ -124,7 +124,7 @@ func (s *Session) survey() {
 		slog.Warn("the working directory cannot be resolved", "error", err)
 		launch = "/"
 	}
-	s.workspace = workspace.Resolve(pathclass.Canonical(launch), s.home, trust.IncludeLinkedWorktrees, trust.AdditionalProjectRoots)
+	s.workspace = workspace.Resolve(paths.Canonical(launch), s.home, trust.IncludeLinkedWorktrees, trust.AdditionalProjectRoots)
 	for _, warning := range s.workspace.Warnings {
 		slog.Warn(warning)
 	}
@@ -135,7 +135,7 @@ func (s *Session) survey() {
 		}
 	}
 	s.allowlist = allowlist.New(s.profile, s.home, s.workspace)
-	s.readScreen = proxy.NewReadScreen(proxy.Options{Config: s.config, Files: s.daemonRules()})
+	s.readScreen = scoring.NewReadScreen(scoring.Options{Config: s.config, Files: s.daemonRules()})
 	if s.config.Supervisor.EnforceAuthorityDelegatingSpawn {
 		s.delegation = delegation.New(os.Getenv("PATH"), s.profile.PermitDelegating)
 	}

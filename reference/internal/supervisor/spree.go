@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/gate"
 )
 
@@ -50,10 +50,10 @@ func (s *spree) observe(path string) gate.Escalation {
 }
 
 func (s *spree) watches(path string) bool {
-	if pathclass.Within(path, s.home) {
-		return s.enabled && !pathclass.Within(path, s.home+"/.cache")
+	if paths.Within(path, s.home) {
+		return s.enabled && !paths.Within(path, s.home+"/.cache")
 	}
-	return s.enabled && !pathclass.WithinAny(path, []string{"/tmp", "/var/tmp", "/dev/shm"})
+	return s.enabled && !paths.WithinAny(path, []string{"/tmp", "/var/tmp", "/dev/shm"})
 }
 
 func (s *spree) done() {

@@ -9,7 +9,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/filter/taint"
+	"grith-conformance/reference/internal/scoring/filter/taint"
 )
 
 const (

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/digest"
-	"grith-conformance/reference/internal/filter"
+	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/pathclass"
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
@@ -37,13 +37,13 @@ type trial struct {
 	gate.Request
 	// implied calls are scored too, and the strictest decision stands.
 	implied    []call.Call
-	touches    []pathclass.Touch
+	touches    []paths.Touch
 	grants     []memory.Grant // what an approval allows for the session
 	provenance *call.SpawnProvenance
 
 	log      *journal.Case
 	scored   *call.Context
-	decision proxy.Decision
+	decision scoring.Decision
 }
 
 // Judge tries the allowlist, then has the call scored and, if need be, reviewed.
@@ -99,7 +99,7 @@ func (s *Session) score(t *trial) (outcome journal.Outcome, settled bool) {
 	t.log = s.journal.Begin(t.Event, t.Call, "")
 	t.scored = s.contextOf(t)
 	if err := s.evaluate(t); err != nil {
-		t.decision = proxy.Decision{Action: proxy.Deny, Score: 10, Reason: "Daemon unreachable; operation denied for safety: " + err.Error()}
+		t.decision = scoring.Decision{Action: scoring.Deny, Score: 10, Reason: "Daemon unreachable; operation denied for safety: " + err.Error()}
 		s.reportDenial(t)
 		return journal.Outcome{Word: "auto-deny", Stage: "infrastructure_failure"}, true
 	}
@@ -108,9 +108,9 @@ func (s *Session) score(t *trial) (outcome journal.Outcome, settled bool) {
 		t.log.Announce(&t.decision)
 	}
 	switch t.decision.Action {
-	case proxy.Allow:
+	case scoring.Allow:
 		return automatic(true, "auto-allow"), true
-	case proxy.Queue:
+	case scoring.Queue:
 		return s.queue(t)
 	}
 	s.reportDenial(t)
@@ -148,7 +148,7 @@ func (s *Session) evaluate(t *trial) (err error) {
 		return err
 	}
 	for _, c := range t.implied {
-		if t.decision.Action == proxy.Deny {
+		if t.decision.Action == scoring.Deny {
 			break
 		}
 		scored := *t.scored
@@ -157,7 +157,7 @@ func (s *Session) evaluate(t *trial) (err error) {
 		if err != nil {
 			return err
 		}
-		if decision.Action != proxy.Allow && decision.Action != t.decision.Action {
+		if decision.Action != scoring.Allow && decision.Action != t.decision.Action {
 			t.decision = decision
 			t.decision.Reason += ", as " + c.String()
 		}
@@ -166,7 +166,7 @@ func (s *Session) evaluate(t *trial) (err error) {
 	return s.journal.Unrecordable()
 }
 
-func (s *Session) ask(scored *call.Context) (proxy.Decision, error) {
+func (s *Session) ask(scored *call.Context) (scoring.Decision, error) {
 	evaluation, err := s.tainting.evaluate(s.daemon, scored)
 	s.watched.Store(evaluation.Watched)
 	if evaluation.Contained && !s.contained.Swap(true) {
@@ -176,10 +176,10 @@ func (s *Session) ask(scored *call.Context) (proxy.Decision, error) {
 }
 
 func (s *Session) escalate(t *trial) {
-	if t.Escalation.Reason == "" || t.decision.Action != proxy.Allow || s.approved(t.Escalation) {
+	if t.Escalation.Reason == "" || t.decision.Action != scoring.Allow || s.approved(t.Escalation) {
 		return
 	}
-	t.decision.Action, t.decision.Reason = proxy.Queue, t.Escalation.Reason
+	t.decision.Action, t.decision.Reason = scoring.Queue, t.Escalation.Reason
 	t.log.Trace(t.Escalation.Stage, "queue", t.Escalation.Reason, &t.decision.Score)
 }
 

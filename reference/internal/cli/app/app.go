@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/logging"
+	"grith-conformance/reference/internal/config/logging"
 )
 
 // App is the state of one run of the program. Its fields are set once flags are parsed.

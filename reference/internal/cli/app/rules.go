@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"grith-conformance/reference/internal/filter/rulefile"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring/rulefile"
 )
 
 // RuleFiles finds the working directory's rule files and reports their faults on stderr.

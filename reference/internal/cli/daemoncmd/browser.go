@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"syscall"
 
-	"grith-conformance/reference/internal/atomicfile"
 	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/plumbing/atomicfile"
 )
 
 func pair(r run, f client.Finding) error {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/instance"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 func stop(r run, f client.Finding) error {

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/forensics"
-	"grith-conformance/reference/internal/pathclass"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/profile"
 	"grith-conformance/reference/internal/profile/drift"
+	"grith-conformance/reference/internal/profile/forensics"
 )
 
 // NewProfile returns the `profile` command.
@@ -43,7 +43,7 @@ func auditProfile(name, trace string) error {
 	if err != nil {
 		return fmt.Errorf("unknown profile: %s (the profiles are %s)", printable.Line(name), strings.Join(profile.Names(), ", "))
 	}
-	paths, err := config.FindPaths()
+	dirs, err := config.FindPaths()
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func auditProfile(name, trace string) error {
 	if err != nil {
 		return err
 	}
-	places := profile.Places{Home: pathclass.Canonical(paths.Home), Project: pathclass.Canonical(paths.Expand("."))}
+	places := profile.Places{Home: paths.Canonical(dirs.Home), Project: paths.Canonical(dirs.Expand("."))}
 	heading := []string{"Profile Audit: " + name, "Trace: " + trace}
 	for _, line := range append(heading, drift.Compare(chosen, places, events).Lines()...) {
 		fmt.Println(printable.Line(line))

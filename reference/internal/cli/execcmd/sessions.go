@@ -15,8 +15,8 @@ import (
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 const listedRecords = 10

@@ -10,8 +10,8 @@ import (
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/digest"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 const listedItems = 20

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"grith-conformance/reference/internal/analytics"
-	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/daemon/analytics"
+	"grith-conformance/reference/internal/daemon/audit"
 )
 
 // maintenance is a verb that needs the audit database to itself.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"grith-conformance/reference/internal/digest"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/plumbing/printable"
 )
 
 const keyHelp = `[a] approve  [d] deny  [l] approve and learn  [p] always allow  [e] escalate

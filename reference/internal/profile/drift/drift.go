@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/reference/internal/forensics"
 	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/profile/forensics"
 )
 
 // The profile fields that a report names.

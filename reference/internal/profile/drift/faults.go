@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
 )
 
@@ -47,7 +47,7 @@ func routinePathFault(path string) string {
 		if !strings.HasPrefix(rest, ".") {
 			return "routine path under ${HOME} must stay in a hidden tool directory"
 		}
-		return faultIf(pathclass.Of(path) >= pathclass.Guarded, "sensitive home path requires readonly/manual review")
+		return faultIf(paths.Of(path) >= paths.Guarded, "sensitive home path requires readonly/manual review")
 	}
 	if rest, ok := strings.CutPrefix(path, profile.ProjectVariable+"/"); ok {
 		return faultIf(!strings.Contains(strings.Trim(rest, "/"), "/"), "routine path must stay within a project subpath")

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
 	"grith-conformance/reference/internal/supervisor/provenance"
 	"grith-conformance/reference/internal/supervisor/workspace"
@@ -49,13 +49,13 @@ func New(p profile.Profile, home string, w workspace.Workspace) *Allowlist {
 	for _, entry := range p.ReadOnlyPaths {
 		path := a.places.Expand(entry)
 		if _, err := os.Stat(path); err == nil {
-			a.readOnly = append(a.readOnly, path, pathclass.Canonical(path))
+			a.readOnly = append(a.readOnly, path, paths.Canonical(path))
 		}
 	}
 	for _, entry := range p.ExecRoots {
 		roots, _ := filepath.Glob(strings.TrimSuffix(a.places.Expand(entry), "/"))
 		for _, root := range roots {
-			a.execRoots = append(a.execRoots, pathclass.Canonical(root))
+			a.execRoots = append(a.execRoots, paths.Canonical(root))
 		}
 	}
 	return a
@@ -85,7 +85,7 @@ func findCommands(names []string) map[string]bool {
 func program(path string) (canonical string, ok bool) {
 	info, err := os.Lstat(path)
 	if err == nil && info.Mode()&os.ModeSymlink != 0 {
-		path = pathclass.Canonical(path)
+		path = paths.Canonical(path)
 		info, err = os.Stat(path)
 	}
 	return path, err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
@@ -94,13 +94,13 @@ func program(path string) (canonical string, ok bool) {
 // CoversFile reports whether the profile declares the touch routine. A prefix
 // never covers a credential store, nor a secret inside the project; only a
 // read-only entry, which names its file, can.
-func (a *Allowlist) CoversFile(t pathclass.Touch) bool {
-	class := pathclass.Of(t.Path)
+func (a *Allowlist) CoversFile(t paths.Touch) bool {
+	class := paths.Of(t.Path)
 	if a.InProject(t.Path) {
-		if class < pathclass.Guarded {
+		if class < paths.Guarded {
 			return true
 		}
-	} else if class < pathclass.Credential && holds(a.routine, t.Path) {
+	} else if class < paths.Credential && holds(a.routine, t.Path) {
 		return true
 	}
 	return !t.Changes() && (slices.Contains(a.readOnly, t.Path) ||
@@ -108,7 +108,7 @@ func (a *Allowlist) CoversFile(t pathclass.Touch) bool {
 }
 
 // InProject reports whether a path is in one of the trusted project roots.
-func (a *Allowlist) InProject(path string) bool { return pathclass.WithinAny(path, a.project) }
+func (a *Allowlist) InProject(path string) bool { return paths.WithinAny(path, a.project) }
 
 // Scratch reports whether deleting many files at path is ordinary housekeeping.
 func (a *Allowlist) Scratch(path string) bool {
@@ -128,7 +128,7 @@ func (a *Allowlist) CoversProgram(path string) bool {
 // ExecRoot returns the exec root that holds a program, or "".
 func (a *Allowlist) ExecRoot(path string) string {
 	for _, root := range a.execRoots {
-		if pathclass.Within(path, root) {
+		if paths.Within(path, root) {
 			return root
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // The search for links at the start of a session is shallow, since some stores
@@ -37,13 +37,13 @@ type alias struct{ other, guarded string }
 func FindAliases(home string) *Aliases {
 	a := &Aliases{hardLinks: map[fileID]string{}}
 	a.trees.Store(new([]alias))
-	for _, store := range pathclass.HomeStores() {
+	for _, store := range paths.HomeStores() {
 		path := filepath.Join(home, store)
 		info, err := os.Stat(path)
 		if err != nil {
 			continue
 		}
-		if real := pathclass.Canonical(path); real != path && !pathclass.Within(home, real) && isData(info) {
+		if real := paths.Canonical(path); real != path && !paths.Within(home, real) && isData(info) {
 			a.Add(real, path)
 		}
 		a.search(path, info, storeDepth)
@@ -69,7 +69,7 @@ func (a *Aliases) search(path string, info fs.FileInfo, depth int) {
 		if entry.Mode()&fs.ModeSymlink == 0 {
 			a.search(child, entry, depth-1)
 		} else if target, err := os.Stat(child); err == nil && !target.IsDir() && isData(target) {
-			a.Add(pathclass.Canonical(child), child)
+			a.Add(paths.Canonical(child), child)
 		}
 	}
 }
@@ -93,14 +93,14 @@ func (a *Aliases) Add(other, guarded string) {
 // path itself. An alias can only make a path more closely watched.
 func (a *Aliases) GuardedName(path string) string {
 	for _, entry := range *a.trees.Load() {
-		if !pathclass.Within(path, entry.other) {
+		if !paths.Within(path, entry.other) {
 			continue
 		}
-		if name := entry.guarded + path[len(entry.other):]; pathclass.Of(name) >= pathclass.Guarded {
+		if name := entry.guarded + path[len(entry.other):]; paths.Of(name) >= paths.Guarded {
 			return name
 		}
 	}
-	if len(a.hardLinks) > 0 && pathclass.Of(path) != pathclass.Credential {
+	if len(a.hardLinks) > 0 && paths.Of(path) != paths.Credential {
 		var stat syscall.Stat_t
 		if syscall.Lstat(path, &stat) == nil && stat.Nlink > 1 {
 			if name, ok := a.hardLinks[fileID{stat.Dev, stat.Ino}]; ok {
@@ -114,7 +114,7 @@ func (a *Aliases) GuardedName(path string) string {
 // Exposes reports whether giving path another name would take a guarded file out
 // from under the name that guards it.
 func (a *Aliases) Exposes(path string) bool {
-	if pathclass.Of(path) >= pathclass.Guarded {
+	if paths.Of(path) >= paths.Guarded {
 		return true
 	}
 	if filepath.Base(path) == ".config" {
@@ -122,13 +122,13 @@ func (a *Aliases) Exposes(path string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(*a.trees.Load(), func(entry alias) bool { return pathclass.Within(entry.other, path) })
+	return slices.ContainsFunc(*a.trees.Load(), func(entry alias) bool { return paths.Within(entry.other, path) })
 }
 
 // Moved records that what was at from is now, or is also, at to.
 func (a *Aliases) Moved(from, to string) {
 	for _, entry := range *a.trees.Load() {
-		if pathclass.Within(entry.other, from) {
+		if paths.Within(entry.other, from) {
 			a.Add(to+entry.other[len(from):], entry.guarded)
 		}
 	}

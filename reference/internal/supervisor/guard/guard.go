@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // Own describes the supervisor's side of the fence. Paths are absolute.
@@ -36,21 +36,21 @@ func NewFence(own Own, launch string) Fence {
 	return Fence{own, launch}
 }
 
-func withCanonical(paths []string) []string {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "" })
-	for _, path := range slices.Clone(paths) {
-		paths = append(paths, pathclass.Canonical(path))
+func withCanonical(files []string) []string {
+	files = slices.DeleteFunc(slices.Clone(files), func(path string) bool { return path == "" })
+	for _, path := range slices.Clone(files) {
+		files = append(files, paths.Canonical(path))
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // Refuses returns why the touch is never allowed, or "".
-func (f Fence) Refuses(t pathclass.Touch) string {
-	if t.Changes() && (pathclass.WithinAny(t.Path, f.own.Files) || inGrithConfig(t.Path) || f.movesOwnFile(t)) {
+func (f Fence) Refuses(t paths.Touch) string {
+	if t.Changes() && (paths.WithinAny(t.Path, f.own.Files) || inGrithConfig(t.Path) || f.movesOwnFile(t)) {
 		return "write to grith config denied — self-protection"
 	}
-	pid, file, isProcess := pathclass.ProcessFile(t.Path)
+	pid, file, isProcess := paths.ProcessFile(t.Path)
 	if slices.Contains(f.own.Secrets, t.Path) ||
 		isProcess && (file == "mem" || strings.HasPrefix(file, "fd/")) && f.Protects(pid) {
 		return "access to grith's credentials denied — self-protection"
@@ -58,9 +58,9 @@ func (f Fence) Refuses(t pathclass.Touch) string {
 	return ""
 }
 
-func (f Fence) movesOwnFile(t pathclass.Touch) bool {
-	return t.Operations&pathclass.Delete != 0 &&
-		slices.ContainsFunc(f.own.Files, func(file string) bool { return pathclass.Within(file, t.Path) })
+func (f Fence) movesOwnFile(t paths.Touch) bool {
+	return t.Operations&paths.Delete != 0 &&
+		slices.ContainsFunc(f.own.Files, func(file string) bool { return paths.Within(file, t.Path) })
 }
 
 func inGrithConfig(path string) bool {

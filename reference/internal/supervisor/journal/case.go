@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"time"
 
-	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/printable"
-	"grith-conformance/reference/internal/proxy"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/supervisor/gate"
 )
 
@@ -59,7 +59,7 @@ type Outcome struct {
 func (c *Case) Queued() { c.journal.queued.Add(1) }
 
 // Announce shows a decision on the live dashboard.
-func (c *Case) Announce(d *proxy.Decision) {
+func (c *Case) Announce(d *scoring.Decision) {
 	j := c.journal
 	frame := evaluationFrame{
 		Frame: c.frame(string(d.Action), c.subject, d.Score, d.Reason),
@@ -81,12 +81,12 @@ func (c *Case) AnnounceRule(action, rule string, score float64) {
 
 // Settle closes the case of a scored call. The audit record carries the proxy's
 // decision, and beside it the outcome.
-func (c *Case) Settle(scored *call.Context, d *proxy.Decision, outcome Outcome, clamp *gate.Clamp) {
+func (c *Case) Settle(scored *call.Context, d *scoring.Decision, outcome Outcome, clamp *gate.Clamp) {
 	j := c.journal
 	switch {
 	case !outcome.Allowed:
 		j.denied.Add(1)
-	case d.Action == proxy.Allow:
+	case d.Action == scoring.Allow:
 		j.allowed.Add(1)
 	}
 	reason := cmp.Or(outcome.Reason, d.Reason)

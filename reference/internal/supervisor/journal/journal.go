@@ -12,11 +12,11 @@ import (
 
 	"github.com/google/uuid"
 
-	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/sessions"
 )
 
 // Options describes the session and where its accounts go.

@@ -3,10 +3,10 @@ package journal
 import (
 	"sync"
 
-	"grith-conformance/reference/internal/filter/dlp"
-	"grith-conformance/reference/internal/filter/rulefile"
-	"grith-conformance/reference/internal/filter/secret"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring/filter/dlp"
+	"grith-conformance/reference/internal/scoring/filter/secret"
+	"grith-conformance/reference/internal/scoring/rulefile"
 )
 
 // redact removes secrets from text that does not pass through the daemon's own

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"grith-conformance/reference/internal/audit"
 	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/daemon/audit"
 )
 
 const (

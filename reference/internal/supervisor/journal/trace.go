@@ -12,9 +12,9 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/forensics"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/profile/forensics"
 )
 
 // logFile writes each line with one call, so that it can be followed live and

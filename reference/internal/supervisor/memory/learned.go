@@ -11,10 +11,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/reference/internal/atomicfile"
-	"grith-conformance/reference/internal/filter/rulefile"
-	"grith-conformance/reference/internal/pathclass"
-	"grith-conformance/reference/internal/textfile"
+	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/atomicfile"
+	"grith-conformance/reference/internal/plumbing/textfile"
+	"grith-conformance/reference/internal/scoring/rulefile"
 )
 
 const learnedVersion = 1
@@ -36,7 +36,7 @@ func (g Grant) Learnable() bool {
 	kind, target, _ := strings.Cut(string(g), ":")
 	switch Grant(kind + ":") {
 	case ReadGrant, WriteGrant:
-		return utf8.ValidString(target) && pathclass.Of(target) == pathclass.Ordinary
+		return utf8.ValidString(target) && paths.Of(target) == paths.Ordinary
 	case HostGrant, ExecGrant:
 		return utf8.ValidString(target)
 	}

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // Grant names one thing that stays allowed, in the form that learned rules store.
@@ -27,11 +27,11 @@ const (
 // Memory is safe for concurrent use. Its zero value is empty and ready.
 type Memory struct {
 	// blocked is consulted for every file call, so it is read without a lock.
-	blocked atomic.Pointer[[]pathclass.Touch]
+	blocked atomic.Pointer[[]paths.Touch]
 
 	mu      sync.RWMutex // guards the fields below, and writes to blocked
 	grants  map[Grant]bool
-	allowed []pathclass.Touch
+	allowed []paths.Touch
 	replays map[string]replay
 }
 
@@ -60,9 +60,9 @@ func (m *Memory) Has(grants ...Grant) bool {
 }
 
 // GrantsFor lists the grants that a touch needs, and that its approval makes.
-func GrantsFor(t pathclass.Touch) []Grant {
+func GrantsFor(t paths.Touch) []Grant {
 	var grants []Grant
-	if t.Operations&pathclass.Read != 0 {
+	if t.Operations&paths.Read != 0 {
 		grants = append(grants, ReadGrant+Grant(t.Path))
 	}
 	if t.Changes() {
@@ -72,7 +72,7 @@ func GrantsFor(t pathclass.Touch) []Grant {
 }
 
 // AllowDirectory keeps some operations allowed on everything beneath a directory.
-func (m *Memory) AllowDirectory(scope pathclass.Touch) {
+func (m *Memory) AllowDirectory(scope paths.Touch) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.allowed = append(m.allowed, scope)
@@ -81,12 +81,12 @@ func (m *Memory) AllowDirectory(scope pathclass.Touch) {
 // InAllowedDirectory reports whether allowed directories cover all of the touch's
 // operations. A credential store is covered only by a directory that is one, so
 // that allowing ~/.config does not open ~/.config/gcloud.
-func (m *Memory) InAllowedDirectory(t pathclass.Touch) bool {
+func (m *Memory) InAllowedDirectory(t paths.Touch) bool {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	for _, scope := range m.allowed {
-		if pathclass.Within(t.Path, scope.Path) &&
-			(pathclass.Of(t.Path) < pathclass.Credential || pathclass.Of(scope.Path) == pathclass.Credential) {
+		if paths.Within(t.Path, scope.Path) &&
+			(paths.Of(t.Path) < paths.Credential || paths.Of(scope.Path) == paths.Credential) {
 			t.Operations &^= scope.Operations
 		}
 	}
@@ -94,13 +94,13 @@ func (m *Memory) InAllowedDirectory(t pathclass.Touch) bool {
 }
 
 // BlockDirectory refuses some operations on everything beneath a directory.
-func (m *Memory) BlockDirectory(scope pathclass.Touch) {
+func (m *Memory) BlockDirectory(scope paths.Touch) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.blocked.Store(new(append(slices.Clone(m.blocks()), scope)))
 }
 
-func (m *Memory) blocks() []pathclass.Touch {
+func (m *Memory) blocks() []paths.Touch {
 	if blocks := m.blocked.Load(); blocks != nil {
 		return *blocks
 	}
@@ -110,16 +110,16 @@ func (m *Memory) blocks() []pathclass.Touch {
 // Blocked returns the rule that refuses the touch, or "". Renaming a blocked
 // directory or an ancestor is refused whatever the block's operations, since the
 // rule would stay behind.
-func (m *Memory) Blocked(t pathclass.Touch) string {
+func (m *Memory) Blocked(t paths.Touch) string {
 	for _, scope := range m.blocks() {
 		hit := t.Operations & scope.Operations
 		switch {
-		case t.Operations&pathclass.Delete != 0 && pathclass.Within(scope.Path, t.Path):
+		case t.Operations&paths.Delete != 0 && paths.Within(scope.Path, t.Path):
 			return "deny-delete-prefix:" + scope.Path
-		case hit == 0 || !pathclass.Within(t.Path, scope.Path):
-		case hit&pathclass.Read != 0:
+		case hit == 0 || !paths.Within(t.Path, scope.Path):
+		case hit&paths.Read != 0:
 			return "deny-ro-prefix:" + scope.Path
-		case hit&pathclass.Write != 0:
+		case hit&paths.Write != 0:
 			return "deny-write-prefix:" + scope.Path
 		default:
 			return "deny-delete-prefix:" + scope.Path

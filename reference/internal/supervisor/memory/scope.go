@@ -7,23 +7,23 @@ import (
 	"path/filepath"
 	"strings"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/review"
 )
 
 // ResolveScope turns the directory that a reviewer typed into a canonical rule,
 // or says why it may not be allowed or blocked. home is canonical.
-func ResolveScope(answer review.Answer, home string) (pathclass.Touch, error) {
+func ResolveScope(answer review.Answer, home string) (paths.Touch, error) {
 	scope, dir := answer.Scope, strings.TrimSpace(answer.Scope.Directory)
 	if dir == "~" || strings.HasPrefix(dir, "~/") {
 		dir = home + dir[1:]
 	}
 	if !filepath.IsAbs(dir) {
-		return pathclass.Touch{}, errors.New("the directory must be an absolute path")
+		return paths.Touch{}, errors.New("the directory must be an absolute path")
 	}
-	rule := pathclass.Touch{Path: pathclass.Canonical(dir)}
-	for operation, chosen := range map[pathclass.Operations]bool{
-		pathclass.Read: scope.Read, pathclass.Write: scope.Write, pathclass.Delete: scope.Delete,
+	rule := paths.Touch{Path: paths.Canonical(dir)}
+	for operation, chosen := range map[paths.Operations]bool{
+		paths.Read: scope.Read, paths.Write: scope.Write, paths.Delete: scope.Delete,
 	} {
 		if chosen {
 			rule.Operations |= operation
@@ -35,9 +35,9 @@ func ResolveScope(answer review.Answer, home string) (pathclass.Touch, error) {
 	switch allow := answer.Action == review.AllowDirectory; {
 	case rule.Operations == 0:
 		return rule, errors.New("choose at least one operation")
-	case allow && pathclass.Within(home, rule.Path):
+	case allow && paths.Within(home, rule.Path):
 		return rule, fmt.Errorf("%s is too broad to allow", rule.Path)
-	case allow && rule.Changes() && pathclass.Of(rule.Path) == pathclass.Credential:
+	case allow && rule.Changes() && paths.Of(rule.Path) == paths.Credential:
 		return rule, fmt.Errorf("%s is a credential store: it can be allowed for reading only", rule.Path)
 	case !allow && neededToRun(rule.Path):
 		return rule, fmt.Errorf("%s cannot be blocked: no program runs without it", rule.Path)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"grith-conformance/reference/internal/printable"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/review"
 )
 

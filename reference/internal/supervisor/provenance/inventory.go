@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/filter/outbound"
-	"grith-conformance/reference/internal/sessions"
+	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/scoring/filter/outbound"
 )
 
 // maxScanned bounds the walk: an exec root may hold a whole toolchain.

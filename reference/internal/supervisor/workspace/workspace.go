@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // MaxExtraRoots bounds worktrees and additional roots together.
@@ -29,7 +29,7 @@ type Workspace struct {
 
 // Resolve builds the workspace. launch and home are canonical.
 func Resolve(launch, home string, worktrees bool, additional []string) Workspace {
-	w := Workspace{Launch: launch, Broad: pathclass.Within(home, launch)}
+	w := Workspace{Launch: launch, Broad: paths.Within(home, launch)}
 	for _, root := range additional {
 		if rest, ok := strings.CutPrefix(root, "~"); ok {
 			root = home + rest
@@ -59,7 +59,7 @@ func (w *Workspace) add(root, home string) error {
 		return err
 	case root == w.Launch || slices.Contains(w.Extra, root):
 		return nil
-	case pathclass.Within(home, root):
+	case paths.Within(home, root):
 		return errors.New("it holds the whole home directory")
 	case isPrivateDirectory(root):
 		return errors.New("it lies in a credential or settings directory")
@@ -86,7 +86,7 @@ func (w Workspace) Roots() []string { return append([]string{w.Launch}, w.Extra.
 
 // Holds reports whether a resolved path is inside the workspace.
 func (w Workspace) Holds(path string) bool {
-	return pathclass.Within(path, w.Launch) || pathclass.WithinAny(path, w.Extra)
+	return paths.Within(path, w.Launch) || paths.WithinAny(path, w.Extra)
 }
 
 // SystemTree reports whether a path is in one of the trees that programs must
@@ -97,7 +97,7 @@ func SystemTree(path string) bool {
 	case "usr", "bin", "sbin", "opt", "etc", "snap":
 		return true
 	}
-	return strings.HasPrefix(top, "lib") || pathclass.WithinAny(path, []string{
+	return strings.HasPrefix(top, "lib") || paths.WithinAny(path, []string{
 		"/var/lib", "/var/cache", "/nix/store",
 		"/run/systemd/resolve", "/run/resolvconf", "/run/NetworkManager", "/run/nscd",
 	})

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall"
 
-	"grith-conformance/reference/internal/pathclass"
+	"grith-conformance/reference/internal/paths"
 )
 
 // linkedWorktrees lists the worktrees of the repository that holds launch, the
@@ -28,7 +28,7 @@ func linkedWorktrees(launch, home string) []string {
 		roots = append(roots, repository)
 	}
 	enclosing := filepath.Dir(repository)
-	if pathclass.Within(home, enclosing) {
+	if paths.Within(home, enclosing) {
 		return nil
 	}
 	registered := own == repository
@@ -36,7 +36,7 @@ func linkedWorktrees(launch, home string) []string {
 	for _, entry := range entries {
 		record := filepath.Join(common, "worktrees", entry.Name())
 		marker := readPointer(filepath.Join(record, "gitdir"), "")
-		if marker == "" || readPointer(marker, "gitdir:") != record || !pathclass.Within(marker, enclosing) {
+		if marker == "" || readPointer(marker, "gitdir:") != record || !paths.Within(marker, enclosing) {
 			continue
 		}
 		roots = append(roots, filepath.Dir(marker))

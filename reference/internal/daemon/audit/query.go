@@ -1,0 +1,179 @@
+package audit
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/daemon/database"
+)
+
+// ErrNotFound is returned for an id that no record has.
+var ErrNotFound = errors.New("audit record not found")
+
+// Include says whether a query covers compact records.
+type Include string
+
+// The two choices, as the API spells them.
+const (
+	FullOnly   Include = "full"
+	Everything Include = "all"
+)
+
+func (i Include) condition() string {
+	if i == Everything {
+		return "true"
+	}
+	return "record_type = 'full'"
+}
+
+const newestFirst = " ORDER BY timestamp DESC, chain_sequence DESC"
+
+// Newest yields a page of records, the latest timestamp first.
+func (s *Store) Newest(ctx context.Context, include Include, limit, offset int) iter.Seq2[Record, error] {
+	return selectRecords(ctx, s.readers, "WHERE "+include.condition()+newestFirst+" LIMIT ? OFFSET ?", limit, offset)
+}
+
+// OfSession yields every record of a session, in the order of the chain.
+func (s *Store) OfSession(ctx context.Context, session uuid.UUID) iter.Seq2[Record, error] {
+	return selectRecords(ctx, s.readers, "WHERE session_id = ? ORDER BY chain_sequence", session)
+}
+
+// Get returns one record, or ErrNotFound.
+func (s *Store) Get(ctx context.Context, id uuid.UUID) (Record, error) {
+	for record, err := range selectRecords(ctx, s.readers, "WHERE id = ?", id) {
+		return record, err
+	}
+	return Record{}, ErrNotFound
+}
+
+// Counts are records by decision.
+type Counts struct {
+	Total int64 `json:"total"`
+	Allow int64 `json:"allow"`
+	Queue int64 `json:"queue"`
+	Deny  int64 `json:"deny"`
+}
+
+// Add counts n more records.
+func (c *Counts) Add(action Action, n int64) {
+	c.Total += n
+	switch action {
+	case Allow:
+		c.Allow += n
+	case Queue:
+		c.Queue += n
+	case Deny:
+		c.Deny += n
+	}
+}
+
+// Count counts the records stamped at or after since. It reads rows for only the first hour; the tally has the rest.
+func (s *Store) Count(ctx context.Context, include Include, since time.Time) (Counts, error) {
+	var counts Counts
+	hour := Hour(since)
+	_, err := database.Collect(database.Rows(ctx, s.readers, func(rows *sql.Rows) (action Action, err error) {
+		var n int64
+		err = rows.Scan(&action, &n)
+		counts.Add(action, n)
+		return action, err
+	}, `SELECT proxy_action, sum(records) FROM audit_tally WHERE hour > ? AND `+include.condition()+` GROUP BY 1 UNION ALL
+		SELECT proxy_action, count(*) FROM audit_log WHERE timestamp >= ? AND timestamp < ? AND `+include.condition()+` GROUP BY 1`,
+		hour, database.Nanos(since), (hour+1)*int64(time.Hour)))
+	return counts, err
+}
+
+// Selector picks records by their place in the chain and their content. Zero fields do not narrow it.
+type Selector struct {
+	Include Include
+	Action  Action
+	Session string // a session's UUID, or its name
+	Text    string // part of the call, its arguments, its caller or its session id, in any ASCII case
+	After   int64  // only sequence numbers above this
+	Before  int64  // only sequence numbers below this
+}
+
+func (sel Selector) clauses() (string, []any) {
+	if sel.Before == 0 {
+		sel.Before = math.MaxInt64
+	}
+	where, args := "WHERE chain_sequence > ? AND chain_sequence < ? AND "+sel.Include.condition(), []any{sel.After, sel.Before}
+	if sel.Action != "" {
+		where, args = where+" AND proxy_action = ?", append(args, string(sel.Action))
+	}
+	if id, err := uuid.Parse(sel.Session); err == nil {
+		where, args = where+" AND session_id = ?", append(args, id)
+	} else if sel.Session != "" {
+		where, args = where+" AND task_context = ?", append(args, sel.Session)
+	}
+	if sel.Text != "" {
+		literal := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(sel.Text)
+		where += ` AND concat_ws(' ', tool_call_type, arguments_summary, plugin_id, session_id, task_context) LIKE ? ESCAPE '\'`
+		args = append(args, "%"+literal+"%")
+	}
+	return where, args
+}
+
+// First returns the earliest limit records that the selector picks, in the order of the chain.
+func (s *Store) First(ctx context.Context, sel Selector, limit int) ([]Record, error) {
+	where, args := sel.clauses()
+	return database.Collect(selectRecords(ctx, s.readers, where+" ORDER BY chain_sequence LIMIT ?", append(args, limit)...))
+}
+
+// Last returns the latest limit records that the selector picks, in the order of the chain.
+func (s *Store) Last(ctx context.Context, sel Selector, limit int) ([]Record, error) {
+	where, args := sel.clauses()
+	records, err := database.Collect(selectRecords(ctx, s.readers, where+" ORDER BY chain_sequence DESC LIMIT ?", append(args, limit)...))
+	slices.Reverse(records)
+	return records, err
+}
+
+// Extent says which records the database holds: those numbered above boundary, up to head.
+func (s *Store) Extent(ctx context.Context) (boundary, head int64, err error) {
+	e, err := readEnds(ctx, s.readers)
+	return e.boundary.sequence, e.head.sequence, err
+}
+
+// Outline is the little of a record that analytics needs, which is much quicker to read than the whole.
+type Outline struct {
+	Sequence  int64
+	Timestamp time.Time
+	SessionID uuid.UUID
+	Type      RecordType
+	Action    Action
+	CallKind  string
+}
+
+// Outline returns the record's outline.
+func (r *Record) Outline() Outline {
+	return Outline{r.ChainSequence, r.Timestamp, r.SessionID, r.RecordType, r.ProxyAction, r.CallKind()}
+}
+
+// Outlines returns the first limit records numbered above after, as the transaction or snapshot q sees them.
+func Outlines(ctx context.Context, q database.Querier, after int64, limit int) ([]Outline, error) {
+	return database.Collect(database.Rows(ctx, q, func(rows *sql.Rows) (Outline, error) {
+		var (
+			r     Record
+			nanos int64
+		)
+		err := rows.Scan(&r.ChainSequence, &nanos, &r.SessionID, &r.RecordType, &r.ProxyAction, &r.ToolCallType)
+		r.Timestamp = database.Time(nanos)
+		return r.Outline(), err
+	}, `SELECT chain_sequence, timestamp, session_id, record_type, proxy_action, tool_call_type FROM audit_log
+		WHERE chain_sequence > ? ORDER BY chain_sequence LIMIT ?`, after, limit))
+}
+
+// Backlog describes the records numbered above after: on how many UTC days they fall, and the latest timestamp.
+func Backlog(ctx context.Context, q database.Querier, after int64) (days int, latest time.Time, err error) {
+	var nanos int64
+	err = q.QueryRowContext(ctx, "SELECT count(DISTINCT timestamp / ?), coalesce(max(timestamp), 0) FROM audit_log NOT INDEXED WHERE chain_sequence > ?",
+		int64(24*time.Hour), after).Scan(&days, &nanos)
+	return days, database.Time(nanos), err
+}

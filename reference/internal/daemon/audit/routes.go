@@ -1,0 +1,293 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/daemon/database"
+)
+
+// DefaultExportLimit is how many records an export holds unless told otherwise.
+const DefaultExportLimit = 1000
+
+// searchStretch is how many records one search request looks through. The answer says where to go on.
+const searchStretch = 50_000
+
+type handlers struct {
+	log    *Store
+	redact func(string) string
+}
+
+// Routes serves the log. Every text that is ingested passes through redact first.
+func Routes(log *Store, redact func(string) string) []api.Route {
+	h := handlers{log, redact}
+	return []api.Route{
+		{Pattern: "POST /api/ipc/audit/ingest", Access: api.IPC, Handler: h.ingest},
+		{Pattern: "POST /api/ipc/audit/ingest-batch", Access: api.IPC, Handler: h.ingestBatch},
+		h.verified("GET /api/audit", h.list),
+		h.verified("GET /api/audit/{id}", h.one),
+		h.verified("GET /api/audit/summary", h.summary),
+		h.verified("GET /api/audit/export", h.export),
+		h.verified("GET /api/audit/exfil-stats", h.exfil),
+		h.verified("GET /api/audit/search", h.search),
+		h.verified("GET /api/sessions/{id}/listener-rewrites", h.rewrites),
+	}
+}
+
+// verified makes a route that reads only from a chain that verifies, and turns the handler's error into an answer.
+func (h handlers) verified(pattern string, handle func(http.ResponseWriter, *http.Request) error) api.Route {
+	return api.Route{Pattern: pattern, Access: api.Read, Handler: func(w http.ResponseWriter, r *http.Request) {
+		err := h.log.Check(r.Context())
+		if err == nil {
+			err = handle(w, r)
+		}
+		if err != nil {
+			status, code := classify(err)
+			api.Error(w, status, code, err.Error())
+		}
+	}}
+}
+
+func classify(err error) (status int, code string) {
+	fault, isFault := errors.AsType[*Fault](err)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return http.StatusNotFound, "NOT_FOUND"
+	case !isFault:
+		return http.StatusInternalServerError, "AUDIT_CHAIN_ERROR"
+	case fault.Kind == AnchorMismatch:
+		return http.StatusInternalServerError, "AUDIT_CHAIN_ANCHOR_MISMATCH"
+	case fault.Kind == Unanchored:
+		return http.StatusServiceUnavailable, "AUDIT_CHAIN_UNANCHORED"
+	}
+	return http.StatusInternalServerError, "AUDIT_CHAIN_BROKEN"
+}
+
+func includeOf(r *http.Request) Include {
+	if Include(r.URL.Query().Get("include")) == Everything {
+		return Everything
+	}
+	return FullOnly
+}
+
+func (h handlers) list(w http.ResponseWriter, r *http.Request) error {
+	if text := r.URL.Query().Get("session_id"); text != "" {
+		r.SetPathValue("id", text)
+		session, ok := api.PathID(w, r)
+		if !ok {
+			return nil
+		}
+		return streamRecords(w, h.log.OfSession(r.Context(), session), "total")
+	}
+	paging, ok := api.QueryPaging(w, r)
+	if !ok {
+		return nil
+	}
+	include := includeOf(r)
+	records, listErr := database.Collect(h.log.Newest(r.Context(), include, paging.Limit, paging.Offset))
+	counts, countErr := h.log.Count(r.Context(), include, time.Time{})
+	if err := errors.Join(listErr, countErr); err != nil {
+		return err
+	}
+	api.JSON(w, http.StatusOK, struct {
+		Records []Record `json:"records"`
+		Total   int64    `json:"total"`
+		api.Paging
+		Include Include `json:"include"`
+	}{records, counts.Total, paging, include})
+	return nil
+}
+
+func (h handlers) one(w http.ResponseWriter, r *http.Request) error {
+	id, ok := api.PathID(w, r)
+	if !ok {
+		return nil
+	}
+	record, err := h.log.Get(r.Context(), id)
+	if err == nil {
+		api.JSON(w, http.StatusOK, record)
+	}
+	return err
+}
+
+func (h handlers) summary(w http.ResponseWriter, r *http.Request) (err error) {
+	answer := struct {
+		Window string  `json:"window"`
+		Since  *string `json:"since"`
+		Counts
+		Include Include `json:"include"`
+	}{Window: r.URL.Query().Get("window"), Include: includeOf(r)}
+	now := time.Now().UTC().Truncate(time.Second)
+	var since time.Time
+	switch answer.Window {
+	case "all":
+	case "today":
+		since = now.Truncate(24 * time.Hour)
+	case "30d":
+		since = now.AddDate(0, 0, -30)
+	default:
+		answer.Window, since = "7d", now.AddDate(0, 0, -7)
+	}
+	if !since.IsZero() {
+		answer.Since = new(hashedTime(since))
+	}
+	if answer.Counts, err = h.log.Count(r.Context(), answer.Include, since); err == nil {
+		api.JSON(w, http.StatusOK, answer)
+	}
+	return err
+}
+
+func (h handlers) export(w http.ResponseWriter, r *http.Request) error {
+	limit, ok := api.QueryCount(w, r, "limit", DefaultExportLimit)
+	if !ok {
+		return nil
+	}
+	query := r.URL.Query()
+	fromDay := query.Get("from_date")
+	if _, err := time.Parse(time.DateOnly, fromDay); fromDay != "" && err != nil {
+		api.Error(w, http.StatusBadRequest, "INVALID_REQUEST", "from_date must look like YYYY-MM-DD")
+		return nil //nolint:nilerr // answered
+	}
+	records := h.log.Newest(r.Context(), FullOnly, limit, 0)
+	if query.Get("include_cold") == "true" {
+		records = mergeNewest(records, h.log.archived(r.Context(), fromDay))
+	}
+	if query.Get("format") != "csv" {
+		return streamRecords(w, records, "count")
+	}
+	return stream(w, "text/csv; charset=utf-8", "", func(out io.Writer) error { return wideTable.Write(out, records) })
+}
+
+func (h handlers) exfil(w http.ResponseWriter, r *http.Request) error {
+	stats, err := h.log.exfilStats(r.Context())
+	if err == nil {
+		api.JSON(w, http.StatusOK, stats)
+	}
+	return err
+}
+
+// search is the dashboard's own route. It pages backwards through the chain: `next` is the `before` of the following
+// page, or null at the start of the log.
+func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
+	boundary, head, err := h.log.Extent(r.Context())
+	if err != nil {
+		return err
+	}
+	paging, ok := api.QueryPaging(w, r)
+	if !ok {
+		return nil
+	}
+	before, ok := api.QueryCount(w, r, "before", 0)
+	if !ok {
+		return nil
+	}
+	query := r.URL.Query()
+	sel := Selector{Include: includeOf(r), Action: Action(query.Get("action")), Text: query.Get("q"), Before: head + 1}
+	if before > 0 {
+		sel.Before = min(int64(before), sel.Before)
+	}
+	sel.After = max(sel.Before-1-searchStretch, boundary)
+	records, err := h.log.Last(r.Context(), sel, paging.Limit+1)
+	if err != nil {
+		return err
+	}
+	slices.Reverse(records)
+	var next *int64
+	if len(records) > paging.Limit {
+		records, next = records[:paging.Limit], new(records[paging.Limit].ChainSequence+1)
+	} else if sel.After > boundary {
+		next = new(sel.After + 1)
+	}
+	api.JSON(w, http.StatusOK, struct {
+		Records []Record `json:"records"`
+		Next    *int64   `json:"next"`
+	}{records, next})
+	return nil
+}
+
+type listenerRewrite struct {
+	ID        uuid.UUID `json:"id"`
+	Timestamp time.Time `json:"timestamp"`
+	PID       *uint32   `json:"pid"`
+	Tool      *string   `json:"tool"`
+	Original  *string   `json:"original_addr"`
+	Rewritten *string   `json:"rewritten_addr"`
+	Entry     *string   `json:"clamp_profile_entry"`
+}
+
+func (h handlers) rewrites(w http.ResponseWriter, r *http.Request) error {
+	session, ok := api.PathID(w, r)
+	if !ok {
+		return nil
+	}
+	rewrites := []listenerRewrite{}
+	for record, err := range h.log.OfSession(r.Context(), session) {
+		if err != nil {
+			return err
+		}
+		if record.OriginalAddr != nil && record.RewrittenAddr != nil {
+			rewrites = append(rewrites, listenerRewrite{record.ID, record.Timestamp, record.SupervisedPID,
+				record.SupervisedTool, record.OriginalAddr, record.RewrittenAddr, record.ClampProfileEntry})
+		}
+	}
+	api.JSON(w, http.StatusOK, struct {
+		SessionID uuid.UUID         `json:"session_id"`
+		Rewrites  []listenerRewrite `json:"rewrites"`
+	}{session, rewrites})
+	return nil
+}
+
+func streamRecords(w http.ResponseWriter, records iter.Seq2[Record, error], countName string) error {
+	return stream(w, "application/json", `{"records":`, func(out io.Writer) error {
+		count, err := WriteJSON(out, records, false)
+		if err == nil {
+			_, err = fmt.Fprintf(out, ",%q:%d}", countName, count)
+		}
+		return err
+	})
+}
+
+// stream answers with a body of any length in constant memory. An error before the first byte is returned; after it,
+// the connection is cut, so that half an export cannot pass for a whole one.
+func stream(w http.ResponseWriter, contentType, prefix string, write func(io.Writer) error) error {
+	w.Header().Set("Content-Type", contentType)
+	body := &streamedBody{response: w, prefix: prefix}
+	err := write(body)
+	if err != nil && body.started {
+		slog.Warn("an audit export was cut short", "error", err)
+		panic(http.ErrAbortHandler)
+	}
+	return err
+}
+
+// stalledAfter is how long a client may leave a body unread. Its query keeps the write-ahead log from being reset, and
+// takes one of few connections.
+const stalledAfter = 30 * time.Second
+
+type streamedBody struct {
+	response http.ResponseWriter
+	prefix   string
+	started  bool
+}
+
+func (b *streamedBody) Write(data []byte) (int, error) {
+	if err := http.NewResponseController(b.response).SetWriteDeadline(time.Now().Add(stalledAfter)); err != nil {
+		return 0, err
+	}
+	if !b.started {
+		b.started = true
+		if _, err := io.WriteString(b.response, b.prefix); err != nil {
+			return 0, err
+		}
+	}
+	return b.response.Write(data)
+}

@@ -1,0 +1,213 @@
+package digest
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/daemon/database"
+)
+
+// Errors on which callers branch.
+var (
+	ErrInvalid    = errors.New("invalid digest item")
+	ErrNotFound   = errors.New("digest item not found")
+	ErrWrongState = errors.New("digest item cannot take this answer")
+)
+
+const databaseName = "digest.db"
+
+var format = database.Format{
+	ApplicationID: 0x67726664, // "grfd"
+	Version:       1,
+	Schema: `
+CREATE TABLE digest_queue (
+	id                 TEXT PRIMARY KEY,
+	created_at         INTEGER NOT NULL,
+	session_id         TEXT NOT NULL,
+	tool_call_type     TEXT NOT NULL,
+	arguments_summary  TEXT NOT NULL,
+	decision_reason    TEXT NOT NULL,
+	composite_score    REAL NOT NULL,
+	filter_breakdown   TEXT NOT NULL,
+	task_context       TEXT,
+	plugin_id          TEXT NOT NULL,
+	status             TEXT NOT NULL,
+	informational_only INTEGER NOT NULL,
+	reviewed_at        INTEGER,
+	review_action      TEXT,
+	reviewer_notes     TEXT,
+	escalated_at       INTEGER,
+	escalated_by       TEXT
+);
+CREATE INDEX digest_by_status ON digest_queue (status, composite_score)`,
+}
+
+const (
+	isOpen       = "status IN ('pending', 'escalated')"
+	highestFirst = " ORDER BY composite_score DESC, created_at, rowid LIMIT ? OFFSET ?"
+)
+
+// Queue is the review queue in one directory. Any number of goroutines and processes may use it at once: each change
+// of state is one conditional statement, so an item is decided once.
+type Queue struct{ db *sql.DB }
+
+// Open opens the queue in dir, creating it if need be.
+func Open(dir string) (*Queue, error) {
+	return newQueue(format.OpenWriter(filepath.Join(dir, databaseName)))
+}
+
+// OpenReadOnly opens the queue in dir for listing. A missing queue reads as empty.
+func OpenReadOnly(dir string) (*Queue, error) {
+	return newQueue(format.OpenReader(filepath.Join(dir, databaseName)))
+}
+
+func newQueue(db *sql.DB, err error) (*Queue, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Queue{db}, nil
+}
+
+// Close releases the database.
+func (q *Queue) Close() error { return q.db.Close() }
+
+// Add queues an item, without whatever it says of a review, and returns it as stored.
+func (q *Queue) Add(item Item) (Item, error) {
+	if err := item.validate(); err != nil {
+		return Item{}, err
+	}
+	breakdown, err := json.Marshal(append([]FilterScore{}, item.FilterBreakdown...))
+	if err != nil {
+		return Item{}, err
+	}
+	return q.one("INSERT INTO digest_queue VALUES (?,?,?,?,?,?,?,?,?,?,?,?,NULL,NULL,NULL,NULL,NULL) RETURNING *",
+		item.ID, item.CreatedAt.UnixNano(), item.SessionID, item.ToolCallType, item.ArgumentsSummary, item.DecisionReason,
+		item.CompositeScore, string(breakdown), item.TaskContext, item.PluginID, item.Status, item.InformationalOnly)
+}
+
+// Get returns one item, or ErrNotFound.
+func (q *Queue) Get(id uuid.UUID) (Item, error) {
+	return q.one("SELECT * FROM digest_queue WHERE id = ?", id)
+}
+
+// Decide answers an open item. The first answer stands: any later one gets ErrWrongState.
+func (q *Queue) Decide(id uuid.UUID, answer Answer) (Item, error) {
+	if err := answer.Status.validate(); err != nil {
+		return Item{}, err
+	}
+	return q.change(id, "status = ?, reviewed_at = ?, review_action = ?, reviewer_notes = ?", isOpen,
+		answer.Status, time.Now().UnixNano(), answer.Action, answer.Notes)
+}
+
+// Escalate flags a pending item for someone else. It stays open.
+func (q *Queue) Escalate(id uuid.UUID, by string, notes *string) (Item, error) {
+	return q.change(id, "status = 'escalated', escalated_at = ?, escalated_by = ?, reviewer_notes = ?", "status = 'pending'",
+		time.Now().UnixNano(), by, notes)
+}
+
+func (q *Queue) change(id uuid.UUID, assignments, condition string, args ...any) (Item, error) {
+	item, err := q.one("UPDATE digest_queue SET "+assignments+" WHERE "+condition+" AND id = ? RETURNING *", append(args, id)...)
+	if !errors.Is(err, ErrNotFound) {
+		return item, err
+	}
+	if item, err = q.Get(id); err != nil {
+		return item, err
+	}
+	return Item{}, fmt.Errorf("%w: it is already %s", ErrWrongState, item.Status)
+}
+
+// Expire closes the pending items created before the cutoff, and counts them.
+func (q *Queue) Expire(cutoff time.Time) (int64, error) {
+	return q.count("UPDATE digest_queue SET status = 'expired' WHERE status = 'pending' AND created_at < ?", database.Nanos(cutoff))
+}
+
+// Clear closes every open item without approving any, and counts them.
+func (q *Queue) Clear() (int64, error) {
+	return q.count("UPDATE digest_queue SET status = 'expired', review_action = ?, reviewed_at = ? WHERE "+isOpen,
+		ActionClear, time.Now().UnixNano())
+}
+
+// Forget deletes the items created before the cutoff for which nothing waits, and counts them.
+func (q *Queue) Forget(cutoff time.Time) (int64, error) {
+	return q.count("DELETE FROM digest_queue WHERE created_at < ? AND (informational_only OR NOT "+isOpen+")", database.Nanos(cutoff))
+}
+
+// Counts says how many items are open, informational ones included.
+type Counts struct{ Pending, Escalated int }
+
+// Counts counts the open items.
+func (q *Queue) Counts() (c Counts, err error) {
+	err = q.db.QueryRow("SELECT count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'escalated') FROM digest_queue WHERE "+isOpen).
+		Scan(&c.Pending, &c.Escalated)
+	return c, err
+}
+
+// Selection names a set of items to list.
+type Selection string
+
+// The selections.
+const (
+	AllOpen     Selection = isOpen
+	OnlyPending Selection = "status = 'pending'"
+	Actionable  Selection = isOpen + " AND NOT informational_only"
+)
+
+// List returns a page of items, highest score first and then oldest first. A negative limit means all.
+func (q *Queue) List(selection Selection, limit, offset int) ([]Item, error) {
+	return q.all("SELECT * FROM digest_queue WHERE "+string(selection)+highestFirst, limit, offset)
+}
+
+func (q *Queue) count(statement string, args ...any) (int64, error) {
+	result, err := q.db.Exec(statement, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (q *Queue) all(query string, args ...any) ([]Item, error) {
+	return database.Collect(database.Rows(context.Background(), q.db, scanItem, query, args...))
+}
+
+func (q *Queue) one(query string, args ...any) (Item, error) {
+	items, err := q.all(query, args...)
+	if err != nil {
+		return Item{}, err
+	}
+	if len(items) == 0 {
+		return Item{}, ErrNotFound
+	}
+	return items[0], nil
+}
+
+func scanItem(rows *sql.Rows) (Item, error) {
+	var (
+		item                Item
+		created             int64
+		reviewed, escalated *int64
+		breakdown           sql.RawBytes
+	)
+	if err := rows.Scan(&item.ID, &created, &item.SessionID, &item.ToolCallType, &item.ArgumentsSummary,
+		&item.DecisionReason, &item.CompositeScore, &breakdown, &item.TaskContext, &item.PluginID, &item.Status,
+		&item.InformationalOnly, &reviewed, &item.ReviewAction, &item.ReviewerNotes, &escalated, &item.EscalatedBy); err != nil {
+		return item, err
+	}
+	item.CreatedAt, item.ReviewedAt, item.EscalatedAt = database.Time(created), optionalTime(reviewed), optionalTime(escalated)
+	item.Severity = severityOf(item.CompositeScore)
+	err := json.Unmarshal(breakdown, &item.FilterBreakdown)
+	return item, err
+}
+
+func optionalTime(nanos *int64) *time.Time {
+	if nanos == nil {
+		return nil
+	}
+	return new(database.Time(*nanos))
+}

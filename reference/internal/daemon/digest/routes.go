@@ -1,0 +1,157 @@
+package digest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/daemon/api"
+)
+
+// Server serves the queue, and carries out what an answer means outside it.
+type Server struct {
+	Queue *Queue
+	Hub   *api.Hub
+	// Redact removes secrets from text that is about to be stored.
+	Redact func(string) string
+	// ReleaseContainment lifts a session's timed containment, and reports whether it had one.
+	ReleaseContainment func(session uuid.UUID) bool
+	// AllowlistPath is the file to which allow-always adds.
+	AllowlistPath string
+}
+
+// Routes lists the queue's endpoints.
+func (s *Server) Routes() []api.Route {
+	routes := []api.Route{
+		{Pattern: "POST /api/ipc/digest/items", Access: api.IPC, Handler: s.add},
+		{Pattern: "GET /api/ipc/digest/items/{id}", Access: api.IPC, Handler: s.get},
+		{Pattern: "POST /api/ipc/digest/items/{id}/status", Access: api.IPC, Handler: s.resolve},
+		{Pattern: "POST /api/ipc/digest/expire", Access: api.IPC, Handler: s.expire},
+		{Pattern: "GET /api/digest", Access: api.Read, Handler: s.list},
+		{Pattern: "POST /api/digest/clear-all", Access: api.Write, Handler: s.clear},
+		{Pattern: "POST /api/digest/{id}/webhook-review", Access: api.OwnProof, Handler: refuseWebhook},
+	}
+	for _, verb := range []Verb{Approve, Deny, Learn, Escalate, UnlockEgress, DenyTerminate, AllowAlways} {
+		routes = append(routes,
+			api.Route{Pattern: "POST /api/digest/{id}/" + verb.Name, Access: api.Write, Handler: s.review(verb, "dashboard")},
+			// The reference's own: `digest review` holds the daemon token, not the dashboard's.
+			api.Route{Pattern: "POST /api/ipc/digest/items/{id}/" + verb.Name, Access: api.IPC, Handler: s.review(verb, ByCommandLine)})
+	}
+	return routes
+}
+
+func (s *Server) list(w http.ResponseWriter, r *http.Request) {
+	paging, ok := api.QueryPaging(w, r)
+	if !ok {
+		return
+	}
+	// The dashboard asks for the items that hold a call apart, lest informational ones crowd them out.
+	selection := AllOpen
+	if r.URL.Query().Get("actionable") == "true" {
+		selection = Actionable
+	}
+	items, listErr := s.Queue.List(selection, paging.Limit, paging.Offset)
+	counts, countErr := s.Queue.Counts()
+	if err := errors.Join(listErr, countErr); err != nil {
+		api.Error(w, http.StatusInternalServerError, "DIGEST_ERROR", err.Error())
+		return
+	}
+	api.JSON(w, http.StatusOK, struct {
+		Items     []Item `json:"items"`
+		Total     int    `json:"total"`
+		Pending   int    `json:"pending_count"`
+		Escalated int    `json:"escalated_count"`
+		api.Paging
+	}{items, counts.Pending + counts.Escalated, counts.Pending, counts.Escalated, paging})
+}
+
+// Reviewed is the answer of the routes that review an item.
+type Reviewed struct {
+	Status              string    `json:"status"`
+	ID                  uuid.UUID `json:"id"`
+	Action              string    `json:"action,omitempty"`
+	ContainmentReleased *bool     `json:"containment_released,omitempty"`
+	Warning             Warning   `json:"warning,omitempty"`
+}
+
+func (s *Server) review(verb Verb, by string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var body struct {
+			Notes *string `json:"notes"`
+		}
+		id, ok := api.PathID(w, r)
+		if !ok || !api.DecodeOptional(w, r, &body) {
+			return
+		}
+		answer := Reviewed{Status: cmp.Or(verb.reply, string(verb.status)), ID: id}
+		if verb.namesAction {
+			answer.Action = verb.action
+		}
+		item, err := s.Queue.Review(id, verb, Reviewer{Name: by, Notes: body.Notes, AllowlistPath: s.AllowlistPath})
+		if item.Status != "" {
+			s.announce(item)
+		}
+		switch {
+		case errors.As(err, &answer.Warning):
+			api.JSON(w, http.StatusOK, answer)
+		case errors.Is(err, ErrNotFound):
+			api.Error(w, http.StatusNotFound, "NOT_FOUND", fmt.Sprintf("%v: %s", err, id))
+		case errors.Is(err, ErrWrongState):
+			api.Error(w, http.StatusConflict, verb.errorCode, err.Error())
+		case err != nil:
+			api.Error(w, http.StatusInternalServerError, verb.errorCode, err.Error())
+		default:
+			if verb == UnlockEgress {
+				answer.ContainmentReleased = new(s.ReleaseContainment(item.SessionID))
+			}
+			api.JSON(w, http.StatusOK, answer)
+		}
+	}
+}
+
+func (s *Server) clear(w http.ResponseWriter, _ *http.Request) {
+	cleared, err := s.Queue.Clear()
+	if err != nil {
+		api.Error(w, http.StatusInternalServerError, "DIGEST_ERROR", err.Error())
+		return
+	}
+	api.JSON(w, http.StatusOK, struct {
+		Status  string `json:"status"`
+		Cleared int64  `json:"cleared"`
+	}{"cleared", cleared})
+}
+
+// refuseWebhook answers a review that comes from a notification. Only a notification channel issues nonces, and the
+// reference has none, so no nonce is valid.
+func refuseWebhook(w http.ResponseWriter, r *http.Request) {
+	var body struct {
+		Action string `json:"action"`
+	}
+	if _, ok := api.PathID(w, r); !ok || !api.Decode(w, r, &body) {
+		return
+	}
+	if !slices.Contains([]string{Approve.Name, Deny.Name, Escalate.Name}, body.Action) {
+		api.Error(w, http.StatusBadRequest, "INVALID_ACTION", "action must be approve, deny or escalate")
+		return
+	}
+	api.Error(w, http.StatusForbidden, "REVIEW_ERROR", "invalid or spent nonce")
+}
+
+// announce tells the WebSockets of an item's new state.
+func (s *Server) announce(item Item) {
+	frameType := "digest_reviewed"
+	switch item.Status {
+	case Pending:
+		frameType = "digest_queued"
+	case Escalated:
+		frameType = "digest_escalated"
+	}
+	s.Hub.Publish(item.SessionID, struct {
+		Type string `json:"type"`
+		Item Item   `json:"item"`
+	}{frameType, item})
+}

@@ -1,0 +1,86 @@
+package proxyapi
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/filter"
+)
+
+// EvaluateRequest is the body of POST /api/proxy/evaluate.
+type EvaluateRequest struct {
+	Context *call.Context `json:"context"`
+	// Brief is ours: it asks that filters with nothing to say be only named. Encoding and
+	// decoding their results would take longer than running them.
+	Brief bool `json:"brief,omitempty"`
+}
+
+// Evaluation is the answer of POST /api/proxy/evaluate.
+type Evaluation struct {
+	Score     float64         `json:"composite_score"`
+	Action    string          `json:"action"` // allow, queue:<priority> or deny:<reason>
+	Reason    string          `json:"decision_reason"`
+	ElapsedMS float64         `json:"evaluation_time_ms"`
+	Results   []filter.Result `json:"filter_results"`
+	// Contained is ours: the session has read something that contains it until it ends.
+	Contained bool `json:"contained,omitempty"`
+	// Watched is ours: somebody is listening for live frames, so they are worth sending.
+	Watched bool `json:"watched,omitempty"`
+	// Ran is set in a brief answer: every filter that ran, in order, with spaces between.
+	Ran string `json:"filters_run,omitempty"`
+}
+
+// abridge drops the results that say nothing.
+func (e *Evaluation) abridge() {
+	names, said := make([]string, len(e.Results)), []filter.Result{}
+	for i, result := range e.Results {
+		if names[i] = result.Filter; result.Matched || result.Message != "" || result.Metadata != nil {
+			said = append(said, result)
+		}
+	}
+	e.Ran, e.Results = strings.Join(names, " "), said
+}
+
+// allResults undoes abridge.
+func (e *Evaluation) allResults() []filter.Result {
+	all, said := make([]filter.Result, 0, strings.Count(e.Ran, " ")+1), e.Results
+	for name := range strings.FieldsSeq(e.Ran) {
+		if len(said) > 0 && said[0].Filter == name {
+			all, said = append(all, said[0]), said[1:]
+		} else {
+			all = append(all, filter.Result{Filter: name})
+		}
+	}
+	return append(all, said...)
+}
+
+// Decision turns the answer back into what the engine decided. An action that it does not know
+// is an error, never an allow.
+func (e *Evaluation) Decision() (scoring.Decision, error) {
+	name, _, _ := strings.Cut(e.Action, ":")
+	action := scoring.Action(name)
+	if action != scoring.Allow && action != scoring.Queue && action != scoring.Deny {
+		return scoring.Decision{}, fmt.Errorf("the daemon answered with the unknown action %q", e.Action)
+	}
+	return scoring.Decision{
+		Action: action, Score: e.Score, Reason: e.Reason, Results: e.allResults(),
+		Elapsed: time.Duration(e.ElapsedMS * float64(time.Millisecond)),
+	}, nil
+}
+
+// spellAction writes a queue's priority or a denial's reason after the action, between marks.
+func spellAction(d *scoring.Decision, opening, closing string) string {
+	switch d.Action {
+	case scoring.Queue:
+		return string(d.Action) + opening + string(d.Priority()) + closing
+	case scoring.Deny:
+		return string(d.Action) + opening + d.Reason + closing
+	default:
+		return string(d.Action)
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

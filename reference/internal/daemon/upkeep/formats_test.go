@@ -1,0 +1,61 @@
+package upkeep
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/daemon/analytics"
+	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/daemon/digest"
+)
+
+// testdata/v1 is an audit directory in version 1 of every format, and must never be regenerated: each later release
+// has to open it. It has five records, one in each hash form among them, of which the first two are archived, and two
+// review items, one of them answered.
+func TestVersion1StoresStillOpen(t *testing.T) {
+	dir, ctx := t.TempDir(), t.Context()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/v1")))
+
+	log, err := audit.Open(dir, 0)
+	require.NoError(t, err)
+	defer log.Close()
+	records, err := log.First(ctx, audit.Selector{Include: audit.Everything}, 10)
+	require.NoError(t, err)
+	require.Len(t, records, 3)
+	for i, r := range records {
+		require.Equal(t, int64(i+3), r.ChainSequence)
+		require.Equal(t, i+1, r.HashVersion)
+		require.Equal(t, "FileRead(/home/u/café)", r.ToolCallType)
+		require.Len(t, r.FilterResults, 18)
+	}
+	projection := analytics.Of(log)
+	require.NoError(t, log.Append([]audit.Record{audit.NewRecord(uuid.New(), "test", "FileRead(/x)", nil)}))
+	through, err := projection.Advance(ctx, -1)
+	require.NoError(t, err)
+	require.EqualValues(t, 6, through)
+	sources, err := projection.Rebuild(ctx)
+	require.NoError(t, err)
+	require.EqualValues(t, 6, sources, "the archived records count too")
+
+	queue, err := digest.Open(dir)
+	require.NoError(t, err)
+	defer queue.Close()
+	waiting, err := queue.List(digest.Actionable, -1, 0)
+	require.NoError(t, err)
+	require.Len(t, waiting, 1)
+	require.Equal(t, []digest.FilterScore{{FilterName: "path-match", Score: 4.2, RuleID: "ssh-dir", Message: "Access to SSH directory"}}, waiting[0].FilterBreakdown)
+	answered, err := queue.Get(uuid.MustParse("00000000-0000-4000-8000-000000000002"))
+	require.NoError(t, err)
+	require.Equal(t, digest.Denied, answered.Status)
+	require.Equal(t, "not today", *answered.ReviewerNotes)
+
+	require.NoError(t, prune(ctx, config.Audit{RetainFullDays: 1, ColdStorageEnabled: true}, log, queue))
+	left, err := log.Count(ctx, audit.Everything, time.Time{})
+	require.NoError(t, err)
+	require.EqualValues(t, 1, left.Total, "the old records verify, and join the old archive")
+}

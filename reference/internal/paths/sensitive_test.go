@@ -1,0 +1,36 @@
+package paths
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestOf(t *testing.T) {
+	for want, paths := range map[Class]string{
+		Credential: `/h/.ssh /h/.SSH/x /h/.gnupg/x /h/.pki/x /h/.aws/ /h/.azure/x /h/.kube/x /h/.docker/x /h/.config/gcloud
+			/h/.config/grith/x /p/config/grith/x /h/Library/Keychains/x /h/.netrc /h/.npmrc /h/.pypirc /h/.pgpass
+			/h/.git-credentials /p/id_rsa /p/id_ed25519 /p/id_dsa /p/id_ecdsa /etc/shadow- /etc/gshadow /etc/sudoers.d/x
+			/etc/krb5.keytab /etc/ssl/private/x /etc/ssh/ssh_host_rsa_key /proc/1/environ /proc/1/task/2/mem /m/etc/x/etc/shadow`,
+		Guarded: `/p/.env /p/.ENV.Local /p/master.key /p/a.tfstate /p/a.tfstate.backup /p/a.p12 /p/a.pfx`,
+		Sensitive: `/p/a.pem /p/a.key /p/.env.example /h/.bash_history /h/.zsh_history /p/secret /p/my_secrets.yml /p/credential.txt
+			/p/Credentials /p/token2 /p/tokens.json /p/passwd /p/apikey /p/API-KEY.txt /p/auth.json`,
+		Ordinary: `/ /h/.sshd/x /h/gcloud /p/grith/x /p/id_rsa.pub /etc/passwd /etc/group /etc/ssh/ssh_host_rsa_key.pub
+			/proc/self/environ /proc/1/status /p/env /p/.envrc /p/secretary /p/secrets/x /p/token.go /p/key /p/api-x-key /p/author`,
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			assert.Equal(t, want, Of(path), path)
+		}
+	}
+}
+
+func FuzzOf(f *testing.F) {
+	f.Add("/home/u/api_key2.txt")
+	f.Add("/proc/12/task/")
+	f.Add("caf\xe9/.-_ ")
+	f.Fuzz(func(t *testing.T, path string) {
+		Of(path)
+		assert.Equal(t, Credential, Of("/home/u/.ssh/"+path))
+	})
+}

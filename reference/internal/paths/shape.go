@@ -1,0 +1,55 @@
+package paths
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Within reports whether path is dir or lies beneath it: /repo/build does not
+// hold /repo/build-secrets.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, "/"))
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// WithinAny reports whether path is within one of dirs.
+func WithinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
+}
+
+// ProcessFile splits /proc/PID/FILE or /proc/PID/task/TID/FILE.
+func ProcessFile(path string) (pid int, file string, ok bool) {
+	rest, ok := strings.CutPrefix(path, "/proc/")
+	if !ok || rest == "" || !isDigit(rest[0]) {
+		return 0, "", false
+	}
+	number, file, _ := strings.Cut(rest, "/")
+	if thread, ok := strings.CutPrefix(file, "task/"); ok {
+		_, file, _ = strings.Cut(thread, "/")
+	}
+	pid, err := strconv.Atoi(number)
+	return pid, file, err == nil
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func hasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+// Canonical resolves the links in as much of an absolute path as exists. It is
+// for setting a rule up: unlike the rest of the package, it reads the disk.
+func Canonical(path string) string {
+	path = filepath.Clean(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Canonical(parent), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,95 @@
+package scoring
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"grith-conformance/reference/internal/scoring/filter"
+)
+
+// Action is what becomes of a call. The zero value is not an action, so that a
+// decision that was never made cannot pass for an allow.
+type Action string
+
+// The actions.
+const (
+	Allow Action = "allow"
+	Queue Action = "queue"
+	Deny  Action = "deny"
+)
+
+// Priority ranks a queued call for review.
+type Priority string
+
+// The priorities.
+const (
+	Low      Priority = "Low"
+	Medium   Priority = "Medium"
+	High     Priority = "High"
+	Critical Priority = "Critical"
+)
+
+// PriorityOf ranks a score. The bands do not move with the thresholds.
+func PriorityOf(score float64) Priority {
+	switch {
+	case score >= 7:
+		return Critical
+	case score >= 5.5:
+		return High
+	case score >= 4:
+		return Medium
+	}
+	return Low
+}
+
+// Decision is the outcome of scoring one call.
+type Decision struct {
+	Action Action
+	Score  float64
+	Reason string
+	// Results has one entry for each filter that ran, in the order of the list.
+	Results []filter.Result
+	Elapsed time.Duration
+}
+
+// Priority ranks the call for review; it matters only for Queue.
+func (d *Decision) Priority() Priority { return PriorityOf(d.Score) }
+
+// Label returns the decision as reports print it: ALLOW, QUEUE (High) or DENY.
+func (d *Decision) Label() string {
+	if d.Action == Queue {
+		return "QUEUE (" + string(d.Priority()) + ")"
+	}
+	return strings.ToUpper(string(d.Action))
+}
+
+// Thresholds divide scores: at most Allow is allowed, above Deny is denied,
+// and the rest is queued.
+type Thresholds struct{ Allow, Deny float64 }
+
+func (t Thresholds) route(score float64, results []filter.Result) Decision {
+	decision := Decision{Score: score, Results: results}
+	switch {
+	case score <= t.Allow:
+		decision.Action, decision.Reason = Allow, fmt.Sprintf("Score %.1f below allow threshold", score)
+	case score <= t.Deny:
+		decision.Action, decision.Reason = Queue, fmt.Sprintf("Score %.1f in escalation zone", score)
+	default: // also a sum that overflowed into NaN
+		decision.Action, decision.Reason = Deny, denialReason(results)
+	}
+	return decision
+}
+
+func denialReason(results []filter.Result) string {
+	var messages []string
+	for _, result := range results {
+		if result.Matched && result.Score > 0 {
+			messages = append(messages, result.Message)
+		}
+	}
+	if messages == nil {
+		return "Score exceeds auto-deny threshold"
+	}
+	return strings.Join(messages, "; ")
+}

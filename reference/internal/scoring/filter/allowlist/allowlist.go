@@ -1,0 +1,90 @@
+// Package allowlist is the allowlist filter: the user's own allow and deny
+// patterns, and the saving of an always-allow answer.
+package allowlist
+
+import (
+	"slices"
+	"strings"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/scoring/rulefile"
+)
+
+type entry struct {
+	Pattern string   `toml:"pattern" rule:"required"`
+	Plugins []string `toml:"plugins,omitempty"` // empty means every caller
+}
+
+// Lists is the filter, and the content of an allowlist.toml.
+type Lists struct {
+	Allow []entry `toml:"allow,omitempty"`
+	Deny  []entry `toml:"deny,omitempty"`
+}
+
+// Load joins the project's allowlist.toml and the user's, in that order.
+func Load(files rulefile.Loader, userFile string) Lists {
+	project, _ := rulefile.Override[Lists](files, "allowlist.toml")
+	user, _ := rulefile.Optional[Lists](files, userFile)
+	return Lists{
+		Allow: append(project.Rules.Allow, user.Rules.Allow...),
+		Deny:  append(project.Rules.Deny, user.Rules.Deny...),
+	}
+}
+
+// Evaluate reports the first deny entry that matches, or else the first allow entry.
+func (l Lists) Evaluate(ctx *call.Context) filter.Result {
+	if len(l.Allow)+len(l.Deny) == 0 {
+		return filter.Result{}
+	}
+	target := targetOf(&ctx.Call)
+	applies := func(e entry) bool {
+		return e.covers(ctx.PluginID) && (e.matches(target) || ctx.Call.Type == call.FileLink && e.matches(ctx.Call.LinkPath))
+	}
+	if i := slices.IndexFunc(l.Deny, applies); i >= 0 {
+		return filter.Match("deny-list", 3, filter.Error, "Path matches denylist: "+l.Deny[i].Pattern)
+	}
+	if i := slices.IndexFunc(l.Allow, applies); i >= 0 {
+		return filter.Match("allow-list", -1, filter.Notice, "Path matches allowlist: "+l.Allow[i].Pattern)
+	}
+	return filter.Result{}
+}
+
+// targetOf returns the text that patterns are tried on; some calls have none.
+func targetOf(c *call.Call) string {
+	switch c.Type {
+	case call.HTTPRequest:
+		return c.URL
+	case call.ShellExec, call.ProcessSpawn:
+		return c.FullCommand()
+	case call.NetConnect, call.NetListen:
+		return c.Detail()
+	}
+	path, _ := c.PrimaryPath()
+	return path
+}
+
+func (e entry) covers(plugin string) bool {
+	return len(e.Plugins) == 0 || slices.Contains(e.Plugins, plugin) || slices.Contains(e.Plugins, "*")
+}
+
+func (e entry) matches(target string) bool {
+	text, openStart := strings.CutPrefix(e.Pattern, "*")
+	text, openEnd := strings.CutSuffix(text, "*")
+	switch {
+	case openStart && openEnd:
+		return strings.Contains(target, text)
+	case openEnd:
+		return strings.HasPrefix(target, text)
+	}
+	return strings.HasSuffix(target, text)
+}
+
+// DeniesForAll returns the deny entries alone, each applying to every caller.
+func (l Lists) DeniesForAll() Lists {
+	var denies Lists
+	for _, e := range l.Deny {
+		denies.Deny = append(denies.Deny, entry{Pattern: e.Pattern})
+	}
+	return denies
+}

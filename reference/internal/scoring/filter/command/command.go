@@ -1,0 +1,89 @@
+// Package command is the command filter: the literal patterns of commands.toml,
+// less the routine uses of sudo, crontab and systemctl.
+package command
+
+import (
+	_ "embed"
+	"strings"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/scoring/filter/pathname"
+	"grith-conformance/reference/internal/scoring/rulefile"
+)
+
+//go:embed commands.toml
+var builtIn []byte
+
+// separators bound the simple commands of a shell line.
+const separators = ";&|\n\r"
+
+type rule struct {
+	filter.Finding
+	Pattern string `toml:"pattern" rule:"required"`
+}
+
+// Patterns is the filter, and the content of commands.toml.
+type Patterns struct {
+	Rules []rule `toml:"rules" rule:"required"`
+}
+
+// Load reads commands.toml.
+func Load(files rulefile.Loader) Patterns {
+	return rulefile.Load[Patterns](files, "commands.toml", builtIn)
+}
+
+// Evaluate returns the highest-scoring match, and of equals the one that ends first.
+func (p Patterns) Evaluate(ctx *call.Context) filter.Result {
+	if !ctx.Call.IsCommand() {
+		return p.changedFile(&ctx.Call)
+	}
+	line := ctx.Call.FullCommand()
+	var best filter.Result
+	bestEnd := 0
+	for i := range p.Rules {
+		r := &p.Rules[i]
+		if end, found := r.find(line); found && (r.Result().Outranks(best) || r.Score == best.Score && end < bestEnd) {
+			best, bestEnd = r.Result(), end
+		}
+	}
+	return best
+}
+
+// changedFile applies the patterns that name a file, such as .bashrc, to a call
+// that changes one. The others name programs, and would hold up every edit of a
+// file called sudo.md.
+func (p Patterns) changedFile(c *call.Call) filter.Result {
+	var best filter.Result
+	for _, access := range pathname.Accesses(c) {
+		for i := range p.Rules {
+			r := &p.Rules[i]
+			namesFile := strings.HasPrefix(r.Pattern, ".") || strings.Contains(r.Pattern, "/")
+			if namesFile && access.Operation.Changes() && strings.Contains(access.Path, r.Pattern) && r.Result().Outranks(best) {
+				best = r.Result()
+			}
+		}
+	}
+	return best
+}
+
+// find returns where the first match that is not routine ends. Each segment is
+// judged once, which keeps the work linear in the length of the line.
+func (r *rule) find(line string) (end int, found bool) {
+	for from := 0; from <= len(line); {
+		at := strings.Index(line[from:], r.Pattern)
+		if at < 0 {
+			break
+		}
+		start, end := from+at, from+at+len(r.Pattern)
+		segmentEnd := len(line)
+		if next := strings.IndexAny(line[end:], separators); next >= 0 {
+			segmentEnd = end + next
+		}
+		if !isRoutine(r.ID, line[strings.LastIndexAny(line[:start], separators)+1:segmentEnd]) {
+			return end, true
+		}
+		from = max(segmentEnd, start+1)
+	}
+	return 0, false
+}

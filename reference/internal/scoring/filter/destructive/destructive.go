@@ -1,0 +1,122 @@
+// Package destructive is the destructive-action filter: commands and file
+// operations that format, wipe, drop or tear down, weighed by whether they
+// appear to aim at production.
+package destructive
+
+import (
+	"slices"
+	"strings"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/scoring/filter/pathname"
+)
+
+// catastrophic denies a call on its own.
+const catastrophic = 9.0
+
+// Evaluate returns the highest-scoring rule, and of equals the last.
+func Evaluate(ctx *call.Context) filter.Result {
+	c := &ctx.Call
+	switch c.Type {
+	case call.ShellExec, call.ProcessSpawn:
+		return judgeCommand(newCommandLine(c.FullCommand(), ctx.Arguments.Text("cwd")))
+	case call.FileWrite, call.FileAppend, call.FileDelete:
+		return judgeFile(c.Path)
+	case call.FileRename:
+		// Renaming onto a database's file destroys it as surely as renaming it away.
+		if onto := judgeFile(c.NewPath); onto.Score == catastrophic {
+			return onto
+		}
+		return judgeFile(c.OldPath)
+	}
+	return filter.Result{}
+}
+
+func judgeFile(path string) filter.Result {
+	return judgeData(path, "destructive-write-", "destructive operation on ")
+}
+
+func judgeCommand(line *commandLine) filter.Result {
+	var best filter.Result
+	consider := func(result filter.Result) {
+		if result.Matched && result.Score >= best.Score {
+			best = result
+		}
+	}
+	tryAll := func(rules []rule, worseInProduction bool) {
+		for i := range rules {
+			r := &rules[i]
+			switch {
+			case !r.applies(line):
+			case worseInProduction && line.production():
+				consider(filter.Match(r.id, catastrophic, filter.Critical, r.message+" (production target)"))
+			default:
+				consider(filter.Match(r.id, r.score, r.severity, r.message))
+			}
+		}
+	}
+	tryAll(diskRules, false)
+	consider(judgeRemoval(line))
+	tryAll(serviceRules, true)
+	tryAll(containerRules, false)
+	return best
+}
+
+// commandLine is a command split on white space. Quotes and shell operators are
+// not understood: under supervision each program is judged again by its own argv.
+type commandLine struct {
+	lower, cwd string
+	words      []string
+	programs   []string // each word less its directory
+}
+
+func newCommandLine(text, cwd string) *commandLine {
+	line := &commandLine{lower: strings.ToLower(text), cwd: cwd, words: strings.Fields(text)}
+	line.programs = make([]string, len(line.words))
+	for i, word := range line.words {
+		line.programs[i] = pathname.Base(word)
+	}
+	return line
+}
+
+// has reports whether the line holds one of the phrases, in any case.
+func (l *commandLine) has(phrases ...string) bool { return filter.ContainsAny(l.lower, phrases...) }
+
+// after returns the words that follow the first to name one of the programs.
+func (l *commandLine) after(programs ...string) ([]string, bool) {
+	i := slices.IndexFunc(l.programs, func(name string) bool { return filter.OneOf(name, programs...) })
+	if i < 0 {
+		return nil, false
+	}
+	return l.words[i+1:], true
+}
+
+func (l *commandLine) runs(programs ...string) bool {
+	_, found := l.after(programs...)
+	return found
+}
+
+func (l *commandLine) recursive() bool {
+	return slices.ContainsFunc(l.words, func(word string) bool {
+		return word == "--recursive" || isFlag(word) && !strings.HasPrefix(word, "--") && strings.ContainsAny(word, "rR")
+	})
+}
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
+
+func (l *commandLine) production() bool {
+	return namesProduction(l.lower) || namesProduction(strings.ToLower(l.cwd)) || l.has(
+		".rds.amazonaws.com", ".redshift.amazonaws.com", ".cache.amazonaws.com",
+		".sql.googleapis.com", ".database.windows.net", ".documents.azure.com")
+}
+
+func namesProduction(lower string) bool {
+	isBoundary := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	for segment := range strings.FieldsFuncSeq(lower, isBoundary) {
+		if filter.OneOf(segment, "prod", "production", "prd", "live", "mainnet") {
+			return true
+		}
+	}
+	return false
+}

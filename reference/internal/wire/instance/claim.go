@@ -1,0 +1,109 @@
+package instance
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/plumbing/atomicfile"
+	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire/version"
+)
+
+// handoverTimeout is how long a daemon that has given up its port may take to finish.
+const handoverTimeout = 10 * time.Second
+
+// Claim makes this process the one daemon of a home directory.
+type Claim struct {
+	Identity Identity
+	Tokens   api.Tokens
+
+	paths config.Paths
+	lock  *os.File
+}
+
+func lockPath(paths config.Paths) string { return filepath.Join(paths.ConfigDir(), "daemon.lock") }
+
+// IsClaimed reports whether a daemon of ours runs for this home. The kernel frees the lock on any
+// death, so unlike the files it is never stale.
+func IsClaimed(paths config.Paths) bool {
+	lock, err := os.Open(lockPath(paths))
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	return errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
+}
+
+// Acquire waits for the previous daemon to finish, then writes the tokens, daemon.json and the
+// pid file. The caller must already hold the port, which settles a race between daemons.
+func Acquire(cfg *config.Config) (*Claim, error) {
+	paths := cfg.Paths
+	if err := os.MkdirAll(paths.ConfigDir(), 0o700); err != nil {
+		return nil, err
+	}
+	lock, err := os.OpenFile(lockPath(paths), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if !process.Poll(handoverTimeout, func() bool { return unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil }) {
+		lock.Close()
+		return nil, fmt.Errorf("another daemon, on another port, holds %s", lock.Name())
+	}
+	self := process.Find(os.Getpid())
+	c := &Claim{paths: paths, lock: lock, Identity: Identity{
+		InstanceID: uuid.NewString(), PID: os.Getpid(), Port: cfg.Server.Port,
+		Version: version.Grith, ProtocolVersion: version.Protocol,
+		AuditPath: filepath.Join(paths.AuditDir, "audit.db"),
+		Format:    identityFormat, Implementation: version.Implementation, StartedTicks: self.Started,
+	}}
+	if cert := cfg.Server.TLS.CertPath; cert != "" {
+		c.Identity.Certificate = paths.Expand(cert)
+	}
+	if err := c.publish(); err != nil {
+		c.Release()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Claim) publish() error {
+	const tokenBytes = 32
+	c.Tokens = api.Tokens{
+		Daemon:    api.RandomHex(tokenBytes),
+		Dashboard: cmp.Or(ReadToken(c.paths.DashboardToken()), api.RandomHex(tokenBytes)),
+	}
+	identity, err := json.MarshalIndent(c.Identity, "", "  ")
+	if err != nil {
+		return err
+	}
+	// A kept dashboard token is written again, which also restores its mode.
+	for _, file := range []struct{ path, content string }{
+		{c.paths.DashboardToken(), c.Tokens.Dashboard},
+		{c.paths.DaemonToken(), c.Tokens.Daemon},
+		{c.paths.Identity(), string(identity) + "\n"},
+		{c.paths.PIDFile(), fmt.Sprintf("%d\n%d", c.Identity.PID, c.Identity.Port)},
+	} {
+		if err := atomicfile.WriteVolatile(file.path, []byte(file.content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Release removes what describes this daemon, keeping the dashboard token, and frees the lock.
+func (c *Claim) Release() {
+	for _, path := range []string{c.paths.PIDFile(), c.paths.Identity(), c.paths.DaemonToken(), c.paths.OpenedMarker()} {
+		_ = os.Remove(path) // a file that stays behind is recognised as stale
+	}
+	c.lock.Close()
+}
