@@ -1,0 +1,33 @@
+// Package tables gives the reference the specification's tables, so that each list, score and limit has one home.
+// spec/README.md describes their format.
+package tables
+
+import (
+	"embed"
+	"fmt"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed *.toml
+var files embed.FS
+
+// Rows returns a function that gives the rows of the named table. T is a struct with a toml tag for each column that
+// the caller needs. The table is decoded at the first call, since most commands need few tables and start often. A
+// fault in a table is a bug, and panics.
+func Rows[T any](name string) func() []T {
+	return sync.OnceValue(func() []T {
+		var table struct {
+			Rows []T `toml:"rows"`
+		}
+		text, err := files.ReadFile(name + ".toml")
+		if err == nil {
+			err = toml.Unmarshal(text, &table)
+		}
+		if err != nil {
+			panic(fmt.Sprintf("the table %s: %v", name, err))
+		}
+		return table.Rows
+	})
+}
