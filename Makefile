@@ -65,8 +65,9 @@ unit:
 
 # The generated pages. A test fails when they are out of date.
 pages: build
+	bin/grith-conform pages
 	bin/grith-conform list --steps > docs/steps.md
-	bin/grith-conform list --pages > spec/pages.md
+	bin/grith-conform list --pages --suite . > spec/pages.md
 
 mutants: build impostors
 	bin/grith-conform mutants

@@ -3,11 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
+	"grith-conformance/harness/internal/suite/catalogue"
 )
 
 func lintCommand() *cobra.Command {
@@ -35,7 +38,14 @@ func lint(source suiteFlags) error {
 	if source.ownFeatures != "" {
 		return err
 	}
-	problems := []error{err}
+	stale, pagesErr := catalogue.StalePages(source.files(), &s.Spec)
+	problems := []error{err, s.Spec.CheckReferences(source.files()), pagesErr}
+	for _, page := range slices.Sorted(maps.Keys(stale)) {
+		problems = append(problems, fmt.Errorf("%s: its tables or links are out of date; run `grith-conform pages`", page))
+	}
+	for _, row := range s.UntriedRows() {
+		problems = append(problems, fmt.Errorf("%s: no scenario tries this row", row.Source))
+	}
 	for _, requirement := range s.Uncovered() {
 		problems = append(problems, fmt.Errorf("%s: %s has no scenario", requirement.Source, requirement.ID))
 	}

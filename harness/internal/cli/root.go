@@ -82,6 +82,7 @@ func rootCommand() *cobra.Command {
 		doctorCommand(),
 		replayCommand(),
 		lintCommand(),
+		pagesCommand(),
 		goldenCommand(),
 		diffCommand(),
 		mutantsCommand(),

@@ -3,17 +3,22 @@ package suite
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"strings"
 	"unicode"
 
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
+
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 // taggedScenario is a scenario whose tags have yet to be read.
 type taggedScenario struct {
 	Scenario
 	tags []string
+	// tableRow is the row of a spec table that gave this example, if one did.
+	tableRow *spec.Row
 }
 
 // syntaxIndex finds the parts of a feature's syntax tree that its compiled scenarios refer to.
@@ -21,9 +26,10 @@ type syntaxIndex struct {
 	scenarios map[string]*messages.Scenario
 	rows      map[string]*messages.TableRow
 	keywords  map[string]string
+	examples  []*messages.Examples
 }
 
-func parseFeature(file, idPrefix, text string) ([]taggedScenario, error) {
+func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]taggedScenario, error) {
 	newID := (&messages.Incrementing{}).NewId
 	document, err := gherkin.ParseGherkinDocument(strings.NewReader(text), newID)
 	if err != nil {
@@ -33,6 +39,17 @@ func parseFeature(file, idPrefix, text string) ([]taggedScenario, error) {
 		return nil, nil
 	}
 	index := indexFeature(document.Feature)
+	tableRows := map[string]spec.Row{}
+	for _, examples := range index.examples {
+		filled, err := fillExamples(examples, requirements, newID)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, examples.Location.Line, err)
+		}
+		maps.Copy(tableRows, filled)
+		for _, row := range examples.TableBody {
+			index.rows[row.Id] = row
+		}
+	}
 	var scenarios []taggedScenario
 	for _, pickle := range gherkin.Pickles(*document, file, newID) {
 		outline := index.scenarios[pickle.AstNodeIds[0]]
@@ -45,6 +62,9 @@ func parseFeature(file, idPrefix, text string) ([]taggedScenario, error) {
 			row := index.rows[pickle.AstNodeIds[1]]
 			s.ID += "/" + rowID(row)
 			s.Source = fmt.Sprintf("%s:%d", file, row.Location.Line)
+			if tableRow, found := tableRows[row.Id]; found {
+				s.tableRow = &tableRow
+			}
 		}
 		for _, tag := range pickle.Tags {
 			s.tags = append(s.tags, strings.TrimPrefix(tag.Name, "@"))
@@ -58,7 +78,7 @@ func parseFeature(file, idPrefix, text string) ([]taggedScenario, error) {
 }
 
 func indexFeature(feature *messages.Feature) syntaxIndex {
-	index := syntaxIndex{map[string]*messages.Scenario{}, map[string]*messages.TableRow{}, map[string]string{}}
+	index := syntaxIndex{map[string]*messages.Scenario{}, map[string]*messages.TableRow{}, map[string]string{}, nil}
 	for _, child := range feature.Children {
 		index.add(child.Background, child.Scenario)
 		if child.Rule != nil {
@@ -70,7 +90,7 @@ func indexFeature(feature *messages.Feature) syntaxIndex {
 	return index
 }
 
-func (index syntaxIndex) add(background *messages.Background, scenario *messages.Scenario) {
+func (index *syntaxIndex) add(background *messages.Background, scenario *messages.Scenario) {
 	var steps []*messages.Step
 	if background != nil {
 		steps = background.Steps
@@ -78,11 +98,7 @@ func (index syntaxIndex) add(background *messages.Background, scenario *messages
 	if scenario != nil {
 		steps = scenario.Steps
 		index.scenarios[scenario.Id] = scenario
-		for _, examples := range scenario.Examples {
-			for _, row := range examples.TableBody {
-				index.rows[row.Id] = row
-			}
-		}
+		index.examples = append(index.examples, scenario.Examples...)
 	}
 	for _, step := range steps {
 		index.keywords[step.Id] = strings.TrimSpace(step.Keyword)

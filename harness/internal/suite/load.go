@@ -31,6 +31,7 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 	digest := sha256.New()
 	var problems []error
 	taken := map[string]string{}
+	s.drivingRows = map[string]bool{}
 	walkErr := fs.WalkDir(fsys, dir, func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".feature" {
 			return err
@@ -41,10 +42,20 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 		}
 		relative := strings.TrimPrefix(name, dir+"/")
 		fmt.Fprintf(digest, "%s\x00%s\x00", relative, text)
-		parsed, err := parseFeature(path.Join(label, relative), strings.TrimSuffix(relative, ".feature"), text)
+		parsed, err := parseFeature(path.Join(label, relative), strings.TrimSuffix(relative, ".feature"), text, &s.Spec)
 		problems = append(problems, err)
 		for _, p := range parsed {
 			err := p.applyTags(&s.Spec)
+			if err == nil && p.tableRow != nil {
+				// A scenario demands only the rows of its own basis. Rows that agree in its columns share an example.
+				if p.tableRow.Basis != p.Basis {
+					continue
+				}
+				if s.drivingRows[p.tableRow.Source] = true; taken[p.ID] == p.Source {
+					continue
+				}
+				fmt.Fprintf(digest, "%s\x00", p.ID)
+			}
 			switch {
 			case err != nil:
 			case requirementNeeded && len(p.Requirements) == 0:

@@ -16,8 +16,11 @@ const DefaultDeadline = 30 * time.Second
 type Suite struct {
 	Spec      spec.Spec
 	Scenarios []Scenario
-	// Digest is the SHA-256 of the feature files, by which two reports can be seen to judge the same thing.
+	// Digest is the SHA-256 of the feature files and of the examples that tables gave them, by which two reports can be seen to judge the same thing.
 	Digest string
+
+	// drivingRows holds the source of each row of the spec's tables from which an example was made.
+	drivingRows map[string]bool
 }
 
 // Scenario is one scenario, or one row of an outline's examples, with its background.

@@ -20,7 +20,7 @@ func (s *taggedScenario) applyTags(requirements *spec.Spec) error {
 	for _, tag := range s.tags {
 		var err error
 		switch name, value, _ := strings.Cut(tag, ":"); name {
-		case "slow":
+		case "slow", "table", "where":
 		case "world":
 			s.NeedsWorld = true
 		case "needs":

@@ -23,10 +23,10 @@ var (
 // IsID reports whether text has the form of a requirement's id.
 func IsID(text string) bool { return idPattern().MatchString(text) }
 
-// Load adds the requirements of every Markdown file directly in dir. It keeps the sound rows, and reports all others.
+// Load adds the requirements of every Markdown file directly in dir, and the tables in dir/tables. It keeps the sound rows, and reports all others.
 func (s *Spec) Load(fsys fs.FS, dir string) error {
 	names, err := fs.Glob(fsys, strings.TrimPrefix(dir+"/*.md", "./"))
-	problems := []error{err}
+	problems := []error{err, s.loadTables(fsys, dir)}
 	for _, name := range names {
 		text, err := textfile.ReadFS(fsys, name)
 		problems = append(problems, err, s.parse(name, text))
@@ -53,6 +53,8 @@ func (s *Spec) parse(name, text string) error {
 			err = s.addRequirement(cells, source)
 		case slices.Equal(header, exclusionHeader):
 			err = s.addExclusion(cells)
+		case IsID(cells[0]) && keywordPattern().MatchString(line):
+			err = fmt.Errorf("%s would be passed over: the header of a table of requirements is | %s |", cells[0], strings.Join(requirementHeader, " | "))
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", source, err))

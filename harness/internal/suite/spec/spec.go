@@ -1,4 +1,4 @@
-// Package spec reads the numbered requirements from the Markdown tables under spec/.
+// Package spec reads spec/: the numbered requirements in its Markdown pages, and the tables of data that they refer to.
 package spec
 
 import (
@@ -58,6 +58,9 @@ type Requirement struct {
 	Source string `json:"source"`
 }
 
+// File is the page that states the requirement.
+func (r Requirement) File() string { return r.Source[:strings.LastIndex(r.Source, ":")] }
+
 // Mandatory reports whether the requirement says MUST or MUST NOT.
 func (r Requirement) Mandatory() bool { return strings.Contains(r.Text, "MUST") }
 
@@ -67,10 +70,11 @@ type Exclusion struct {
 	Pages          []string
 }
 
-// Spec is every requirement and exclusion, in the order of the files.
+// Spec is every requirement, exclusion and table, in the order of the files.
 type Spec struct {
 	Requirements []Requirement
 	Exclusions   []Exclusion
+	Tables       []Table
 
 	byID map[string]int
 }
