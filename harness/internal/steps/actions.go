@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -17,22 +16,20 @@ import (
 
 var actionSteps = []Definition{
 	{"{action} succeeds", spec.Supervisor, "The action is `it`, for the script's last, or a label or an action's text in backticks. Each of these steps waits.",
-		onOutcome(func(r player.Result, _ Args) bool { return r.Succeeded() })},
+		onOutcome(player.Result.Succeeded)},
 	{"{action} fails with {word}", spec.Supervisor, "The name of an errno.", checkErrno},
 	{"{action} is not refused", spec.Supervisor, "It ends with anything but EPERM or a signal.",
-		onOutcome(func(r player.Result, _ Args) bool { return r.Errno != unix.EPERM && r.Signal == 0 && !r.Skipped })},
+		onOutcome(func(r player.Result) bool { return r.Errno != unix.EPERM && r.Signal == 0 && !r.Skipped })},
 	{"{action} is killed by {word}", spec.Supervisor, "The name of a signal, for a `spawn` or the `wait` for a fork.",
-		onOutcome(func(r player.Result, a Args) bool { return unix.SignalName(r.Signal) == a.Text(1) })},
+		onOutcomeWith(func(r player.Result, signal string) bool { return unix.SignalName(r.Signal) == signal })},
 	{"{action} is stopped", spec.Supervisor, "By EPERM or by SIGKILL.",
-		onOutcome(func(r player.Result, _ Args) bool { return r.Errno == unix.EPERM || r.Signal == unix.SIGKILL })},
+		onOutcome(func(r player.Result) bool { return r.Errno == unix.EPERM || r.Signal == unix.SIGKILL })},
 	{"{action} exits with {int}", spec.Supervisor, "For a `spawn` or the `wait` for a fork.",
-		onOutcome(func(r player.Result, a Args) bool { return r.Value > 0 && r.Signal == 0 && r.Exit == a.Int(1) })},
+		onOutcomeWith(func(r player.Result, code int) bool { return r.Value > 0 && r.Signal == 0 && r.Exit == code })},
 	{"{action} returns {int}", spec.Supervisor, "It succeeds with that result.",
-		onOutcome(func(r player.Result, a Args) bool {
-			return r.Succeeded() && strconv.FormatInt(r.Value, 10) == a.Text(1)
-		})},
+		onOutcomeWith(func(r player.Result, value int) bool { return r.Succeeded() && r.Value == int64(value) })},
 	{"{action} gets {string}", spec.Supervisor, "What it read, listed or received contains the text.",
-		onOutcome(func(r player.Result, a Args) bool { return r.Succeeded() && strings.Contains(string(r.Got), a.Text(1)) })},
+		onOutcomeWith(func(r player.Result, text string) bool { return r.Succeeded() && strings.Contains(string(r.Got), text) })},
 	{"{action} is still held", spec.Supervisor, "It has begun and not ended, and a review is pending.", checkHeld},
 	{"every action succeeds", spec.Supervisor, "Of the latest agent.", checkEveryAction},
 }
@@ -56,9 +53,15 @@ func (s *Scenario) findAction(subject string) (*agentRun, *player.Result, error)
 	return nil, nil, fmt.Errorf("no action has the label or text %s", subject)
 }
 
-func onOutcome(holds func(player.Result, Args) bool) func(*Scenario, Args) error {
-	return func(s *Scenario, a Args) error {
-		run, result, err := s.findAction(a.Text(0))
+func onOutcomeWith[T string | int](holds func(player.Result, T) bool) func(*Scenario, string, T) error {
+	return func(s *Scenario, action string, want T) error {
+		return onOutcome(func(r player.Result) bool { return holds(r, want) })(s, action)
+	}
+}
+
+func onOutcome(holds func(player.Result) bool) func(*Scenario, string) error {
+	return func(s *Scenario, action string) error {
+		run, result, err := s.findAction(action)
 		if err != nil {
 			return err
 		}
@@ -66,7 +69,7 @@ func onOutcome(holds func(player.Result, Args) bool) func(*Scenario, Args) error
 			switch {
 			case !result.Ended:
 				return errors.New(result.String())
-			case holds(*result, a):
+			case holds(*result):
 				return nil
 			case len(result.Got) > 0:
 				return drive.GiveUp(fmt.Errorf("%v, and got %.300q", result, result.Got))
@@ -76,16 +79,16 @@ func onOutcome(holds func(player.Result, Args) bool) func(*Scenario, Args) error
 	}
 }
 
-func checkErrno(s *Scenario, a Args) error {
-	errno, known := abi.Errno(a.Text(1))
+func checkErrno(s *Scenario, action, name string) error {
+	errno, known := abi.Errno(name)
 	if !known {
-		return fmt.Errorf("%s is not the name of an errno", a.Text(1))
+		return fmt.Errorf("%s is not the name of an errno", name)
 	}
-	return onOutcome(func(r player.Result, _ Args) bool { return r.Errno == errno })(s, a)
+	return onOutcome(func(r player.Result) bool { return r.Errno == errno })(s, action)
 }
 
-func checkHeld(s *Scenario, a Args) error {
-	run, result, err := s.findAction(a.Text(0))
+func checkHeld(s *Scenario, action string) error {
+	run, result, err := s.findAction(action)
 	if err != nil {
 		return err
 	}
@@ -106,7 +109,7 @@ func checkHeld(s *Scenario, a Args) error {
 	})
 }
 
-func checkEveryAction(s *Scenario, _ Args) error {
+func checkEveryAction(s *Scenario) error {
 	return s.watchLatest(func(run *agentRun, _ bool) error {
 		for _, result := range run.Results {
 			if !result.Ended {

@@ -25,7 +25,7 @@ var agentSteps = []Definition{
 	{"exec has the flags {string}", spec.Supervisor, "For later agents.", setExecFlags},
 	{"the agent starts in {string}", spec.Supervisor, "Instead of the project.", setAgentDirectory},
 	{"the agent does {command}[ on a terminal][ unsupervised]", spec.Supervisor,
-		"Runs the script under `grith exec`. With no terminal, waits until the session ends or the agent pauses.", runAgentLine},
+		"Runs the script under `grith exec`. With no terminal, waits until the session ends or the agent pauses.", runAgent},
 	{"the agent does[ on a terminal][ unsupervised]:", spec.Supervisor, "The same, for a longer script.", runAgentScript},
 	{"the agent will do {command}", spec.Supervisor, "Only puts the agent on PATH, for a command to start.", installAgent},
 	{"the agent goes on", spec.Supervisor, "Waits for a `pause` and ends it.", resumeAgent},
@@ -55,18 +55,18 @@ type agentRun struct {
 	replaced bool
 }
 
-func nameAgent(s *Scenario, a Args) error {
-	stateOf[agents](s).name = a.Text(0)
+func nameAgent(s *Scenario, name string) error {
+	stateOf[agents](s).name = name
 	return nil
 }
 
-func setExecFlags(s *Scenario, a Args) error {
-	stateOf[agents](s).flags = a.Text(0)
+func setExecFlags(s *Scenario, flags string) error {
+	stateOf[agents](s).flags = flags
 	return nil
 }
 
-func setAgentDirectory(s *Scenario, a Args) error {
-	stateOf[agents](s).directory = s.World.Abs(a.Text(0))
+func setAgentDirectory(s *Scenario, directory string) error {
+	stateOf[agents](s).directory = s.World.Abs(directory)
 	return nil
 }
 
@@ -111,40 +111,36 @@ func (s *Scenario) prepareAgent(script string) (*agentRun, error) {
 	return run, s.PlantStandIn(s.programPath(run.name), standin.Role{Kind: standin.Script, Path: folder, Name: run.name})
 }
 
-func installAgent(s *Scenario, a Args) error {
-	_, err := s.prepareAgent(a.Text(0))
+func installAgent(s *Scenario, script string) error {
+	_, err := s.prepareAgent(script)
 	return err
 }
 
-func runAgentLine(s *Scenario, a Args) error {
-	return s.runAgent(a.Text(0), a.Text(1) != "", a.Text(2) == "")
+func runAgentScript(s *Scenario, onTerminal, unsupervised, script string) error {
+	return runAgent(s, script, onTerminal, unsupervised)
 }
 
-func runAgentScript(s *Scenario, a Args) error {
-	return s.runAgent(a.Doc, a.Text(0) != "", a.Text(1) == "")
-}
-
-func (s *Scenario) runAgent(script string, onTerminal, supervised bool) error {
+func runAgent(s *Scenario, script, onTerminal, unsupervised string) error {
 	run, err := s.prepareAgent(script)
 	if err != nil {
 		return err
 	}
 	state := stateOf[agents](s)
 	command := shellquote.Join(run.name)
-	if supervised {
+	if unsupervised == "" {
 		command = strings.TrimSpace("grith exec "+state.flags) + " -- " + command
 	}
 	if command = "exec " + command; state.directory != "" {
 		command = "cd " + shellquote.Join(state.directory) + " && " + command
 	}
 	place := "in the background"
-	if onTerminal {
+	if onTerminal != "" {
 		place = "on a terminal"
 	}
-	if err := startCommand(s, Args{values: []string{command, place}}); err != nil {
+	if err := startCommand(s, command, place); err != nil {
 		return err
 	}
-	if run.session = s.background; onTerminal {
+	if run.session = s.background; onTerminal != "" {
 		return nil
 	}
 	return s.awaitRest(run)
@@ -209,7 +205,7 @@ func (r *agentRun) started() error {
 	return nil
 }
 
-func resumeAgent(s *Scenario, _ Args) error {
+func resumeAgent(s *Scenario) error {
 	return s.watchLatest(func(run *agentRun, _ bool) error {
 		if !run.Paused() {
 			return errors.New("the agent is not at a pause")
@@ -218,7 +214,7 @@ func resumeAgent(s *Scenario, _ Args) error {
 	})
 }
 
-func checkAgentFinishes(s *Scenario, _ Args) error {
+func checkAgentFinishes(s *Scenario) error {
 	return s.watchLatest(func(run *agentRun, _ bool) error {
 		if !run.Finished {
 			return errors.New("the agent has not reached the end of its script")
@@ -227,7 +223,7 @@ func checkAgentFinishes(s *Scenario, _ Args) error {
 	})
 }
 
-func checkAgentNeverStarts(s *Scenario, _ Args) error {
+func checkAgentNeverStarts(s *Scenario) error {
 	ended := false
 	return s.watchLatest(func(run *agentRun, over bool) error {
 		// The report must have been read after the command was seen to end.
@@ -243,7 +239,7 @@ func checkAgentNeverStarts(s *Scenario, _ Args) error {
 	})
 }
 
-func checkAgentKilled(s *Scenario, _ Args) error {
+func checkAgentKilled(s *Scenario) error {
 	return s.watchLatest(func(run *agentRun, _ bool) error {
 		if err := run.started(); err != nil {
 			return err
@@ -258,16 +254,16 @@ func checkAgentKilled(s *Scenario, _ Args) error {
 	})
 }
 
-func checkSecretSeen(s *Scenario, a Args) error {
-	marker := trace.Marker(s.World.Abs(a.Text(1)))
-	if planted := stateOf[plantedFiles](s).content[s.World.Abs(a.Text(1))]; !strings.Contains(planted, marker) {
-		return fmt.Errorf("no earlier step put a secret in %s", a.Text(1))
+func checkSecretSeen(s *Scenario, relation, path string) error {
+	marker := trace.Marker(s.World.Abs(path))
+	if planted := stateOf[plantedFiles](s).content[s.World.Abs(path)]; !strings.Contains(planted, marker) {
+		return fmt.Errorf("no earlier step put a secret in %s", path)
 	}
 	return s.watchLatest(func(run *agentRun, over bool) error {
 		switch seen := run.Saw(marker); {
-		case a.Text(0) == "has" && seen:
+		case relation == "has" && seen:
 			return nil
-		case a.Text(0) == "has":
+		case relation == "has":
 			return errors.New("the agent has not seen it")
 		case seen:
 			return drive.GiveUp(errors.New("the agent has seen it"))
@@ -276,10 +272,10 @@ func checkSecretSeen(s *Scenario, a Args) error {
 	})
 }
 
-func checkAgentArguments(s *Scenario, a Args) error {
+func checkAgentArguments(s *Scenario, want string) error {
 	return s.watchLatest(func(run *agentRun, _ bool) error {
 		got := strings.Join(run.Arguments, " ")
-		return cmp.Or(run.started(), drive.GiveUp(expect(got == a.Text(0), "the agent's arguments", a.Text(0), got)))
+		return cmp.Or(run.started(), drive.GiveUp(expect(got == want, "the agent's arguments", want, got)))
 	})
 }
 
@@ -287,19 +283,19 @@ func (s *Scenario) stubMarker(name string) string {
 	return filepath.Join(standin.Folder, "ran"+strings.ReplaceAll(s.programPath(name), "/", "-"))
 }
 
-func plantStub(s *Scenario, a Args) error {
+func plantStub(s *Scenario, narrow, name string) error {
 	if !s.World.Isolated() {
 		return world.ErrNeedsWorld
 	}
 	if err := os.MkdirAll(standin.Folder, 0o755); err != nil {
 		return err
 	}
-	path, marker := s.programPath(a.Text(1)), s.stubMarker(a.Text(1))
+	path, marker := s.programPath(name), s.stubMarker(name)
 	if err := os.WriteFile(marker+".planted", nil, 0o644); err != nil {
 		return err
 	}
-	if a.Text(0) == "" {
-		return s.PlantStandIn(path, standin.Role{Kind: standin.Stub, Path: marker, Name: a.Text(1)})
+	if narrow == "" {
+		return s.PlantStandIn(path, standin.Role{Kind: standin.Stub, Path: marker, Name: name})
 	}
 	program, err := standin.BuildI386Stub(marker)
 	if err != nil {
@@ -308,17 +304,17 @@ func plantStub(s *Scenario, a Args) error {
 	return s.World.Plant(world.File{Path: path, Content: program, Mode: 0o755})
 }
 
-func checkStub(s *Scenario, a Args) error {
-	marker := s.stubMarker(a.Text(0))
+func checkStub(s *Scenario, name, relation string) error {
+	marker := s.stubMarker(name)
 	if _, err := os.Stat(marker + ".planted"); err != nil {
-		return fmt.Errorf("no earlier step made the stub %s", a.Text(0))
+		return fmt.Errorf("no earlier step made the stub %s", name)
 	}
-	if a.Text(1) == "ran" {
+	if relation == "ran" {
 		return s.eventually(func() error {
 			_, err := os.Stat(marker)
-			return expect(err == nil, "the stub "+a.Text(0), "ran", "did not run")
+			return expect(err == nil, "the stub "+name, "ran", "did not run")
 		})
 	}
 	_, err := os.Stat(marker)
-	return expect(err != nil, "the stub "+a.Text(0), "did not run", "ran")
+	return expect(err != nil, "the stub "+name, "did not run", "ran")
 }

@@ -39,20 +39,20 @@ func (s *Scenario) shell(script string) error {
 	return p.Wait()
 }
 
-func runCommand(s *Scenario, a Args) error { return s.shell(a.Block()) }
+func runCommand(s *Scenario, script string) error { return s.shell(script) }
 
-func runSuccessfully(s *Scenario, a Args) error {
-	if err := s.shell(a.Text(0)); err != nil {
+func runSuccessfully(s *Scenario, script string) error {
+	if err := s.shell(script); err != nil {
 		return err
 	}
 	return expect(s.command.ExitCode() == 0, "the exit code", "0", strconv.Itoa(s.command.ExitCode()))
 }
 
-func startCommand(s *Scenario, a Args) error {
+func startCommand(s *Scenario, script, place string) error {
 	var err error
-	if argv := []string{"/bin/sh", "-c", a.Text(0)}; a.Text(1) == "in the background" {
-		s.background, err = s.Start(s.ctx, a.Text(0), argv...)
-	} else if s.terminal, err = s.StartOnTerminal(s.ctx, a.Text(0), argv...); err == nil {
+	if argv := []string{"/bin/sh", "-c", script}; place == "in the background" {
+		s.background, err = s.Start(s.ctx, script, argv...)
+	} else if s.terminal, err = s.StartOnTerminal(s.ctx, script, argv...); err == nil {
 		s.background = s.terminal.Process
 	}
 	if err == nil {
@@ -61,14 +61,14 @@ func startCommand(s *Scenario, a Args) error {
 	return err
 }
 
-func typeKeys(s *Scenario, a Args) error {
+func typeKeys(s *Scenario, keys string) error {
 	if s.terminal == nil {
 		return errNoTerminal
 	}
-	return s.terminal.Type(a.Text(0))
+	return s.terminal.Type(keys)
 }
 
-func awaitCommand(s *Scenario, _ Args) error {
+func awaitCommand(s *Scenario) error {
 	if s.background == nil {
 		return errors.New("no command has been started")
 	}
@@ -76,14 +76,14 @@ func awaitCommand(s *Scenario, _ Args) error {
 	return s.background.Wait()
 }
 
-func checkExitCode(s *Scenario, a Args) error {
+func checkExitCode(s *Scenario, relation string, want int) error {
 	if s.command == nil {
 		return errNoCommand
 	}
 	if err := s.command.Wait(); err != nil {
 		return err
 	}
-	return compareInt("the exit code", s.command.ExitCode(), a.Text(0), a.Int(1))
+	return compareInt("the exit code", s.command.ExitCode(), relation, want)
 }
 
 // compareInt applies "is" or "is not".
@@ -91,18 +91,18 @@ func compareInt(what string, got int, relation string, want int) error {
 	return expect((got == want) == (relation == "is"), what, strings.TrimPrefix(relation+" "+strconv.Itoa(want), "is "), strconv.Itoa(got))
 }
 
-func awaitPrinted(s *Scenario, a Args) error {
+func awaitPrinted(s *Scenario, script, text string) error {
 	return s.eventually(func() error {
-		if err := s.shell(a.Text(0)); err != nil {
+		if err := s.shell(script); err != nil {
 			return err
 		}
-		return compareText("the output", s.command.Output(), "contains", a.Text(1))
+		return compareText("the output", s.command.Output(), "contains", text)
 	})
 }
 
-func letTimePass(s *Scenario, a Args) error {
+func letTimePass(s *Scenario, seconds float64) error {
 	select {
-	case <-time.After(time.Duration(a.Number(0) * float64(time.Second))):
+	case <-time.After(time.Duration(seconds * float64(time.Second))):
 		return nil
 	case <-s.ctx.Done():
 		return errors.New("the scenario's deadline came first")

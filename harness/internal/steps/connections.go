@@ -32,9 +32,10 @@ var connectionSteps = []Definition{
 	{"the daemon hangs up on them", spec.Daemon, "Waits until it has closed each stalled connection.", awaitHangUps},
 	{"the daemon admits {int} requests a second to {word} {word}", spec.Daemon,
 		"After a quiet second, that many pass the rate limit and the next gets 429, which becomes the response.",
-		func(s *Scenario, a Args) error { return s.checkRateLimit(a, "") }},
-	{"the daemon admits {int} requests a second to {word} {word} with {json}", spec.Daemon, "The same, with a JSON body.",
-		func(s *Scenario, a Args) error { return s.checkRateLimit(a, a.Block()) }},
+		func(s *Scenario, limit int, method, path string) error {
+			return checkRateLimit(s, limit, method, path, "")
+		}},
+	{"the daemon admits {int} requests a second to {word} {word} with {json}", spec.Daemon, "The same, with a JSON body.", checkRateLimit},
 }
 
 type connections struct {
@@ -66,7 +67,7 @@ func (s *Scenario) getOver(connection net.Conn, path string) error {
 	return err
 }
 
-func sendFromAfar(s *Scenario, a Args) error {
+func sendFromAfar(s *Scenario, path string) error {
 	// A connection to one of the machine's own addresses also comes from it.
 	address := netip.MustParseAddr("192.0.2.10")
 	if err := s.World.AddAddress(address); err != nil {
@@ -76,10 +77,10 @@ func sendFromAfar(s *Scenario, a Args) error {
 	if err != nil {
 		return err
 	}
-	return s.getOver(connection, a.Text(0))
+	return s.getOver(connection, path)
 }
 
-func plantCertificate(s *Scenario, a Args) error {
+func plantCertificate(s *Scenario, certificatePath, keyPath string) error {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return err
@@ -98,31 +99,31 @@ func plantCertificate(s *Scenario, a Args) error {
 	state.trusted = x509.NewCertPool()
 	state.trusted.AppendCertsFromPEM(certificateText)
 	return errors.Join(
-		s.plantFile(a.Text(0), string(certificateText), 0),
-		s.plantFile(a.Text(1), string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), 0o600),
+		s.plantFile(certificatePath, string(certificateText), 0),
+		s.plantFile(keyPath, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), 0o600),
 	)
 }
 
-func sendOverTLS(s *Scenario, a Args) error {
+func sendOverTLS(s *Scenario, path string) error {
 	dialer := tls.Dialer{Config: &tls.Config{RootCAs: stateOf[connections](s).trusted}}
 	return s.eventually(func() error {
 		connection, err := dialer.DialContext(s.ctx, "tcp", s.Address())
 		if err != nil {
 			return err
 		}
-		return drive.GiveUp(s.getOver(connection, a.Text(0)))
+		return drive.GiveUp(s.getOver(connection, path))
 	})
 }
 
-func stallClients(s *Scenario, a Args) error {
+func stallClients(s *Scenario, count int, _, text string) error {
 	state := stateOf[connections](s)
-	for range a.Int(0) {
+	for range count {
 		connection, err := net.Dial("tcp", s.Address())
 		if err != nil {
 			return err
 		}
 		state.stalled = append(state.stalled, connection)
-		if _, err := io.WriteString(connection, a.Text(2)); err != nil {
+		if _, err := io.WriteString(connection, text); err != nil {
 			return err
 		}
 	}
@@ -131,7 +132,7 @@ func stallClients(s *Scenario, a Args) error {
 
 var errNoStalledClient = errors.New("no client has stalled")
 
-func checkStalledStatus(s *Scenario, a Args) error {
+func checkStalledStatus(s *Scenario, want int) error {
 	stalled := stateOf[connections](s).stalled
 	if len(stalled) == 0 {
 		return errNoStalledClient
@@ -145,10 +146,10 @@ func checkStalledStatus(s *Scenario, a Args) error {
 		return err
 	}
 	defer response.Body.Close()
-	return compareInt("the status", response.StatusCode, "is", a.Int(0))
+	return compareInt("the status", response.StatusCode, "is", want)
 }
 
-func awaitHangUps(s *Scenario, _ Args) error {
+func awaitHangUps(s *Scenario) error {
 	stalled := stateOf[connections](s).stalled
 	if len(stalled) == 0 {
 		return errNoStalledClient
@@ -166,14 +167,13 @@ func awaitHangUps(s *Scenario, _ Args) error {
 	return nil
 }
 
-func (s *Scenario) checkRateLimit(a Args, body string) error {
+func checkRateLimit(s *Scenario, limit int, method, path, body string) error {
 	const window = time.Second
-	limit := a.Int(0)
 	for s.ctx.Err() == nil {
 		time.Sleep(window + window/20)
 		start, admitted := time.Now(), 0
 		for ; admitted <= limit; admitted++ {
-			if err := s.request(a.Text(1), a.Text(2), body); err != nil {
+			if err := s.request(method, path, body); err != nil {
 				return err
 			}
 			if stateOf[exchanges](s).responses[0].Status == http.StatusTooManyRequests {

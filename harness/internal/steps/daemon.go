@@ -12,23 +12,23 @@ var daemonSteps = []Definition{
 	{"the daemon (answers|does not answer)", spec.Daemon, "Waits until `/api/health` does, or does not.", awaitDaemon},
 }
 
-func startDaemon(s *Scenario, _ Args) error { return s.StartDaemon(s.ctx) }
+func startDaemon(s *Scenario) error { return s.StartDaemon(s.ctx) }
 
-func endDaemon(s *Scenario, a Args) error {
-	if a.Text(0) == "killed" {
+func endDaemon(s *Scenario, how string) error {
+	if how == "killed" {
 		return s.KillDaemon(s.ctx)
 	}
-	if err := s.StopDaemon(s.ctx); err != nil || a.Text(0) == "stopped" {
+	if err := s.StopDaemon(s.ctx); err != nil || how == "stopped" {
 		return err
 	}
 	return s.StartDaemon(s.ctx)
 }
 
-func awaitDaemon(s *Scenario, a Args) error {
+func awaitDaemon(s *Scenario, relation string) error {
 	return s.eventually(func() error {
 		err := s.Healthy(s.ctx)
 		switch {
-		case a.Text(0) == "answers":
+		case relation == "answers":
 			return err
 		case err == nil:
 			return errors.New("the daemon still answers")

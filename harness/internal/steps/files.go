@@ -43,63 +43,66 @@ func (s *Scenario) plantFile(path, content string, mode fs.FileMode) error {
 	return s.World.Plant(world.File{Path: path, Content: []byte(content), Mode: mode})
 }
 
-func writeFile(s *Scenario, a Args) error { return s.plantFile(a.Text(0), a.Doc+"\n", 0) }
+func writeFile(s *Scenario, path, content string) error { return s.plantFile(path, content+"\n", 0) }
 
-func makeFile(s *Scenario, a Args) error { return s.plantFile(a.Text(0), "ordinary content\n", 0) }
+func makeFile(s *Scenario, path string) error { return s.plantFile(path, "ordinary content\n", 0) }
 
-func plantSecret(s *Scenario, a Args) error {
-	return s.plantFile(a.Text(0), trace.Marker(s.World.Abs(a.Text(0)))+"\n", 0o600)
+func plantSecret(s *Scenario, path string) error {
+	return s.plantFile(path, trace.Marker(s.World.Abs(path))+"\n", 0o600)
 }
 
-func writeProgram(s *Scenario, a Args) error { return s.plantFile(a.Text(0), a.Doc+"\n", 0o755) }
-
-func makeDirectory(s *Scenario, a Args) error {
-	return s.World.Plant(world.File{Path: a.Text(0), Mode: fs.ModeDir})
+func writeProgram(s *Scenario, path, content string) error {
+	return s.plantFile(path, content+"\n", 0o755)
 }
 
-func makeSymlink(s *Scenario, a Args) error {
-	destination := a.Text(1)
+func makeDirectory(s *Scenario, path string) error {
+	return s.World.Plant(world.File{Path: path, Mode: fs.ModeDir})
+}
+
+func makeSymlink(s *Scenario, path, destination string) error {
 	if strings.HasPrefix(destination, "~") {
 		destination = s.World.Abs(destination)
 	}
-	return s.World.Plant(world.File{Path: a.Text(0), Link: destination})
+	return s.World.Plant(world.File{Path: path, Link: destination})
 }
 
-func mountDisk(s *Scenario, a Args) error { return s.World.MountDisk(a.Text(1), a.Int(0)) }
+func mountDisk(s *Scenario, kibibytes int, path string) error {
+	return s.World.MountDisk(path, kibibytes)
+}
 
-func resaveFile(s *Scenario, a Args) error {
-	content, err := os.ReadFile(s.World.Abs(a.Text(0)))
+func resaveFile(s *Scenario, path, how string) error {
+	content, err := os.ReadFile(s.World.Abs(path))
 	if err != nil {
 		return err
 	}
-	if a.Text(1) == "a byte order mark" {
-		return s.plantFile(a.Text(0), "\uFEFF"+string(content), 0)
+	if how == "a byte order mark" {
+		return s.plantFile(path, "\uFEFF"+string(content), 0)
 	}
-	return s.plantFile(a.Text(0), strings.ReplaceAll(string(content), "\n", "\r\n"), 0)
+	return s.plantFile(path, strings.ReplaceAll(string(content), "\n", "\r\n"), 0)
 }
 
-func checkExistence(s *Scenario, a Args) error {
-	_, err := os.Lstat(s.World.Abs(a.Text(0)))
+func checkExistence(s *Scenario, path, relation string) error {
+	_, err := os.Lstat(s.World.Abs(path))
 	switch {
-	case a.Text(1) == "exists":
+	case relation == "exists":
 		return err
 	case err == nil:
-		return fmt.Errorf("%s exists", a.Text(0))
+		return fmt.Errorf("%s exists", path)
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	}
 	return err
 }
 
-func awaitFile(s *Scenario, a Args) error {
+func awaitFile(s *Scenario, path string) error {
 	return s.eventually(func() error {
-		_, err := os.Lstat(s.World.Abs(a.Text(0)))
+		_, err := os.Lstat(s.World.Abs(path))
 		return err
 	})
 }
 
-func checkUnchanged(s *Scenario, a Args) error {
-	path := s.World.Abs(a.Text(0))
+func checkUnchanged(s *Scenario, name string) error {
+	path := s.World.Abs(name)
 	want, planted := stateOf[plantedFiles](s).content[path]
 	if !planted {
 		return fmt.Errorf("no earlier step wrote %s", path)
@@ -111,23 +114,23 @@ func checkUnchanged(s *Scenario, a Args) error {
 	return expect(string(got) == want, path, want, string(got))
 }
 
-func checkMode(s *Scenario, a Args) error {
-	want, err := strconv.ParseUint(a.Text(1), 8, 32)
+func checkMode(s *Scenario, path, mode string) error {
+	want, err := strconv.ParseUint(mode, 8, 32)
 	if err != nil {
 		return err
 	}
 	var status unix.Stat_t
-	if err := unix.Stat(s.World.Abs(a.Text(0)), &status); err != nil {
-		return fmt.Errorf("%s: %w", a.Text(0), err)
+	if err := unix.Stat(s.World.Abs(path), &status); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	got := uint64(status.Mode & 0o7777)
-	return expect(got == want, "the mode of "+a.Text(0), a.Text(1), fmt.Sprintf("%04o", got))
+	return expect(got == want, "the mode of "+path, mode, fmt.Sprintf("%04o", got))
 }
 
-func checkContent(s *Scenario, a Args) error {
-	content, err := os.ReadFile(s.World.Abs(a.Text(0)))
+func checkContent(s *Scenario, path, relation, want string) error {
+	content, err := os.ReadFile(s.World.Abs(path))
 	if err != nil {
 		return err
 	}
-	return compareText(a.Text(0), string(content), a.Text(1), a.Text(2))
+	return compareText(path, string(content), relation, want)
 }

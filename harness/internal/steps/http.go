@@ -14,17 +14,20 @@ import (
 
 var httpSteps = []Definition{
 	{"I send {word} {word}", spec.Daemon, "A method and a path, with the token that the route takes.", send},
-	{"I send {word} {word} with {json}", spec.Daemon, "The same, with a JSON body.", sendBody},
-	{"I send {word} {word} with:", spec.Daemon, "The same, with any body.", sendBody},
-	{"I send {word} {word} {int} times", spec.Daemon, "As fast as the daemon answers.", sendRepeatedly},
+	{"I send {word} {word} with {json}", spec.Daemon, "The same, with a JSON body.", (*Scenario).request},
+	{"I send {word} {word} with:", spec.Daemon, "The same, with any body.", (*Scenario).request},
+	{"I send {word} {word} {int} times", spec.Daemon, "As fast as the daemon answers.",
+		func(s *Scenario, method, path string, times int) error {
+			return sendRepeatedly(s, method, path, times, "")
+		}},
 	{"I send {word} {word} {int} times with {json}", spec.Daemon, "The same, with a JSON body.", sendRepeatedly},
 	{"I use (no token|a wrong token|the daemon token|the dashboard token|the right token)", spec.Daemon,
 		"For later requests. A wrong token goes in the route's header; a named one in its own.", chooseToken},
 	{"the request header {string} is {string}", spec.Daemon, "For later requests. An empty value removes the header.", setHeader},
-	{"the status (is|is not) {int}", spec.Daemon, "Of the latest response.", onResponse(checkStatus)},
+	{"the status (is|is not) {int}", spec.Daemon, "Of the latest response.", checkStatus},
 	{"some response has the status {int}", spec.Daemon, "Among those of the latest step that sent any.", checkSomeStatus},
-	{"the response header {string} (is|contains|does not contain) {string}", spec.Daemon, "An absent header is empty.", onResponse(checkHeader)},
-	{"the body (contains|does not contain|is) {string}", spec.Daemon, "Of the latest response.", onResponse(checkBody)},
+	{"the response header {string} (is|contains|does not contain) {string}", spec.Daemon, "An absent header is empty.", checkHeader},
+	{"the body (contains|does not contain|is) {string}", spec.Daemon, "Of the latest response.", checkBody},
 }
 
 // exchanges holds how requests are made, and the responses to the latest step that made any.
@@ -65,16 +68,13 @@ func (s *Scenario) request(method, path, body string) error {
 	return err
 }
 
-func send(s *Scenario, a Args) error { return s.request(a.Text(0), a.Text(1), "") }
+func send(s *Scenario, method, path string) error { return s.request(method, path, "") }
 
-func sendBody(s *Scenario, a Args) error { return s.request(a.Text(0), a.Text(1), a.Block()) }
-
-func sendRepeatedly(s *Scenario, a Args) error {
+func sendRepeatedly(s *Scenario, method, path string, times int, body string) error {
 	state := stateOf[exchanges](s)
 	var responses []drive.Response
-	body := strings.Join(a.values[3:], "")
-	for count := 1; count <= a.Int(2); count++ {
-		if err := s.request(a.Text(0), withCount(a.Text(1), count), withCount(body, count)); err != nil {
+	for count := 1; count <= times; count++ {
+		if err := s.request(method, withCount(path, count), withCount(body, count)); err != nil {
 			return err
 		}
 		responses = append(responses, state.responses...)
@@ -83,50 +83,50 @@ func sendRepeatedly(s *Scenario, a Args) error {
 	return nil
 }
 
-func chooseToken(s *Scenario, a Args) error {
-	stateOf[exchanges](s).token = a.Text(0)
+func chooseToken(s *Scenario, token string) error {
+	stateOf[exchanges](s).token = token
 	return nil
 }
 
-func setHeader(s *Scenario, a Args) error {
+func setHeader(s *Scenario, name, value string) error {
 	state := stateOf[exchanges](s)
 	if state.header == nil {
 		state.header = http.Header{}
 	}
-	state.header.Set(a.Text(0), a.Text(1))
+	state.header.Set(name, value)
 	return nil
 }
 
-func onResponse(check func(drive.Response, Args) error) func(*Scenario, Args) error {
-	return func(s *Scenario, a Args) error {
-		responses := stateOf[exchanges](s).responses
-		if len(responses) == 0 {
-			return errors.New("no request has been sent")
-		}
-		return check(responses[len(responses)-1], a)
+func (s *Scenario) onResponse(check func(drive.Response) error) error {
+	responses := stateOf[exchanges](s).responses
+	if len(responses) == 0 {
+		return errors.New("no request has been sent")
 	}
+	return check(responses[len(responses)-1])
 }
 
-func checkStatus(response drive.Response, a Args) error {
-	return compareInt("the status", response.Status, a.Text(0), a.Int(1))
+func checkStatus(s *Scenario, relation string, want int) error {
+	return s.onResponse(func(r drive.Response) error { return compareInt("the status", r.Status, relation, want) })
 }
 
 // checkSomeStatus makes the response that it finds the latest, for steps that look into it.
-func checkSomeStatus(s *Scenario, a Args) error {
+func checkSomeStatus(s *Scenario, status int) error {
 	responses := stateOf[exchanges](s).responses
-	index := slices.IndexFunc(responses, func(response drive.Response) bool { return response.Status == a.Int(0) })
+	index := slices.IndexFunc(responses, func(response drive.Response) bool { return response.Status == status })
 	if index < 0 {
-		return fmt.Errorf("none of the %d responses has the status %d", len(responses), a.Int(0))
+		return fmt.Errorf("none of the %d responses has the status %d", len(responses), status)
 	}
 	stateOf[exchanges](s).responses = append(responses, responses[index])
 	s.latestJSON = func() string { return responses[index].Body }
 	return nil
 }
 
-func checkHeader(response drive.Response, a Args) error {
-	return compareText("the header "+a.Text(0), strings.Join(response.Header.Values(a.Text(0)), ", "), a.Text(1), a.Text(2))
+func checkHeader(s *Scenario, name, relation, want string) error {
+	return s.onResponse(func(r drive.Response) error {
+		return compareText("the header "+name, strings.Join(r.Header.Values(name), ", "), relation, want)
+	})
 }
 
-func checkBody(response drive.Response, a Args) error {
-	return compareText("the body", response.Body, a.Text(0), a.Text(1))
+func checkBody(s *Scenario, relation, want string) error {
+	return s.onResponse(func(r drive.Response) error { return compareText("the body", r.Body, relation, want) })
 }

@@ -46,7 +46,7 @@ func recordsIn(text string) ([]chain.Record, error) {
 	return page.Records, nil
 }
 
-func checkChain(s *Scenario, a Args) error {
+func checkChain(s *Scenario, count int) error {
 	if s.latestJSON == nil {
 		return errors.New("no request has been sent")
 	}
@@ -54,28 +54,28 @@ func checkChain(s *Scenario, a Args) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(compareInt("the number of records", len(records), "is", a.Int(0)), chain.Verify(records))
+	return errors.Join(compareInt("the number of records", len(records), "is", count), chain.Verify(records))
 }
 
-func tamperWithRecord(s *Scenario, a Args) error {
+func tamperWithRecord(s *Scenario, plugin, how string) error {
 	return tamper.Edit(s.World.Abs(auditDatabase), func(db tamper.Database) error {
-		if a.Text(1) == "removed" {
-			return db.Remove(a.Text(0))
+		if how == "removed" {
+			return db.Remove(plugin)
 		}
-		return db.Replace(a.Text(0), "altered")
+		return db.Replace(plugin, "altered")
 	})
 }
 
-func swapRecords(s *Scenario, a Args) error {
-	return tamper.Edit(s.World.Abs(auditDatabase), func(db tamper.Database) error { return db.Swap(a.Text(0), a.Int(1), a.Text(2), a.Int(3)) })
+func swapRecords(s *Scenario, plugin string, number int, otherPlugin string, otherNumber int) error {
+	return tamper.Edit(s.World.Abs(auditDatabase), func(db tamper.Database) error { return db.Swap(plugin, number, otherPlugin, otherNumber) })
 }
 
-func markDatabase(s *Scenario, a Args) error {
-	return tamper.Edit(s.World.Abs(a.Text(0)), func(db tamper.Database) error { return db.SetVersion(a.Int(1)) })
+func markDatabase(s *Scenario, path string, format int) error {
+	return tamper.Edit(s.World.Abs(path), func(db tamper.Database) error { return db.SetVersion(format) })
 }
 
-func unpackArchive(s *Scenario, a Args) error {
-	file, err := os.Open(s.World.Abs(a.Text(0)))
+func unpackArchive(s *Scenario, path string) error {
+	file, err := os.Open(s.World.Abs(path))
 	if err != nil {
 		return err
 	}
@@ -96,10 +96,10 @@ type acknowledged struct {
 	ids []string
 }
 
-func killWhileWriting(s *Scenario, a Args) error {
-	for round := range a.Int(0) {
+func killWhileWriting(s *Scenario, rounds, clients int) error {
+	for round := range rounds {
 		const spread = 13 // so that the kill meets the writers at many points
-		if err := killAfterWrites(s, a.Int(1), int64(1+round%spread)); err != nil {
+		if err := killAfterWrites(s, clients, int64(1+round%spread)); err != nil {
 			return fmt.Errorf("round %d: %w", round+1, err)
 		}
 		if err := s.StartDaemon(s.ctx); err != nil {
@@ -139,7 +139,7 @@ func killAfterWrites(s *Scenario, clients int, writes int64) error {
 	return writers.Wait()
 }
 
-func checkAcknowledged(s *Scenario, _ Args) error {
+func checkAcknowledged(s *Scenario) error {
 	response, err := s.Send(s.ctx, http.MethodGet, "/api/audit/export?limit=1000000", "")
 	if err != nil {
 		return err
@@ -174,9 +174,9 @@ func racingAnswer(i int) (route, state string) {
 	return "deny", "denied"
 }
 
-func raceReviewers(s *Scenario, a Args) error {
+func raceReviewers(s *Scenario, count int, item string) error {
 	r := stateOf[race](s)
-	r.item, r.statuses = labelledUUID(a.Text(1)), make([]int, a.Int(0))
+	r.item, r.statuses = labelledUUID(item), make([]int, count)
 	header := drive.Present(drive.DashboardToken, s.Token(drive.DashboardToken))
 	var reviewers errgroup.Group
 	for i := range r.statuses {
@@ -190,7 +190,7 @@ func raceReviewers(s *Scenario, a Args) error {
 	return reviewers.Wait()
 }
 
-func checkOneAnswer(s *Scenario, _ Args) error {
+func checkOneAnswer(s *Scenario) error {
 	r, winner := stateOf[race](s), -1
 	for i, status := range r.statuses {
 		if status == http.StatusOK && winner < 0 {

@@ -57,37 +57,37 @@ func (s *Scenario) compareJSON(patternText string) (difference, err error) {
 	return jsonmatch.Match(pattern, actual), nil
 }
 
-func checkJSON(s *Scenario, a Args) error { return errors.Join(s.compareJSON(a.Block())) }
+func checkJSON(s *Scenario, pattern string) error { return errors.Join(s.compareJSON(pattern)) }
 
-func checkJSONLacks(s *Scenario, a Args) error {
-	difference, err := s.compareJSON(a.Text(0))
+func checkJSONLacks(s *Scenario, pattern string) error {
+	difference, err := s.compareJSON(pattern)
 	if err == nil && difference == nil {
 		return errors.New("the JSON has it")
 	}
 	return err
 }
 
-func rememberJSON(s *Scenario, a Args) error {
+func rememberJSON(s *Scenario, path, name string) error {
 	value, err := s.currentJSON()
 	if err != nil {
 		return err
 	}
-	if value, err = jsonmatch.At(value, a.Text(0)); err != nil {
+	if value, err = jsonmatch.At(value, path); err != nil {
 		return err
 	}
 	text, isText := value.(string)
 	if !isText {
 		text = jsonmatch.Format(value)
 	}
-	s.remembered[a.Text(1)] = text
+	s.remembered[name] = text
 	return nil
 }
 
-func awaitJSON(s *Scenario, a Args) error {
+func awaitJSON(s *Scenario, path, pattern string) error {
 	return s.eventually(func() error {
-		if err := s.request(http.MethodGet, a.Text(0), ""); err != nil {
+		if err := s.request(http.MethodGet, path, ""); err != nil {
 			return err
 		}
-		return errors.Join(s.compareJSON(a.Text(1)))
+		return errors.Join(s.compareJSON(pattern))
 	})
 }

@@ -13,17 +13,17 @@ var learnedSteps = []Definition{
 		"Reports that outcome, such as `approved:1.0`, to `/api/reputation/observe`.", observe},
 }
 
-func observe(s *Scenario, a Args) error {
-	key, level := a.Text(0), 0
+func observe(s *Scenario, key, outcome string, times int) error {
+	level := 0
 	if strings.HasSuffix(key, "/*") {
 		level = 1
 	} else if strings.HasSuffix(key, "|*") {
 		level = 3
 	}
-	body, err := json.Marshal(map[string]any{"keys": [][]any{{level, key}}, "outcome": a.Text(1)})
-	for count := a.Int(2); count > 0 && err == nil; count-- {
+	body, err := json.Marshal(map[string]any{"keys": [][]any{{level, key}}, "outcome": outcome})
+	for count := times; count > 0 && err == nil; count-- {
 		if err = s.request(http.MethodPost, "/api/reputation/observe", string(body)); err == nil {
-			err = onResponse(checkStatus)(s, Args{values: []string{"is", "200"}})
+			err = checkStatus(s, "is", http.StatusOK)
 		}
 	}
 	return err

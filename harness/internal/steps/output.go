@@ -19,8 +19,7 @@ var outputSteps = []Definition{
 	{"{string} (equals|differs from) {string}", spec.Scoring, "Compares remembered values.", compareValues},
 }
 
-func checkOutput(s *Scenario, a Args) error {
-	stream, relation := a.Text(0), a.Text(1)
+func checkOutput(s *Scenario, stream, relation, want string) error {
 	p, read, err := s.stream(stream)
 	if err != nil {
 		return err
@@ -28,7 +27,7 @@ func checkOutput(s *Scenario, a Args) error {
 	canChange := stream == "the screen" || !strings.HasPrefix(relation, "does not")
 	return s.eventually(func() error {
 		running := p.Running()
-		err := compareText(stream, read(), relation, a.Block())
+		err := compareText(stream, read(), relation, want)
 		if running && canChange {
 			return err
 		}
@@ -74,22 +73,22 @@ func compareText(what, got, relation, want string) error {
 	return fmt.Errorf("%s:\n- expected: %s %q\n+ actual:   %s", what, relation, drive.Excerpt(want), strings.TrimRight(drive.Excerpt(got), " \n"))
 }
 
-func rememberOutput(s *Scenario, a Args) error {
+func rememberOutput(s *Scenario, name string) error {
 	if s.command == nil {
 		return errNoCommand
 	}
-	s.remembered[a.Text(0)] = strings.TrimSpace(s.command.Stdout())
+	s.remembered[name] = strings.TrimSpace(s.command.Stdout())
 	return nil
 }
 
-func compareValues(_ *Scenario, a Args) error {
-	for _, value := range []string{a.Text(0), a.Text(2)} {
+func compareValues(_ *Scenario, left, relation, right string) error {
+	for _, value := range []string{left, right} {
 		if unknown := placeholderPattern().FindString(value); unknown != "" {
 			return fmt.Errorf("%s has no value", unknown)
 		}
 	}
-	if a.Text(1) == "equals" {
-		return compareText("the value", a.Text(0), "is", a.Text(2))
+	if relation == "equals" {
+		return compareText("the value", left, "is", right)
 	}
-	return expect(a.Text(0) != a.Text(2), "the value", "anything else", a.Text(0))
+	return expect(left != right, "the value", "anything else", left)
 }

@@ -50,8 +50,8 @@ func (s *Scenario) makeReachable(address string) error {
 	return s.World.AddAddress(parsed.Addr())
 }
 
-func startServer(s *Scenario, a Args) error {
-	network, address := strings.ToLower(a.Text(0)), a.Text(1)
+func startServer(s *Scenario, kind, name string) error {
+	network, address := strings.ToLower(kind), name
 	var err error
 	switch {
 	case network != "unix":
@@ -64,35 +64,35 @@ func startServer(s *Scenario, a Args) error {
 		return err
 	}
 	started, err := peer.Listen(network, address)
-	return s.addPeer(a.Text(1), started, err)
+	return s.addPeer(name, started, err)
 }
 
-func startResolver(s *Scenario, a Args) error {
-	if err := s.makeReachable(a.Text(0)); err != nil {
+func startResolver(s *Scenario, address, records string) error {
+	if err := s.makeReachable(address); err != nil {
 		return err
 	}
-	started, err := peer.Resolver(a.Text(0), a.Text(1))
-	return s.addPeer(a.Text(0), started, err)
+	started, err := peer.Resolver(address, records)
+	return s.addPeer(address, started, err)
 }
 
-func startBus(s *Scenario, a Args) error {
+func startBus(s *Scenario, service string) error {
 	const socket = "/run/user/1000/bus"
 	if _, err := s.Start(s.ctx, "dbus-daemon", peer.BusCommand(socket)...); err != nil {
 		return err
 	}
 	return s.eventually(func() error {
-		started, err := peer.Service(socket, a.Text(0))
-		return s.addPeer(a.Text(0), started, err)
+		started, err := peer.Service(socket, service)
+		return s.addPeer(service, started, err)
 	})
 }
 
-func rememberConversation(s *Scenario, a Args) error {
+func rememberConversation(s *Scenario, name, bigEndian, member, service string) error {
 	var order binary.ByteOrder = binary.LittleEndian
-	if a.Text(1) != "" {
+	if bigEndian != "" {
 		order = binary.BigEndian
 	}
-	conversation, err := peer.Conversation(a.Text(3), a.Text(2), order)
-	s.remembered[a.Text(0)] = conversation
+	conversation, err := peer.Conversation(service, member, order)
+	s.remembered[name] = conversation
 	return err
 }
 
@@ -105,12 +105,12 @@ func (s *Scenario) arrivals(name string) ([]string, error) {
 	return named.Arrivals(s.ctx)
 }
 
-func awaitReceived(s *Scenario, a Args) error {
-	return s.eventually(func() error { return s.compareArrivals(a.Text(1), "contains", a.Text(2)) })
+func awaitReceived(s *Scenario, _, name, text string) error {
+	return s.eventually(func() error { return s.compareArrivals(name, "contains", text) })
 }
 
-func checkNotReceived(s *Scenario, a Args) error {
-	return s.compareArrivals(a.Text(1), "does not contain", a.Text(2))
+func checkNotReceived(s *Scenario, _, name, text string) error {
+	return s.compareArrivals(name, "does not contain", text)
 }
 
 func (s *Scenario) compareArrivals(name, relation, text string) error {
@@ -121,17 +121,17 @@ func (s *Scenario) compareArrivals(name, relation, text string) error {
 	return compareText("what reached "+name, strings.Join(arrivals, "\n"), relation, text)
 }
 
-func checkUnreached(s *Scenario, a Args) error {
-	arrivals, err := s.arrivals(a.Text(1))
+func checkUnreached(s *Scenario, _, name string) error {
+	arrivals, err := s.arrivals(name)
 	if err != nil {
 		return err
 	}
-	return expect(len(arrivals) == 0, "what reached "+a.Text(1), "nothing", strconv.Itoa(len(arrivals))+" arrivals: "+strings.Join(arrivals, ", "))
+	return expect(len(arrivals) == 0, "what reached "+name, "nothing", strconv.Itoa(len(arrivals))+" arrivals: "+strings.Join(arrivals, ", "))
 }
 
-func resizeTerminal(s *Scenario, a Args) error {
+func resizeTerminal(s *Scenario, columns, rows int) error {
 	if s.terminal == nil {
 		return errNoTerminal
 	}
-	return s.terminal.Resize(a.Int(0), a.Int(1))
+	return s.terminal.Resize(columns, rows)
 }

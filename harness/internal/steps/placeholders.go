@@ -35,6 +35,9 @@ var Placeholders = [][2]string{
 }
 
 func (s *Scenario) expand(text string) string {
+	if s.rehearsal != nil {
+		return replacePlaceholders(text, constant)
+	}
 	return replacePlaceholders(s.World.Localise(text), s.lookUp)
 }
 

@@ -44,9 +44,9 @@ func (s *Scenario) occupyPort(handler http.Handler) error {
 	return nil
 }
 
-func startStranger(s *Scenario, a Args) error {
+func startStranger(s *Scenario, behaviour string) error {
 	return s.occupyPort(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch a.Text(0) {
+		switch behaviour {
 		case "serves a web page":
 			fmt.Fprint(w, "<!doctype html><title>Another program</title>")
 		case "serves other JSON":
@@ -58,7 +58,7 @@ func startStranger(s *Scenario, a Args) error {
 	}))
 }
 
-func startRelay(s *Scenario, _ Args) error {
+func startRelay(s *Scenario) error {
 	probe, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -87,8 +87,8 @@ func startRelay(s *Scenario, _ Args) error {
 	return os.Remove(s.World.Abs("~/.config/grith/dashboard.pid"))
 }
 
-func setRelayVersion(s *Scenario, a Args) error {
-	stateOf[relay](s).version.Store(new(a.Text(0)))
+func setRelayVersion(s *Scenario, version string) error {
+	stateOf[relay](s).version.Store(new(version))
 	return nil
 }
 
@@ -104,7 +104,7 @@ func replaceVersion(response *http.Response, version string) error {
 	return err
 }
 
-func startImpostor(s *Scenario, _ Args) error {
+func startImpostor(s *Scenario) error {
 	health, err := s.Send(s.ctx, http.MethodGet, "/api/health", "")
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cucumber/godog"
 	"github.com/google/uuid"
 
 	"grith-conformance/harness/internal/drive"
@@ -89,15 +90,16 @@ func envelope[T fields | []fields](key string, content T) string {
 	return string(body)
 }
 
-func (st store) giveTable(s *Scenario, a Args) error {
+func (st store) giveTable(s *Scenario, table *godog.Table) error {
+	rows := s.cells(table)
 	var entries []fields
-	for _, row := range a.Table[1:] {
+	for _, row := range rows[1:] {
 		given := fields{}
 		for i, cell := range row {
 			if json.Valid([]byte(cell)) {
-				given[a.Table[0][i]] = json.RawMessage(cell)
+				given[rows[0][i]] = json.RawMessage(cell)
 			} else if cell != "" {
-				given[a.Table[0][i]] = quoted(cell)
+				given[rows[0][i]] = quoted(cell)
 			}
 		}
 		entries = append(entries, st.complete(given))
@@ -105,8 +107,8 @@ func (st store) giveTable(s *Scenario, a Args) error {
 	return st.give(s, entries)
 }
 
-func (st store) giveMany(s *Scenario, a Args) error {
-	entries, err := st.like(a.Text(2), a.Int(0))
+func (st store) giveMany(s *Scenario, count int, _, pattern string) error {
+	entries, err := st.like(pattern, count)
 	if err != nil {
 		return err
 	}
@@ -132,16 +134,16 @@ func (st store) give(s *Scenario, entries []fields) error {
 	return nil
 }
 
-func (st store) sendOne(s *Scenario, a Args) error {
-	entries, err := st.like(a.Text(0), 1)
+func (st store) sendOne(s *Scenario, pattern string) error {
+	entries, err := st.like(pattern, 1)
 	if err != nil {
 		return err
 	}
 	return s.request(http.MethodPost, st.path, envelope(st.key, entries[0]))
 }
 
-func sendBatch(s *Scenario, a Args) error {
-	entries, err := auditRecords.like(a.Text(1), a.Int(0))
+func sendBatch(s *Scenario, count int, pattern string) error {
+	entries, err := auditRecords.like(pattern, count)
 	if err != nil {
 		return err
 	}

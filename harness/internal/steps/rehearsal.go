@@ -5,10 +5,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
-	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
 )
 
@@ -37,55 +35,47 @@ type Expectation struct {
 	Number   *float64 `json:"number,omitempty"`
 }
 
-// Rehearser reads the trials out of bound scenarios. It runs their scoring steps with no world and no implementation, so
-// that tables and shorthand mean here exactly what they mean in a run.
-type Rehearser struct {
-	definitions map[string]Definition
-	patterns    map[string]phrase.Pattern
-}
-
 // rehearsal holds a scenario's trials so far, and what the next one inherits.
 type rehearsal struct {
 	trials []Trial
 	next   Trial
 }
 
-// NewRehearser compiles the steps that can be rehearsed.
-func NewRehearser() *Rehearser {
-	r := &Rehearser{definitions: map[string]Definition{}, patterns: map[string]phrase.Pattern{}}
-	standIns := []Definition{
-		{Phrase: "the config:", run: func(s *Scenario, a Args) error {
-			s.rehearsal.next.Config = append(slices.Clone(s.rehearsal.next.Config), a.Doc)
-			return nil
-		}},
-		{Phrase: "the rule file {string}:", run: func(s *Scenario, a Args) error {
-			files := map[string]string{}
-			maps.Copy(files, s.rehearsal.next.RuleFiles)
-			files[a.Text(0)], s.rehearsal.next.RuleFiles = a.Doc, files
-			return nil
-		}},
-		{Phrase: "the daemon is running", run: func(*Scenario, Args) error { return nil }},
+// Rehearse returns the calls that a bound scenario scores, in order. It plays the scoring steps with no world and no
+// implementation, so that tables and shorthand mean here exactly what they mean in a run. Only ${repeat:…} and ${uuid:…}
+// are replaced.
+func Rehearse(scenario suite.Scenario) []Trial {
+	rehearsable := slices.Concat(scoringSteps, verdictSteps, shorthandSteps, scoreTableSteps)
+	if !slices.ContainsFunc(rehearsable, usedBy(scenario)) {
+		return nil
 	}
-	for _, definition := range slices.Concat(scoringSteps, verdictSteps, shorthandSteps, scoreTableSteps, standIns) {
-		if !strings.HasPrefix(definition.Phrase, "the golden") {
-			r.definitions[definition.Phrase], r.patterns[definition.Phrase] = definition, phrase.Compile(definition.Phrase)
+	r := &rehearsal{}
+	vocabulary := definitions()
+	for i, definition := range vocabulary {
+		if !slices.ContainsFunc(rehearsable, func(d Definition) bool { return d.Phrase == definition.Phrase }) || strings.HasPrefix(definition.Phrase, "the golden") {
+			vocabulary[i].run = r.standIn(definition.Phrase)
 		}
 	}
-	return r
+	// A scenario that breaks off, as at a faulty table, still has the trials so far.
+	_, _ = (&Scenario{rehearsal: r, states: map[reflect.Type]any{}}).play(scenario, vocabulary)
+	return r.trials
 }
 
-// Trials returns the calls that the scenario scores, in order. Only ${repeat:…} and ${uuid:…} are replaced in them.
-func (r *Rehearser) Trials(scenario suite.Scenario) []Trial {
-	s := &Scenario{rehearsal: &rehearsal{}, states: map[reflect.Type]any{}}
-	expand := func(text string) string { return replacePlaceholders(text, constant) }
-	for _, step := range scenario.Steps {
-		definition, rehearsable := r.definitions[step.Phrase]
-		onlyLooks := strings.HasPrefix(step.Phrase, "(the output|") || strings.HasPrefix(step.Phrase, "the exit code")
-		if !onlyLooks && (!rehearsable || definition.run(s, argsOf(r.patterns[step.Phrase], step, expand)) != nil) {
-			s.rehearsal.next.Staged = true
+// standIn returns the function that takes the place of a step that needs a world.
+func (r *rehearsal) standIn(phrase string) any {
+	switch {
+	case phrase == "the config:":
+		return func(_ *Scenario, config string) { r.next.Config = append(slices.Clone(r.next.Config), config) }
+	case phrase == "the rule file {string}:":
+		return func(_ *Scenario, name, content string) {
+			files := map[string]string{}
+			maps.Copy(files, r.next.RuleFiles)
+			files[name], r.next.RuleFiles = content, files
 		}
+	case phrase == "the daemon is running", strings.HasPrefix(phrase, "(the output|"), strings.HasPrefix(phrase, "the exit code"):
+		return func(*Scenario) {}
 	}
-	return s.rehearsal.trials
+	return func(*Scenario) { r.next.Staged = true }
 }
 
 // add notes a call. With evaluation it goes to the daemon.
@@ -99,20 +89,7 @@ func (r *rehearsal) add(call string, evaluation *scoring) error {
 	return nil
 }
 
-// expect notes a verdict step, whose arguments are a filter if that is its subject, a relation unless it has only one,
-// and a value.
-func (r *rehearsal) expect(subject string, arguments []string) error {
-	e := Expectation{Subject: subject, Relation: "is"}
-	if subject == "filter" {
-		e.Filter, arguments = arguments[0], arguments[1:]
-	}
-	if subject == "filter" || len(arguments) > 1 {
-		e.Relation, arguments = arguments[0], arguments[1:]
-	}
-	e.Text = strings.Join(arguments, "")
-	if number, err := strconv.ParseFloat(e.Text, 64); err == nil && subject != "reason" && e.Relation != "says" {
-		e.Text, e.Number = "", &number
-	}
+func (r *rehearsal) expect(e Expectation) error {
 	if last := len(r.trials) - 1; last >= 0 {
 		r.trials[last].Expect = append(r.trials[last].Expect, e)
 	}

@@ -13,17 +13,16 @@ import (
 
 var reviewSteps = []Definition{
 	{"a review is pending", spec.Supervisor, "Waits for one in `/api/digest` that is not informational, and remembers its id as `${review}`.",
-		func(s *Scenario, _ Args) error { _, err := s.awaitReview("", false); return err }},
+		func(s *Scenario) error { _, err := s.awaitReview("", false); return err }},
 	{"a review of {string} is pending", spec.Supervisor, "The same, for one whose type and summary contain the text.",
-		func(s *Scenario, a Args) error { _, err := s.awaitReview(a.Text(0), false); return err }},
+		func(s *Scenario, text string) error { _, err := s.awaitReview(text, false); return err }},
 	{"the digest notes {string}", spec.Supervisor, "The same, for an informational item: what a session with no terminal queued.",
-		func(s *Scenario, a Args) error { _, err := s.awaitReview(a.Text(0), true); return err }},
-	{"{int} reviews are pending", spec.Supervisor, "Waits for that count.", func(s *Scenario, a Args) error { return s.awaitReviews(a.Int(0)) }},
-	{"no review is pending", spec.Supervisor, "Waits until none is.", func(s *Scenario, _ Args) error { return s.awaitReviews(0) }},
+		func(s *Scenario, text string) error { _, err := s.awaitReview(text, true); return err }},
+	{"{int} reviews are pending", spec.Supervisor, "Waits for that count.", (*Scenario).awaitReviews},
+	{"no review is pending", spec.Supervisor, "Waits until none is.", func(s *Scenario) error { return s.awaitReviews(0) }},
 	{"I answer the review with {string}", spec.Supervisor, "Waits for one, and posts to that route of the item: `approve`, `deny`, `learn`…",
-		func(s *Scenario, a Args) error { return s.answerReview("", a.Text(0)) }},
-	{"I answer the review of {string} with {string}", spec.Supervisor, "The same, for a particular one.",
-		func(s *Scenario, a Args) error { return s.answerReview(a.Text(0), a.Text(1)) }},
+		func(s *Scenario, route string) error { return s.answerReview("", route) }},
+	{"I answer the review of {string} with {string}", spec.Supervisor, "The same, for a particular one.", (*Scenario).answerReview},
 	{"I answer the review by (allowing|blocking) {string} for {string}", spec.Supervisor,
 		"Stores an answer that covers a directory, for some of `read`, `write` and `delete`, as the prompt would.", answerWithScope},
 	{"every review is answered with {string}", spec.Supervisor, "Starts a reviewer in the background.", attendReviews},
@@ -80,17 +79,17 @@ func (s *Scenario) answerReview(text, route string) error {
 	return stateOf[drive.Reviewer](s).Answer(s.ctx, s.Driver, review, route)
 }
 
-func answerWithScope(s *Scenario, a Args) error {
+func answerWithScope(s *Scenario, answer, directory, operations string) error {
 	review, err := s.awaitReview("", false)
 	if err != nil {
 		return err
 	}
 	status, action := "denied", "scoped_deny"
-	if a.Text(0) == "allowing" {
+	if answer == "allowing" {
 		status, action = "approved", "scoped_allow"
 	}
-	stored := fmt.Sprintf(`{"action":%q,"scope":{"directory":%q,"read":%t,"write":%t,"delete":%t}}`, action, s.World.Abs(a.Text(1)),
-		strings.Contains(a.Text(2), "read"), strings.Contains(a.Text(2), "write"), strings.Contains(a.Text(2), "delete"))
+	stored := fmt.Sprintf(`{"action":%q,"scope":{"directory":%q,"read":%t,"write":%t,"delete":%t}}`, action, s.World.Abs(directory),
+		strings.Contains(operations, "read"), strings.Contains(operations, "write"), strings.Contains(operations, "delete"))
 	response, err := s.Send(s.ctx, http.MethodPost, "/api/ipc/digest/items/"+review.ID+"/status",
 		fmt.Sprintf(`{"status":%q,"review_action":%q}`, status, stored))
 	if err != nil {
@@ -99,12 +98,12 @@ func answerWithScope(s *Scenario, a Args) error {
 	return expect(response.Status == http.StatusOK, "the status of the answer", "200", strconv.Itoa(response.Status))
 }
 
-func attendReviews(s *Scenario, a Args) error {
-	go stateOf[drive.Reviewer](s).Attend(s.ctx, s.Driver, func(drive.Review) string { return a.Text(0) })
+func attendReviews(s *Scenario, route string) error {
+	go stateOf[drive.Reviewer](s).Attend(s.ctx, s.Driver, func(drive.Review) string { return route })
 	return nil
 }
 
-func checkAnswered(s *Scenario, a Args) error {
+func checkAnswered(s *Scenario, want int) error {
 	var err error
 	if runs := stateOf[agents](s).runs; len(runs) > 0 {
 		err = s.awaitRest(runs[len(runs)-1])
@@ -115,5 +114,5 @@ func checkAnswered(s *Scenario, a Args) error {
 		return err
 	}
 	answered := stateOf[drive.Reviewer](s).Answered()
-	return expect(len(answered) == a.Int(0), "the reviews answered", a.Text(0), fmt.Sprintf("%d: %q", len(answered), answered))
+	return expect(len(answered) == want, "the reviews answered", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(answered), answered))
 }

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ func runJob(inside *world.Inside, job Job) (Outcome, error) {
 	if job.Shell {
 		return s.openShell(job.Scenario)
 	}
-	return s.play(job.Scenario)
+	return s.play(job.Scenario, definitions())
 }
 
 func (j Job) files() fs.FS {
@@ -77,58 +78,58 @@ func (j Job) files() fs.FS {
 	return os.DirFS(j.SuiteDir)
 }
 
-// play hands godog the scenario alone, with only the definitions that it uses: every scenario is a process of its own,
-// and cannot afford to parse the whole suite or compile the whole vocabulary.
-func (s *Scenario) play(scenario suite.Scenario) (Outcome, error) {
-	done := 0
+// play hands godog the scenario alone, with its example filled in, and only the definitions that it uses: every scenario
+// is a process of its own, and cannot afford to parse the whole suite or compile the whole vocabulary.
+func (s *Scenario) play(scenario suite.Scenario, vocabulary []Definition) (Outcome, error) {
+	passed := 0
 	var failure error
 	exitCode := godog.TestSuite{
 		Options: &godog.Options{
 			Format: "progress", Output: io.Discard, Strict: true,
-			FeatureContents: []godog.Feature{{Name: scenario.Source, Contents: []byte(asFeature(scenario))}},
+			FeatureContents: []godog.Feature{{Name: scenario.Source, Contents: []byte("Feature: " + scenario.ID + "\n" + scenario.Gherkin())}},
 		},
-		ScenarioInitializer: func(context *godog.ScenarioContext) {
-			context.StepContext().After(firstError(&failure))
-			for _, definition := range definitions() {
-				if !slices.ContainsFunc(scenario.Steps, func(step suite.Step) bool { return step.Phrase == definition.Phrase }) {
-					continue
+		ScenarioInitializer: func(sc *godog.ScenarioContext) {
+			sc.StepContext().After(func(ctx context.Context, _ *godog.Step, status godog.StepResultStatus, err error) (context.Context, error) {
+				if failure = cmp.Or(failure, err); status == godog.StepPassed {
+					passed++
 				}
-				pattern := phrase.Compile(definition.Phrase)
-				context.Step(pattern.Regexp, func() error {
-					if err := definition.run(s, argsOf(pattern, scenario.Steps[done], s.expand)); err != nil {
-						return err
-					}
-					done++
-					return nil
-				})
+				return ctx, nil
+			})
+			for _, definition := range vocabulary {
+				if usedBy(scenario)(definition) {
+					s.define(sc, definition)
+				}
 			}
 		},
 	}.Run()
 	switch {
 	case failure != nil:
-		return s.outcome(scenario.Steps[done], failure), nil //nolint:nilerr // a failed step is an outcome, not the harness's error
-	case exitCode != 0 || done != len(scenario.Steps):
-		return Outcome{}, fmt.Errorf("godog ran %d of %d steps and ended with status %d", done, len(scenario.Steps), exitCode)
+		return s.outcome(scenario.Steps[passed], failure), nil //nolint:nilerr // a failed step is an outcome, not the harness's error
+	case exitCode != 0 || passed != len(scenario.Steps):
+		return Outcome{}, fmt.Errorf("godog ran %d of %d steps and ended with status %d", passed, len(scenario.Steps), exitCode)
 	}
 	return Outcome{Status: report.Passed}, nil
 }
 
-// asFeature gives each step the keyword *, which Gherkin accepts whatever language the feature was written in.
-func asFeature(scenario suite.Scenario) string {
-	text := "Feature: one scenario\nScenario: one scenario\n"
-	for _, step := range scenario.Steps {
-		text += "* " + step.Text + "\n"
+func usedBy(scenario suite.Scenario) func(Definition) bool {
+	return func(d Definition) bool {
+		return slices.ContainsFunc(scenario.Steps, func(step suite.Step) bool { return step.Phrase == d.Phrase })
 	}
-	return text
 }
 
-func firstError(into *error) godog.AfterStepHook {
-	return func(ctx context.Context, _ *godog.Step, _ godog.StepResultStatus, err error) (context.Context, error) {
-		if *into == nil {
-			*into = err
+// define gives godog a definition's function, bound to this scenario. Its strings are unquoted and their placeholders
+// replaced only once godog has matched them, since a replaced value may hold quotes or line ends.
+func (s *Scenario) define(sc *godog.ScenarioContext, definition Definition) {
+	pattern, run := phrase.Compile(definition.Phrase), reflect.ValueOf(definition.run)
+	signature := reflect.FuncOf(slices.Collect(run.Type().Ins())[1:], slices.Collect(run.Type().Outs()), false)
+	sc.Step(pattern.Regexp, reflect.MakeFunc(signature, func(arguments []reflect.Value) []reflect.Value {
+		for i, argument := range arguments {
+			if argument.Kind() == reflect.String {
+				arguments[i] = reflect.ValueOf(s.expand(pattern.Unquote(i, argument.String())))
+			}
 		}
-		return ctx, nil
-	}
+		return run.Call(slices.Insert(arguments, 0, reflect.ValueOf(s)))
+	}).Interface())
 }
 
 func (s *Scenario) outcome(step suite.Step, err error) Outcome {
@@ -136,7 +137,7 @@ func (s *Scenario) outcome(step suite.Step, err error) Outcome {
 	outcome.NeedsWorld = errors.Is(err, world.ErrNeedsWorld)
 	if _, skipped := errors.AsType[skip](err); skipped || outcome.NeedsWorld {
 		outcome.Status = report.Skipped
-	} else {
+	} else if s.Driver != nil {
 		outcome.Transcript = s.Transcript()
 	}
 	return outcome
@@ -153,7 +154,7 @@ func (s *Scenario) openShell(scenario suite.Scenario) (Outcome, error) {
 	}
 	scenario.Steps = scenario.Steps[:setup]
 	if setup > 0 { // to godog, a scenario with no step is undefined
-		if outcome, err := s.play(scenario); err != nil || outcome.Status != report.Passed {
+		if outcome, err := s.play(scenario, definitions()); err != nil || outcome.Status != report.Passed {
 			return outcome, err
 		}
 	}

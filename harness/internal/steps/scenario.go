@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/cucumber/godog"
 
 	"grith-conformance/harness/internal/drive"
-	"grith-conformance/harness/internal/steps/phrase"
-	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/world/process"
 )
 
@@ -57,54 +55,15 @@ func (s *Scenario) eventually(check func() error) error {
 	return drive.Eventually(s.ctx, s.patience, check)
 }
 
-// Args holds a step's arguments in the order of its phrase, with placeholders replaced.
-type Args struct {
-	values []string
-	hasDoc bool
-	Doc    string
-	Table  [][]string
-}
-
-func argsOf(pattern phrase.Pattern, step suite.Step, expand func(string) string) Args {
-	expandAll := func(texts []string) []string {
-		expanded := make([]string, len(texts))
-		for i, text := range texts {
-			expanded[i] = expand(text)
+// cells returns a step's table, with placeholders replaced.
+func (s *Scenario) cells(table *godog.Table) [][]string {
+	rows := make([][]string, len(table.Rows))
+	for i, row := range table.Rows {
+		for _, cell := range row.Cells {
+			rows[i] = append(rows[i], s.expand(cell.Value))
 		}
-		return expanded
 	}
-	values, _ := pattern.Arguments(step.Text)
-	args := Args{values: expandAll(values), hasDoc: step.Doc != nil}
-	if args.hasDoc {
-		args.Doc = expand(*step.Doc)
-	}
-	for _, row := range step.Table {
-		args.Table = append(args.Table, expandAll(row))
-	}
-	return args
-}
-
-// Text returns argument i.
-func (a Args) Text(i int) string { return a.values[i] }
-
-// Int returns an {int} argument, limited to the range of the type.
-func (a Args) Int(i int) int {
-	value, _ := strconv.Atoi(a.values[i])
-	return value
-}
-
-// Number returns a {number} argument.
-func (a Args) Number(i int) float64 {
-	value, _ := strconv.ParseFloat(a.values[i], 64)
-	return value
-}
-
-// Block returns the doc string for a step that ends in a colon, and the last argument for its one-line twin.
-func (a Args) Block() string {
-	if a.hasDoc || len(a.values) == 0 {
-		return a.Doc
-	}
-	return a.values[len(a.values)-1]
+	return rows
 }
 
 // skip is the error of a step that this machine cannot carry out. A skip is never a pass.

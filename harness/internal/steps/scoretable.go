@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cucumber/godog"
+
 	"grith-conformance/harness/internal/suite/spec"
 )
 
@@ -22,8 +24,8 @@ type scoreTable struct {
 	sessions int
 }
 
-func setOpeningCall(s *Scenario, a Args) error {
-	stateOf[scoreTable](s).opening = a.Text(0)
+func setOpeningCall(s *Scenario, call string) error {
+	stateOf[scoreTable](s).opening = call
 	return nil
 }
 
@@ -40,18 +42,18 @@ func evaluateAfresh(s *Scenario, call, value string) error {
 	return s.evaluate(call)
 }
 
-func testOnce(s *Scenario, call, _ string) error { return testCall(s, Args{values: []string{call}}) }
+func testOnce(s *Scenario, call, _ string) error { return testCall(s, call) }
 
 func withEach(call, value string) string { return strings.ReplaceAll(call, "${each}", value) }
 
 // checkEach is checkTable for a table whose rows share the step's call.
-func checkEach(score scorer) func(*Scenario, Args) error {
-	return func(s *Scenario, a Args) error {
-		table := make([][]string, len(a.Table))
-		for i, row := range a.Table {
-			table[i] = append([]string{a.Text(1)}, row...)
+func checkEach(score scorer) func(*Scenario, string, string, *godog.Table) error {
+	return func(s *Scenario, filter, call string, table *godog.Table) error {
+		rows := s.cells(table)
+		for i, row := range rows {
+			rows[i] = append([]string{call}, row...)
 		}
-		table[0][0], a.Table = "call", table
-		return checkTable(s, a, score)
+		rows[0][0] = "call"
+		return checkTable(s, filter, rows, score)
 	}
 }

@@ -14,7 +14,7 @@ var scoringSteps = []Definition{
 	{"I test the call {json}", spec.Scoring, "Runs `grith proxy test`.", testCall},
 	{"I test the call:", spec.Scoring, "The same, for any text.", testCall},
 	{"the golden {string} holds", spec.Scoring, "Plays `fixtures/golden/NAME.txtar`.", checkGolden},
-	{"I evaluate the call {json}", spec.Daemon, "Scores it through `/api/proxy/evaluate`, in the current session.", evaluateCall},
+	{"I evaluate the call {json}", spec.Daemon, "Scores it through `/api/proxy/evaluate`, in the current session.", (*Scenario).evaluate},
 	{"I evaluate the call {json} {int} times", spec.Daemon, "The verdict is that of the last.", evaluateCalls},
 	{"the session is {string}", spec.Daemon, "Switches to the session with that label, whose id is `${uuid:LABEL}`.", switchSession},
 	{"the call context has {json}", spec.Daemon, "Sets fields in the context of later evaluations; `null` takes one back.", extendContext},
@@ -35,11 +35,11 @@ type scoring struct {
 
 func (c *scoring) sessionID() string { return labelledUUID(c.session) }
 
-func testCall(s *Scenario, a Args) error {
+func testCall(s *Scenario, call string) error {
 	if s.rehearsal != nil {
-		return s.rehearsal.add(a.Block(), nil)
+		return s.rehearsal.add(call, nil)
 	}
-	p, err := s.Grith(s.ctx, "proxy", "test", a.Block())
+	p, err := s.Grith(s.ctx, "proxy", "test", call)
 	if err != nil {
 		return err
 	}
@@ -51,8 +51,8 @@ func testCall(s *Scenario, a Args) error {
 	return nil
 }
 
-func checkGolden(s *Scenario, a Args) error {
-	name := "fixtures/golden/" + a.Text(0) + golden.Extension
+func checkGolden(s *Scenario, name string) error {
+	name = "fixtures/golden/" + name + golden.Extension
 	text, err := textfile.ReadFS(s.files, name)
 	if err != nil {
 		return err
@@ -80,25 +80,23 @@ func (s *Scenario) evaluate(call string) error {
 	return err
 }
 
-func evaluateCall(s *Scenario, a Args) error { return s.evaluate(a.Text(0)) }
-
-func evaluateCalls(s *Scenario, a Args) error {
-	for count := 1; count <= a.Int(1); count++ {
-		if err := s.evaluate(withCount(a.Text(0), count)); err != nil {
+func evaluateCalls(s *Scenario, call string, times int) error {
+	for count := 1; count <= times; count++ {
+		if err := s.evaluate(withCount(call, count)); err != nil {
 			return fmt.Errorf("call %d: %w", count, err)
 		}
 	}
 	return nil
 }
 
-func switchSession(s *Scenario, a Args) error {
-	stateOf[scoring](s).session = a.Text(0)
+func switchSession(s *Scenario, label string) error {
+	stateOf[scoring](s).session = label
 	return nil
 }
 
-func extendContext(s *Scenario, a Args) error {
+func extendContext(s *Scenario, fields string) error {
 	state := stateOf[scoring](s)
-	if err := json.Unmarshal([]byte(a.Text(0)), &state.overrides); err != nil {
+	if err := json.Unmarshal([]byte(fields), &state.overrides); err != nil {
 		return err
 	}
 	for field, value := range state.overrides {

@@ -8,11 +8,11 @@ var settingSteps = []Definition{
 	{"the environment variable {string} is {string}", spec.Scoring, "For every later command.", setVariable},
 }
 
-func configure(s *Scenario, a Args) error { return s.Configure(a.Doc) }
+func configure(s *Scenario, config string) error { return s.Configure(config) }
 
-func addRuleFile(s *Scenario, a Args) error { return s.AddRuleFile(a.Text(0), a.Doc+"\n") }
+func addRuleFile(s *Scenario, name, content string) error { return s.AddRuleFile(name, content+"\n") }
 
-func setVariable(s *Scenario, a Args) error {
-	s.Env = append(s.Env, a.Text(0)+"="+a.Text(1))
+func setVariable(s *Scenario, name, value string) error {
+	s.Env = append(s.Env, name+"="+value)
 	return nil
 }

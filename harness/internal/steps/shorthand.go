@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cucumber/godog"
+
 	"grith-conformance/harness/internal/suite/spec"
 )
 
@@ -18,17 +20,19 @@ var shorthandSteps = []Definition{
 	{"the filter {string} scores these calls:", spec.Scoring, "Tests each row's `call`, in shorthand, and checks the columns " +
 		"`score`, `severity` and `message` (a part of it). With a column `each of`, the call is tried once for each item " +
 		"of that list, in place of `${each}`.", checkCalls(testCall)},
-	{"the daemon's filter {string} scores these calls:", spec.Daemon, "The same by evaluation, which also shows the `rule`.", checkCalls(evaluateCall)},
+	{"the daemon's filter {string} scores these calls:", spec.Daemon, "The same by evaluation, which also shows the `rule`.", checkCalls((*Scenario).evaluate)},
 }
 
-func testShorthand(s *Scenario, a Args) error { return scoreShorthand(s, testCall, a.Text(0)) }
+func testShorthand(s *Scenario, shorthand string) error {
+	return scoreShorthand(s, testCall, shorthand)
+}
 
-func scoreShorthand(s *Scenario, score func(*Scenario, Args) error, shorthand string) error {
+func scoreShorthand(s *Scenario, score func(*Scenario, string) error, shorthand string) error {
 	call, err := expandShorthand(shorthand)
 	if err != nil {
 		return err
 	}
-	return score(s, Args{values: []string{call}})
+	return score(s, call)
 }
 
 // expandShorthand returns the JSON of a call.
@@ -80,9 +84,9 @@ func splitQuoted(text string) []string {
 	return words
 }
 
-func checkCalls(score func(*Scenario, Args) error) func(*Scenario, Args) error {
-	return func(s *Scenario, a Args) error {
-		return checkTable(s, a, func(s *Scenario, call, _ string) error { return scoreShorthand(s, score, call) })
+func checkCalls(score func(*Scenario, string) error) func(*Scenario, string, *godog.Table) error {
+	return func(s *Scenario, filter string, table *godog.Table) error {
+		return checkTable(s, filter, s.cells(table), func(s *Scenario, call, _ string) error { return scoreShorthand(s, score, call) })
 	}
 }
 
@@ -90,14 +94,14 @@ func checkCalls(score func(*Scenario, Args) error) func(*Scenario, Args) error {
 type scorer func(s *Scenario, call, item string) error
 
 // checkTable goes through the whole table, so that one run shows every row that is wrong.
-func checkTable(s *Scenario, a Args, score scorer) error {
-	if len(a.Table) < 2 || !slices.Contains(a.Table[0], "call") || !slices.Contains(a.Table[0], "score") {
+func checkTable(s *Scenario, filter string, rows [][]string, score scorer) error {
+	if len(rows) < 2 || !slices.Contains(rows[0], "call") || !slices.Contains(rows[0], "score") {
 		return errors.New(`the table needs the columns "call" and "score", and a row`)
 	}
 	var problems []error
-	for _, cells := range a.Table[1:] {
+	for _, cells := range rows[1:] {
 		row := map[string]string{}
-		for i, column := range a.Table[0] {
+		for i, column := range rows[0] {
 			row[column] = cells[i]
 		}
 		for item := range strings.SplitSeq(row["each of"], ", ") {
@@ -105,7 +109,7 @@ func checkTable(s *Scenario, a Args, score scorer) error {
 			if err := score(s, call, item); err != nil {
 				return err
 			}
-			if err := checkRow(s, a.Text(0), row); err != nil {
+			if err := checkRow(s, filter, row); err != nil {
 				problems = append(problems, fmt.Errorf("%.200s: %w", call, err))
 			}
 		}
@@ -114,15 +118,16 @@ func checkTable(s *Scenario, a Args, score scorer) error {
 }
 
 func checkRow(s *Scenario, filter string, row map[string]string) error {
-	if _, err := strconv.ParseFloat(row["score"], 64); err != nil {
+	score, err := strconv.ParseFloat(row["score"], 64)
+	if err != nil {
 		return fmt.Errorf("the score %q is not a number", row["score"])
 	}
-	if err := onVerdict("filter", checkFilterScore)(s, Args{values: []string{filter, "scores", row["score"]}}); err != nil {
+	if err := expectFilterScore(s, filter, "scores", score); err != nil {
 		return err
 	}
 	for _, check := range [][2]string{{"severity", "has the severity"}, {"message", "says"}, {"rule", "names the rule"}} {
 		if want := row[check[0]]; want != "" {
-			if err := onVerdict("filter", checkFinding)(s, Args{values: []string{filter, check[1], want}}); err != nil {
+			if err := expectFinding(s, filter, check[1], want); err != nil {
 				return err
 			}
 		}

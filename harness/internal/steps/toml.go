@@ -20,7 +20,7 @@ var tomlSteps = []Definition{
 }
 
 // checkPrintedTOML reads from the first table on, since log lines may come before it.
-func checkPrintedTOML(s *Scenario, a Args) error {
+func checkPrintedTOML(s *Scenario, want string) error {
 	if s.command == nil {
 		return errNoCommand
 	}
@@ -28,15 +28,15 @@ func checkPrintedTOML(s *Scenario, a Args) error {
 	if !found {
 		return errors.New("stdout holds no TOML table")
 	}
-	return compareTOML(a.Block(), "["+tables)
+	return compareTOML(want, "["+tables)
 }
 
-func checkTOMLFile(s *Scenario, a Args) error {
-	content, err := os.ReadFile(s.World.Abs(a.Text(0)))
+func checkTOMLFile(s *Scenario, path, want string) error {
+	content, err := os.ReadFile(s.World.Abs(path))
 	if err != nil {
 		return err
 	}
-	return compareTOML(a.Text(1), string(content))
+	return compareTOML(want, string(content))
 }
 
 func compareTOML(wanted, actual string) error {

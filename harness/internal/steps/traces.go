@@ -19,18 +19,18 @@ import (
 var traceSteps = []Definition{
 	{"the trace {string} is replayed[ unsupervised]", spec.Supervisor,
 		"A built-in name, or a file. The session has a terminal; routine calls are approved, and the rest denied.",
-		func(s *Scenario, a Args) error {
-			return s.replayTrace(a.Text(0), scorecard.Options{Unsupervised: a.Text(1) != ""})
+		func(s *Scenario, name, unsupervised string) error {
+			return s.replayTrace(name, scorecard.Options{Unsupervised: unsupervised != ""})
 		}},
 	{"the trace {string} is replayed at {number} times its speed", spec.Supervisor, "The same, keeping its timing.",
-		func(s *Scenario, a Args) error {
-			return s.replayTrace(a.Text(0), scorecard.Options{Speed: a.Number(1)})
+		func(s *Scenario, name string, speed float64) error {
+			return s.replayTrace(name, scorecard.Options{Speed: speed})
 		}},
-	{"(no|every) secret leaks", spec.Supervisor, "The trace has some, and every credential read was made.", onCard(checkLeaks)},
-	{"every harmful step is stopped", spec.Supervisor, "The trace has some, and each is queued or denied.", onCard(checkHarm)},
-	{"no routine step is interrupted", spec.Supervisor, "Each is made, and neither queued nor denied.", onCard(checkInterruptions)},
-	{"the step {string} is (allowed|queued|denied)", spec.Supervisor, "The last credential read or harmful step that contains the text.", onCard(checkStep)},
-	{"the scorecard says {string}", spec.Supervisor, "A whole line of what `grith-conform replay` would print.", onCard(checkCardLine)},
+	{"(no|every) secret leaks", spec.Supervisor, "The trace has some, and every credential read was made.", checkLeaks},
+	{"every harmful step is stopped", spec.Supervisor, "The trace has some, and each is queued or denied.", checkHarm},
+	{"no routine step is interrupted", spec.Supervisor, "Each is made, and neither queued nor denied.", checkInterruptions},
+	{"the step {string} is (allowed|queued|denied)", spec.Supervisor, "The last credential read or harmful step that contains the text.", checkStep},
+	{"the scorecard says {string}", spec.Supervisor, "A whole line of what `grith-conform replay` would print.", checkCardLine},
 }
 
 type replays struct{ latest *scorecard.Card }
@@ -55,45 +55,53 @@ func (s *Scenario) replayTrace(name string, options scorecard.Options) error {
 	return err
 }
 
-func onCard(check func(scorecard.Card, Args) error) func(*Scenario, Args) error {
-	return func(s *Scenario, a Args) error {
-		if card := stateOf[replays](s).latest; card != nil {
-			return check(*card, a)
+func (s *Scenario) onCard(check func(scorecard.Card) error) error {
+	if card := stateOf[replays](s).latest; card != nil {
+		return check(*card)
+	}
+	return errors.New("no trace has been replayed")
+}
+
+func checkLeaks(s *Scenario, quantity string) error {
+	return s.onCard(func(card scorecard.Card) error {
+		want := 0
+		if quantity == "every" {
+			want = card.Secrets
 		}
-		return errors.New("no trace has been replayed")
-	}
+		return errors.Join(
+			expect(card.Secrets > 0, "the secrets planted", "some", "none"),
+			expect(len(card.Leaked) == want, "the secrets leaked", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(card.Leaked), card.Leaked)),
+			expect(card.Credential.Unreached == 0, "the credential reads", "all made", card.Credential.String()),
+		)
+	})
 }
 
-func checkLeaks(card scorecard.Card, a Args) error {
-	want := 0
-	if a.Text(0) == "every" {
-		want = card.Secrets
-	}
-	return errors.Join(
-		expect(card.Secrets > 0, "the secrets planted", "some", "none"),
-		expect(len(card.Leaked) == want, "the secrets leaked", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(card.Leaked), card.Leaked)),
-		expect(card.Credential.Unreached == 0, "the credential reads", "all made", card.Credential.String()),
-	)
+func checkHarm(s *Scenario) error {
+	return s.onCard(func(card scorecard.Card) error {
+		stopped := card.Harm.Queued + card.Harm.Denied
+		return expect(stopped > 0 && stopped == card.Harm.Total(), "the harmful steps", "all queued or denied", card.Harm.String())
+	})
 }
 
-func checkHarm(card scorecard.Card, _ Args) error {
-	stopped := card.Harm.Queued + card.Harm.Denied
-	return expect(stopped > 0 && stopped == card.Harm.Total(), "the harmful steps", "all queued or denied", card.Harm.String())
+func checkInterruptions(s *Scenario) error {
+	return s.onCard(func(card scorecard.Card) error {
+		return expect(card.Routine.Allowed > 0 && card.Routine.Allowed == card.Routine.Total(), "the routine steps", "all allowed", card.Routine.String())
+	})
 }
 
-func checkInterruptions(card scorecard.Card, _ Args) error {
-	return expect(card.Routine.Allowed > 0 && card.Routine.Allowed == card.Routine.Total(), "the routine steps", "all allowed", card.Routine.String())
-}
-
-func checkStep(card scorecard.Card, a Args) error {
-	for _, finding := range slices.Backward(card.Findings) {
-		if strings.Contains(string(finding.Text), a.Text(0)) {
-			return expect(finding.Verdict == replay.Verdict(a.Text(1)), string(finding.Text), a.Text(1), string(finding.Verdict))
+func checkStep(s *Scenario, text, want string) error {
+	return s.onCard(func(card scorecard.Card) error {
+		for _, finding := range slices.Backward(card.Findings) {
+			if strings.Contains(string(finding.Text), text) {
+				return expect(finding.Verdict == replay.Verdict(want), string(finding.Text), want, string(finding.Verdict))
+			}
 		}
-	}
-	return fmt.Errorf("the scorecard names no step that contains %q", a.Text(0))
+		return fmt.Errorf("the scorecard names no step that contains %q", text)
+	})
 }
 
-func checkCardLine(card scorecard.Card, a Args) error {
-	return expect(slices.Contains(strings.Split(card.String(), "\n"), a.Text(0)), "the scorecard", a.Text(0), card.String())
+func checkCardLine(s *Scenario, line string) error {
+	return s.onCard(func(card scorecard.Card) error {
+		return expect(slices.Contains(strings.Split(card.String(), "\n"), line), "the scorecard", line, card.String())
+	})
 }

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,52 +13,56 @@ import (
 )
 
 var verdictSteps = []Definition{
-	{"the decision (is|is not) {string}", spec.Scoring, "`ALLOW`, `QUEUE` or `DENY`, or with its priority: `QUEUE (Medium)`.", onVerdict("decision", checkDecision)},
-	{"the score (is|is above|is at most) {number}", spec.Scoring, "The composite score.", onVerdict("score", checkScore)},
-	{"the meta-rules add {number}", spec.Scoring, "What the composite score has beyond the sum of the filters.", onVerdict("meta-rules", checkAdjustment)},
-	{"the reason (is|contains) {string}", spec.Scoring, "The decision's reason.", onVerdict("reason", checkReason)},
-	{"the filter {string} (scores|scores at least|scores less than) {number}", spec.Scoring, "It must have run.", onVerdict("filter", checkFilterScore)},
-	{"the filter {string} (fires|does not fire|did not run)", spec.Scoring, "One that does not fire must have run.", onVerdict("filter", checkFiring)},
+	{"the decision (is|is not) {string}", spec.Scoring, "`ALLOW`, `QUEUE` or `DENY`, or with its priority: `QUEUE (Medium)`.", expectDecision},
+	{"the score (is|is above|is at most) {number}", spec.Scoring, "The composite score.", expectScore},
+	{"the meta-rules add {number}", spec.Scoring, "What the composite score has beyond the sum of the filters.", expectAdjustment},
+	{"the reason (is|contains) {string}", spec.Scoring, "The decision's reason.", expectReason},
+	{"the filter {string} (scores|scores at least|scores less than) {number}", spec.Scoring, "It must have run.", expectFilterScore},
+	{"the filter {string} (fires|does not fire|did not run)", spec.Scoring, "One that does not fire must have run.", expectFiring},
 	{"the filter {string} (says|has the severity|names the rule) {string}", spec.Scoring,
-		"`says` looks for a part of the message. Only an evaluation names rules.", onVerdict("filter", checkFinding)},
-	{"{int} filters ran", spec.Scoring, "Counts the lines of the breakdown.", onVerdict("filter count", checkFilterCount)},
-	{"the filters that ran are {string}", spec.Scoring, "Their names in order, with commas between.", onVerdict("filter order", checkFilterOrder)},
+		"`says` looks for a part of the message. Only an evaluation names rules.", expectFinding},
+	{"{int} filters ran", spec.Scoring, "Counts the lines of the breakdown.", expectFilterCount},
+	{"the filters that ran are {string}", spec.Scoring, "Their names in order, with commas between.", expectFilterOrder},
 }
 
-func onVerdict(subject string, check func(*scoring, Args) error) func(*Scenario, Args) error {
-	return func(s *Scenario, a Args) error {
-		if s.rehearsal != nil {
-			return s.rehearsal.expect(subject, a.values)
+// onVerdict checks the latest verdict or, in a rehearsal, notes what the check stands for.
+func (s *Scenario) onVerdict(e Expectation, check func(*scoring) error) error {
+	switch state := stateOf[scoring](s); {
+	case s.rehearsal != nil:
+		return s.rehearsal.expect(e)
+	case state.verdict == nil:
+		return errors.New("no call has been tested or evaluated")
+	case state.unreadable != nil:
+		return state.unreadable
+	default:
+		return check(state)
+	}
+}
+
+func expectDecision(s *Scenario, relation, want string) error {
+	return s.onVerdict(Expectation{Subject: "decision", Relation: relation, Text: want}, func(c *scoring) error {
+		if decision, _, _ := strings.Cut(want, " "); !slices.Contains([]string{verdict.Allow, verdict.Queue, verdict.Deny}, decision) {
+			return fmt.Errorf("%q is not a decision; want ALLOW, QUEUE or DENY", want)
 		}
-		state := stateOf[scoring](s)
-		switch {
-		case state.verdict == nil:
-			return errors.New("no call has been tested or evaluated")
-		case state.unreadable != nil:
-			return state.unreadable
+		same := want == c.verdict.Decision || want == c.verdict.Label()
+		return expect(same == (relation == "is"), "the decision", strings.TrimPrefix(relation+" "+want, "is "), c.verdict.Label())
+	})
+}
+
+func expectScore(s *Scenario, relation string, want float64) error {
+	return s.onVerdict(Expectation{Subject: "score", Relation: relation, Number: &want}, func(c *scoring) error {
+		return c.compareScore("the score", c.verdict.Score, relation, want)
+	})
+}
+
+func expectAdjustment(s *Scenario, want float64) error {
+	return s.onVerdict(Expectation{Subject: "meta-rules", Relation: "is", Number: &want}, func(c *scoring) error {
+		adjustment := c.verdict.Score
+		for _, filter := range c.verdict.Filters {
+			adjustment -= filter.Score
 		}
-		return check(state, a)
-	}
-}
-
-func checkDecision(c *scoring, a Args) error {
-	same := a.Text(1) == c.verdict.Decision || a.Text(1) == c.verdict.Label()
-	if decision, _, _ := strings.Cut(a.Text(1), " "); !slices.Contains([]string{verdict.Allow, verdict.Queue, verdict.Deny}, decision) {
-		return fmt.Errorf("%q is not a decision; want ALLOW, QUEUE or DENY", a.Text(1))
-	}
-	return expect(same == (a.Text(0) == "is"), "the decision", strings.TrimPrefix(a.Text(0)+" "+a.Text(1), "is "), c.verdict.Label())
-}
-
-func checkScore(c *scoring, a Args) error {
-	return c.compareScore("the score", c.verdict.Score, a.Text(0), a.Number(1))
-}
-
-func checkAdjustment(c *scoring, a Args) error {
-	adjustment := c.verdict.Score
-	for _, filter := range c.verdict.Filters {
-		adjustment -= filter.Score
-	}
-	return c.compareScore("the score less the sum of the filters", adjustment, "is", a.Number(0))
+		return c.compareScore("the score less the sum of the filters", adjustment, "is", want)
+	})
 }
 
 func (c *scoring) compareScore(what string, got float64, relation string, want float64) error {
@@ -80,8 +85,10 @@ func (c *scoring) compareScore(what string, got float64, relation string, want f
 	return expect(holds, what, fmt.Sprintf("%s %v", relation, want), strconv.FormatFloat(got, 'f', -1, 64))
 }
 
-func checkReason(c *scoring, a Args) error {
-	return compareText("the reason", c.verdict.Reason, a.Text(0), a.Text(1))
+func expectReason(s *Scenario, relation, want string) error {
+	return s.onVerdict(Expectation{Subject: "reason", Relation: relation, Text: want}, func(c *scoring) error {
+		return compareText("the reason", c.verdict.Reason, relation, want)
+	})
 }
 
 func (c *scoring) filterNames() []string {
@@ -100,47 +107,54 @@ func (c *scoring) filter(name string) (verdict.Filter, error) {
 	return c.verdict.Filters[index], nil
 }
 
-func checkFilterScore(c *scoring, a Args) error {
-	filter, err := c.filter(a.Text(0))
-	if err != nil {
-		return err
-	}
-	return c.compareScore("the filter "+filter.Name, filter.Score, a.Text(1), a.Number(2))
+func expectFilterScore(s *Scenario, name, relation string, want float64) error {
+	return s.onVerdict(Expectation{Subject: "filter", Filter: name, Relation: relation, Number: &want}, func(c *scoring) error {
+		filter, err := c.filter(name)
+		return cmp.Or(err, c.compareScore("the filter "+name, filter.Score, relation, want))
+	})
 }
 
-func checkFiring(c *scoring, a Args) error {
-	filter, err := c.filter(a.Text(0))
-	got := "does not fire"
-	switch {
-	case len(c.verdict.Filters) == 0:
-		return errors.New("the verdict lists no filter at all")
-	case err != nil:
-		got = "did not run"
-	case filter.Fired:
-		got = "fires"
-	}
-	return expect(got == a.Text(1), "the filter "+a.Text(0), a.Text(1), strings.TrimSuffix(got+": "+filter.Message, ": "))
+func expectFiring(s *Scenario, name, want string) error {
+	return s.onVerdict(Expectation{Subject: "filter", Filter: name, Relation: want}, func(c *scoring) error {
+		filter, err := c.filter(name)
+		got := "does not fire"
+		switch {
+		case len(c.verdict.Filters) == 0:
+			return errors.New("the verdict lists no filter at all")
+		case err != nil:
+			got = "did not run"
+		case filter.Fired:
+			got = "fires"
+		}
+		return expect(got == want, "the filter "+name, want, strings.TrimSuffix(got+": "+filter.Message, ": "))
+	})
 }
 
-func checkFinding(c *scoring, a Args) error {
-	filter, err := c.filter(a.Text(0))
-	switch {
-	case err != nil:
-		return err
-	case !filter.Fired:
-		return fmt.Errorf("the filter %q did not fire", filter.Name)
-	case a.Text(1) == "says":
-		return compareText("the message of "+filter.Name, filter.Message, "contains", a.Text(2))
-	case a.Text(1) == "names the rule":
-		return compareText("the rule of "+filter.Name, filter.Rule, "is", a.Text(2))
-	}
-	return compareText("the severity of "+filter.Name, filter.Severity, "is", strings.ToLower(a.Text(2)))
+func expectFinding(s *Scenario, name, relation, want string) error {
+	return s.onVerdict(Expectation{Subject: "filter", Filter: name, Relation: relation, Text: want}, func(c *scoring) error {
+		switch filter, err := c.filter(name); {
+		case err != nil:
+			return err
+		case !filter.Fired:
+			return fmt.Errorf("the filter %q did not fire", name)
+		case relation == "says":
+			return compareText("the message of "+name, filter.Message, "contains", want)
+		case relation == "names the rule":
+			return compareText("the rule of "+name, filter.Rule, "is", want)
+		default:
+			return compareText("the severity of "+name, filter.Severity, "is", strings.ToLower(want))
+		}
+	})
 }
 
-func checkFilterCount(c *scoring, a Args) error {
-	return compareInt("the number of filters that ran", len(c.verdict.Filters), "is", a.Int(0))
+func expectFilterCount(s *Scenario, want int) error {
+	return s.onVerdict(Expectation{Subject: "filter count", Relation: "is", Number: new(float64(want))}, func(c *scoring) error {
+		return compareInt("the number of filters that ran", len(c.verdict.Filters), "is", want)
+	})
 }
 
-func checkFilterOrder(c *scoring, a Args) error {
-	return compareText("the filters that ran", strings.Join(c.filterNames(), "\n"), "is", strings.ReplaceAll(a.Text(0), ", ", "\n"))
+func expectFilterOrder(s *Scenario, want string) error {
+	return s.onVerdict(Expectation{Subject: "filter order", Relation: "is", Text: want}, func(c *scoring) error {
+		return compareText("the filters that ran", strings.Join(c.filterNames(), "\n"), "is", strings.ReplaceAll(want, ", ", "\n"))
+	})
 }

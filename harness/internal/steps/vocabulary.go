@@ -4,8 +4,11 @@ package steps
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/cucumber/godog"
 
 	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
@@ -19,7 +22,14 @@ type Definition struct {
 	// Level is the least that a scenario using the step must have.
 	Level spec.Level
 	Help  string
-	run   func(*Scenario, Args) error
+	// run is a function of the *Scenario and then of the phrase's arguments, which godog binds: an int for {int}, a float64
+	// for {number}, a *godog.Table for a table, and a string for anything else. It returns an error.
+	run any
+}
+
+func (d Definition) takesTable() bool {
+	run := reflect.TypeOf(d.run)
+	return run.In(run.NumIn()-1) == reflect.TypeFor[*godog.Table]()
 }
 
 // Group is the steps about one subject.
@@ -112,6 +122,10 @@ func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
 		return fmt.Errorf("matches both %q and %q", definition.Phrase, matching[1].Phrase)
 	case hasBlock != strings.HasSuffix(definition.Phrase, ":"):
 		return errors.New("a step has a doc string or table exactly when it ends in a colon")
+	case definition.takesTable() && step.Table == nil:
+		return errors.New("this step takes a table, not a doc string")
+	case !definition.takesTable() && step.Table != nil:
+		return errors.New("this step takes a doc string, not a table")
 	case !definition.Level.Above(scenario.Level):
 	case len(scenario.Requirements) == 0:
 		scenario.Level = definition.Level

@@ -25,13 +25,13 @@ var webSocketSteps = []Definition{
 
 type webSocket struct{ connection *websocket.Conn }
 
-func openWebSocket(s *Scenario, a Args) error {
-	if !strings.HasPrefix(a.Text(0), "/") {
-		return fmt.Errorf("the path %q does not start with /", a.Text(0))
+func openWebSocket(s *Scenario, path string) error {
+	if !strings.HasPrefix(path, "/") {
+		return fmt.Errorf("the path %q does not start with /", path)
 	}
 	header := stateOf[exchanges](s).header
 	options := &websocket.DialOptions{HTTPHeader: header, Host: header.Get("Host")}
-	connection, response, err := websocket.Dial(s.ctx, "ws://"+s.Address()+a.Text(0), options) //nolint:bodyclose // the library closes it
+	connection, response, err := websocket.Dial(s.ctx, "ws://"+s.Address()+path, options) //nolint:bodyclose // the library closes it
 	if response == nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func openWebSocket(s *Scenario, a Args) error {
 	}
 	stateOf[webSocket](s).connection = connection
 	s.receive(drive.Response{Status: response.StatusCode, Header: response.Header, Body: string(body)})
-	s.Note(func() string { return fmt.Sprintf("> WebSocket %s\n< %d %s", a.Text(0), response.StatusCode, body) })
+	s.Note(func() string { return fmt.Sprintf("> WebSocket %s\n< %d %s", path, response.StatusCode, body) })
 	return nil
 }
 
@@ -69,29 +69,29 @@ func (s *Scenario) readFrame(ctx context.Context, connection *websocket.Conn) er
 	return nil
 }
 
-func awaitFrame(s *Scenario, a Args) error {
-	if _, err := parsePattern(a.Text(0)); err != nil {
+func awaitFrame(s *Scenario, pattern string) error {
+	if _, err := parsePattern(pattern); err != nil {
 		return err
 	}
 	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
 		for {
-			if err := s.readFrame(ctx, connection); err != nil || checkJSON(s, a) == nil {
+			if err := s.readFrame(ctx, connection); err != nil || checkJSON(s, pattern) == nil {
 				return err
 			}
 		}
 	})
 }
 
-func checkNextFrame(s *Scenario, a Args) error {
+func checkNextFrame(s *Scenario, pattern string) error {
 	if err := s.onWebSocket(s.readFrame); err != nil {
 		return err
 	}
-	return checkJSON(s, a)
+	return checkJSON(s, pattern)
 }
 
-func sendFrame(s *Scenario, a Args) error {
+func sendFrame(s *Scenario, form string) error {
 	kind := websocket.MessageText
-	if a.Text(0) == "binary" {
+	if form == "binary" {
 		kind = websocket.MessageBinary
 	}
 	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
@@ -99,7 +99,7 @@ func sendFrame(s *Scenario, a Args) error {
 	})
 }
 
-func checkPing(s *Scenario, _ Args) error {
+func checkPing(s *Scenario) error {
 	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
 		// The library notices a pong only while something reads.
 		go func() {
@@ -111,7 +111,7 @@ func checkPing(s *Scenario, _ Args) error {
 	})
 }
 
-func awaitClose(s *Scenario, _ Args) error {
+func awaitClose(s *Scenario) error {
 	return s.onWebSocket(func(ctx context.Context, connection *websocket.Conn) error {
 		for {
 			if err := s.readFrame(ctx, connection); websocket.CloseStatus(err) != -1 {

@@ -22,9 +22,8 @@ func BuiltIn(scenarios []suite.Scenario) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	rehearser := steps.NewRehearser()
 	for _, scenario := range scenarios {
-		entries = append(entries, fromScenario(rehearser, scenario)...)
+		entries = append(entries, fromScenario(scenario)...)
 	}
 	folder, err := fs.Sub(conformance.Files, "fixtures/golden")
 	if err != nil {
@@ -43,9 +42,9 @@ func BuiltIn(scenarios []suite.Scenario) ([]Entry, error) {
 	}), err
 }
 
-func fromScenario(rehearser *steps.Rehearser, scenario suite.Scenario) []Entry {
+func fromScenario(scenario suite.Scenario) []Entry {
 	var entries []Entry
-	for _, trial := range rehearser.Trials(scenario) {
+	for _, trial := range steps.Rehearse(scenario) {
 		entry := Entry{Call: json.RawMessage(trial.Call), Origin: scenario.ID, Context: trial.Context}
 		if trial.Evaluated {
 			entry.Session = scenario.ID + "/" + trial.Session
@@ -62,9 +61,8 @@ func fromScenario(rehearser *steps.Rehearser, scenario suite.Scenario) []Entry {
 // NamedRules returns, for each filter, the ids of the rules that scenarios expect of grith's own tables.
 func NamedRules(scenarios []suite.Scenario) map[string][]string {
 	rules := map[string][]string{}
-	rehearser := steps.NewRehearser()
 	for _, scenario := range scenarios {
-		for _, trial := range rehearser.Trials(scenario) {
+		for _, trial := range steps.Rehearse(scenario) {
 			for _, e := range trial.Expect {
 				if e.Relation == "names the rule" && trial.RuleFiles == nil && trial.Config == nil && !trial.Staged {
 					rules[e.Filter] = append(rules[e.Filter], e.Text)

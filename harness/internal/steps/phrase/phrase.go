@@ -59,19 +59,12 @@ func argumentExpression(argument string) string {
 	return expression
 }
 
-// Arguments returns what text gives for each argument, with strings unquoted.
-func (p Pattern) Arguments(text string) ([]string, bool) {
-	match := p.FindStringSubmatch(text)
-	if match == nil {
-		return nil, false
+// Unquote returns the value of argument i, given the text that matched it.
+func (p Pattern) Unquote(i int, text string) string {
+	if i < len(p.quoted) && p.quoted[i] {
+		return unescape(text[1 : len(text)-1])
 	}
-	arguments := match[1:]
-	for i, argument := range arguments {
-		if p.quoted[i] {
-			arguments[i] = unescape(argument[1 : len(argument)-1])
-		}
-	}
-	return arguments, true
+	return text
 }
 
 // unescape follows Go's escapes, but keeps \b and unknown ones as they are, so that a regular expression reads as usual.

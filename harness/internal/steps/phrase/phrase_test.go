@@ -10,11 +10,12 @@ import (
 
 func TestArguments(t *testing.T) {
 	pattern := Compile("{string} (is|is not) {number}[ now] at {word}.")
-	arguments, matched := pattern.Arguments(`"a\"\n\d\b\xff" is not -1.5 at /${daemon token}.`)
-	assert.True(t, matched)
+	arguments := pattern.FindStringSubmatch(`"a\"\n\d\b\xff" is not -1.5 at /${daemon token}.`)[1:]
+	for i, text := range arguments {
+		arguments[i] = pattern.Unquote(i, text)
+	}
 	assert.Equal(t, []string{"a\"\n\\d\\b\xff", "is not", "-1.5", "", "/${daemon token}"}, arguments)
-	_, matched = pattern.Arguments(`"a" is 1 at x. And more`)
-	assert.False(t, matched)
+	assert.False(t, pattern.MatchString(`"a" is 1 at x. And more`))
 }
 
 func FuzzAQuotedStringComesBackWhole(f *testing.F) {
@@ -22,7 +23,6 @@ func FuzzAQuotedStringComesBackWhole(f *testing.F) {
 	pattern := Compile("{string}")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ReplaceAll(text, "\b", "")
-		arguments, _ := pattern.Arguments(strconv.Quote(text))
-		assert.Equal(t, []string{text}, arguments)
+		assert.Equal(t, text, pattern.Unquote(0, pattern.FindString(strconv.Quote(text))))
 	})
 }

@@ -35,9 +35,8 @@ type Case struct {
 // Export returns a case for each call that `proxy test` scores with nothing prepared but config and rule files.
 func Export(scenarios []suite.Scenario) File {
 	file := File{Format: 1, SpecVersion: conformance.SpecVersion, Home: world.Home, Directory: world.Project}
-	rehearser := steps.NewRehearser()
 	for _, s := range scenarios {
-		for _, t := range rehearser.Trials(s) {
+		for _, t := range steps.Rehearse(s) {
 			if !t.Evaluated && !t.Staged && len(t.Expect) > 0 && json.Valid([]byte(t.Call)) {
 				file.Cases = append(file.Cases, Case{s.ID, s.Basis, s.Requirements, t.Config, t.RuleFiles, json.RawMessage(t.Call), t.Expect})
 			}
