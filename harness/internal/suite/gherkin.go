@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -101,8 +102,19 @@ func (index *syntaxIndex) add(background *messages.Background, scenario *message
 		index.examples = append(index.examples, scenario.Examples...)
 	}
 	for _, step := range steps {
-		index.keywords[step.Id] = strings.TrimSpace(step.Keyword)
+		index.keywords[step.Id] = englishKeyword(step)
 	}
+}
+
+// englishKeyword lets a scenario be written out again as English Gherkin, whatever the language of its feature.
+func englishKeyword(step *messages.Step) string {
+	if step.Keyword == "But " {
+		return "But"
+	}
+	return cmp.Or(map[messages.StepKeywordType]string{
+		messages.StepKeywordType_CONTEXT: "Given", messages.StepKeywordType_ACTION: "When",
+		messages.StepKeywordType_OUTCOME: "Then", messages.StepKeywordType_CONJUNCTION: "And",
+	}[step.KeywordType], "*")
 }
 
 func newStep(keyword string, source *messages.PickleStep) Step {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	conformance "grith-conformance"
 	"grith-conformance/harness/internal/suite/spec"
 )
 
@@ -65,5 +66,19 @@ func TestFaultyScenariosAreRefused(t *testing.T) {
 	} {
 		_, err := load(feature)
 		assert.ErrorContains(t, err, cause)
+	}
+}
+
+// godog reads each scenario as Gherkin writes it, so nothing may be lost on the way.
+func TestAScenarioThatIsWrittenOutReadsBackTheSame(t *testing.T) {
+	builtIn, _ := Load(conformance.Files)
+	require.NotEmpty(t, builtIn.Scenarios)
+	french, err := parseFeature("f", "f", "# language: fr\nFonctionnalité: f\nScénario: s\nSoit a:\n```\n  \"\"\"\n\n```\nAlors b:\n| \\| | \\n |\n", nil)
+	require.NoError(t, err)
+	assert.Equal(t, "Then", french[0].Steps[1].Keyword)
+	for _, scenario := range append(builtIn.Scenarios, french[0].Scenario) {
+		again, err := parseFeature("f", "f", "Feature: f\n"+scenario.Gherkin(), nil)
+		require.NoError(t, err)
+		assert.Equal(t, scenario.Steps, again[0].Steps, scenario.ID)
 	}
 }
