@@ -13,15 +13,17 @@ const reference = "reference/internal/"
 
 // forbidden maps a folder to those that nothing in it may import, even indirectly.
 var forbidden = map[string][]string{
-	"harness":               {"reference"},
-	"agents-sim":            {"reference", "harness"},
-	"reference":             {"harness", "agents-sim"},
-	reference + "plumbing":  inReference("call", "paths", "config", "profile", "wire", "scoring", "daemon", "intercept", "supervisor", "client"),
-	reference + "call":      inReference("scoring", "daemon", "intercept", "supervisor", "client"),
-	reference + "scoring":   inReference("daemon", "intercept", "supervisor", "client"),
-	reference + "intercept": inReference("scoring", "daemon", "supervisor", "client", "config"),
-	reference + "client":    inReference("supervisor", "intercept"),
-	reference + "daemon":    inReference("supervisor", "intercept"),
+	"harness":                {"reference"},
+	"agents-sim":             {"reference", "harness"},
+	"reference":              {"harness", "agents-sim"},
+	reference + "plumbing":   inReference("call", "paths", "config", "profile", "wire", "scoring", "daemon", "intercept", "supervisor", "client"),
+	reference + "call":       inReference("wire", "scoring", "daemon", "intercept", "supervisor", "client"),
+	reference + "wire":       inReference("daemon", "intercept", "supervisor", "client"),
+	reference + "supervisor": inReference("daemon"),
+	reference + "scoring":    inReference("wire", "daemon", "intercept", "supervisor", "client"),
+	reference + "intercept":  inReference("scoring", "daemon", "supervisor", "client", "config"),
+	reference + "client":     inReference("daemon", "supervisor", "intercept"),
+	reference + "daemon":     inReference("client", "supervisor", "intercept"),
 }
 
 func inReference(folders ...string) []string {
@@ -44,6 +46,9 @@ func TestImportsPointOneWay(t *testing.T) {
 			}
 			checked[folder] = true
 			for _, dependency := range packages[1:] {
+				if strings.Contains(dependency, "sqlite") && within(packages[0], "reference") {
+					assert.True(t, folder == "reference" || folder == reference+"daemon", "%s links SQLite", packages[0])
+				}
 				for _, other := range others {
 					assert.False(t, within(dependency, other), "%s imports %s", packages[0], dependency)
 				}

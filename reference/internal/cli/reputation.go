@@ -15,6 +15,7 @@ import (
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/learned"
+	"grith-conformance/reference/internal/wire/reputation"
 )
 
 func newReputationCommand(a *app.App) *cobra.Command {
@@ -46,7 +47,7 @@ func reputationSource(cmd *cobra.Command, cfg *config.Config) (*client.Client, *
 }
 
 func showReputation(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-	var entries map[string]learned.Entry
+	var entries map[string]reputation.Entry
 	daemon, table, err := reputationSource(cmd, cfg)
 	if daemon != nil {
 		entries, err = daemon.ReputationTable(cmd.Context())
@@ -61,7 +62,7 @@ func showReputation(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 	}
 	profile, now := optionalFlag(cmd, "profile"), time.Now()
 	for key, entry := range entries {
-		if profile == nil || learned.InProfile(key, *profile) {
+		if profile == nil || reputation.InProfile(key, *profile) {
 			entries[key] = entry.At(now, cfg.Reputation.DecayLambda)
 		} else {
 			delete(entries, key)
@@ -70,7 +71,7 @@ func showReputation(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 	return printLines(cmd.OutOrStdout(), reputationLines(entries)...)
 }
 
-func reputationLines(entries map[string]learned.Entry) []string {
+func reputationLines(entries map[string]reputation.Entry) []string {
 	const longestKey = 58
 	lines := []string{fmt.Sprintf("%-60s %6s %6s %8s", "KEY", "TRUST", "OBS", "STATUS"), strings.Repeat("-", 84)}
 	for _, key := range slices.SortedFunc(maps.Keys(entries), func(a, b string) int {
@@ -86,7 +87,7 @@ func reputationLines(entries map[string]learned.Entry) []string {
 }
 
 // reputationStatus uses the docs' fixed numbers, whatever [reputation] says.
-func reputationStatus(entry learned.Entry) string {
+func reputationStatus(entry reputation.Entry) string {
 	switch {
 	case entry.Trust() >= 0.92 && entry.Observations() >= 8:
 		return "auto-allow"

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 )
 
@@ -47,11 +48,11 @@ func newClient(cfg *config.Config, e *endpoint) *Client {
 // StatusError is an answer other than success.
 type StatusError struct {
 	Status int
-	Body   string
+	Body   []byte
 }
 
 func (e *StatusError) Error() string {
-	return fmt.Sprintf("the daemon answered %d: %s", e.Status, strings.TrimSpace(e.Body))
+	return fmt.Sprintf("the daemon answered %d: %s", e.Status, bytes.TrimSpace(e.Body))
 }
 
 // HasStatus reports whether err is an answer with this status.
@@ -60,10 +61,10 @@ func HasStatus(err error, status int) bool {
 	return ok && refused.Status == status
 }
 
-// Do sends in, unless it is nil, as JSON with the daemon token, and decodes the answer into out,
-// unless that is nil. It follows a change of token and waits out a rate limit. An answer other
+// Do calls a route with the daemon token. It sends in as JSON and decodes the answer into out,
+// unless they are nil. It follows a change of token and waits out a rate limit. An answer other
 // than success is a *StatusError.
-func (c *Client) Do(ctx context.Context, method, path string, in, out any) error {
+func (c *Client) Do(ctx context.Context, route string, in, out any) error {
 	var body []byte
 	if in != nil {
 		var err error
@@ -75,7 +76,7 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 	defer cancel()
 	for {
 		token := *c.token.Load()
-		err := c.send(ctx, method, path, token, body, out)
+		err := c.send(ctx, route, token, body, out)
 		refused, ok := errors.AsType[*StatusError](err)
 		switch {
 		case !ok:
@@ -87,7 +88,7 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 			}
 			c.epoch.Add(1) // first, so that whoever gets through with the new token sees it
 			c.token.Store(&fresh)
-		case refused.Status == http.StatusTooManyRequests && strings.Contains(refused.Body, `"RATE_LIMITED"`):
+		case wire.CodeOf(refused.Body) == wire.RateLimited:
 			time.Sleep(throttlePause)
 		default:
 			return err
@@ -95,7 +96,8 @@ func (c *Client) Do(ctx context.Context, method, path string, in, out any) error
 	}
 }
 
-func (c *Client) send(ctx context.Context, method, path, token string, body []byte, out any) error {
+func (c *Client) send(ctx context.Context, route, token string, body []byte, out any) error {
+	method, path, _ := strings.Cut(route, " ")
 	request, err := http.NewRequestWithContext(ctx, method, c.endpoint.url+path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -109,7 +111,7 @@ func (c *Client) send(ctx context.Context, method, path, token string, body []by
 	defer response.Body.Close()
 	if response.StatusCode < http.StatusOK || response.StatusCode >= http.StatusMultipleChoices {
 		text, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
-		return &StatusError{Status: response.StatusCode, Body: string(text)}
+		return &StatusError{Status: response.StatusCode, Body: text}
 	}
 	var answer bytes.Buffer
 	answer.Grow(int(min(max(response.ContentLength, 0), maxErrorBytes)) + bytes.MinRead)

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"os"
 	"time"
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -102,7 +102,7 @@ func (f Finding) replace(ctx context.Context) error {
 
 func (f Finding) authenticate(ctx context.Context) (*Client, error) {
 	c := newClient(f.cfg, f.endpoint)
-	err := c.Do(ctx, http.MethodGet, "/api/proxy/status/full", nil, nil)
+	err := c.Do(ctx, wire.FullStatus, nil, nil)
 	if _, refused := errors.AsType[*StatusError](err); refused || errors.Is(err, errUnclaimed) {
 		return nil, f.tokenRejected()
 	} else if err != nil {
@@ -113,12 +113,12 @@ func (f Finding) authenticate(ctx context.Context) (*Client, error) {
 
 // doOrRevive is Do for a request that a session cannot go without: if the daemon has died, it
 // is started again and asked once more.
-func (c *Client) doOrRevive(ctx context.Context, method, path string, in, out any) error {
-	err := c.Do(ctx, method, path, in, out)
+func (c *Client) doOrRevive(ctx context.Context, route string, in, out any) error {
+	err := c.Do(ctx, route, in, out)
 	if _, gone := errors.AsType[*unreachableError](err); !gone || errors.Is(err, context.DeadlineExceeded) || !c.revive(ctx) {
 		return err
 	}
-	return c.Do(ctx, method, path, in, out)
+	return c.Do(ctx, route, in, out)
 }
 
 func (c *Client) revive(ctx context.Context) bool {

@@ -2,11 +2,10 @@ package client
 
 import (
 	"context"
-	"net/http"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/daemon/proxyapi"
 	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Evaluation is the daemon's decision on a call.
@@ -21,9 +20,9 @@ type Evaluation struct {
 // Evaluate scores a call, starting the daemon again if it has died. On an error the caller must
 // deny the call.
 func (c *Client) Evaluate(ctx context.Context, toScore *call.Context) (Evaluation, error) {
-	var answer proxyapi.Evaluation
-	request := proxyapi.EvaluateRequest{Context: toScore, Brief: true}
-	if err := c.doOrRevive(ctx, http.MethodPost, "/api/proxy/evaluate", request, &answer); err != nil {
+	var answer wire.Evaluation
+	request := wire.EvaluateRequest{Context: toScore, Brief: true}
+	if err := c.doOrRevive(ctx, wire.Evaluate, request, &answer); err != nil {
 		return Evaluation{}, err
 	}
 	decision, err := answer.Decision()

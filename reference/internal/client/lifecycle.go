@@ -6,18 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 )
 
@@ -37,22 +35,6 @@ const (
 	startTimeout = 12 * time.Second
 	stopTimeout  = 5 * time.Second
 )
-
-// Self returns a command that runs this program with the same configuration, in a session of
-// its own and with no standard streams.
-func Self(cfg *config.Config, args ...string) (*exec.Cmd, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	flags := []string{"--log-level", cfg.General.LogLevel}
-	if cfg.ExplicitFile != "" {
-		flags = append(flags, "--config", cfg.ExplicitFile)
-	}
-	cmd := exec.Command(program, append(flags, args...)...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return cmd, nil
-}
 
 // Launch starts a detached daemon, and returns when it serves or has said why it cannot. Losing
 // the port to another daemon that was started at the same moment is no failure.
@@ -92,7 +74,7 @@ func autoStart(cfg *config.Config) error {
 
 // runStart runs `daemon start` until it closes its stderr, and returns the error printed there.
 func runStart(cfg *config.Config, env ...string) (*exec.Cmd, error) {
-	cmd, err := Self(cfg, "daemon", "start")
+	cmd, err := instance.Self(cfg, "daemon", "start")
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +109,7 @@ func PrintedError(stderr []byte) error {
 // It reports whether the request was accepted and whether the daemon has gone.
 func (f Finding) Stop(ctx context.Context) (accepted, stopped bool) {
 	if f.Health.IsOurs() {
-		accepted = newClient(f.cfg, f.endpoint).Do(ctx, http.MethodPost, "/api/server/shutdown", nil, nil) == nil
+		accepted = newClient(f.cfg, f.endpoint).Do(ctx, wire.Shutdown, nil, nil) == nil
 	}
 	if !accepted && (!f.Identified() || f.Record.Process.Signal(unix.SIGTERM) != nil) {
 		return false, false
@@ -141,12 +123,12 @@ func (f Finding) Stop(ctx context.Context) (accepted, stopped bool) {
 
 // Keep makes a daemon that was started on demand stay when it is idle.
 func (f Finding) Keep(ctx context.Context) error {
-	return newClient(f.cfg, f.endpoint).Do(ctx, http.MethodPost, "/api/ipc/server/keep", nil, nil)
+	return newClient(f.cfg, f.endpoint).Do(ctx, wire.Keep, nil, nil)
 }
 
 // PairingLink mints a code, and returns the link by which one browser can use it.
 func (f Finding) PairingLink(ctx context.Context) (string, error) {
-	var answer api.PairCode
-	err := newClient(f.cfg, f.endpoint).Do(ctx, http.MethodPost, "/api/ipc/dashboard/pair-code", nil, &answer)
+	var answer wire.PairCode
+	err := newClient(f.cfg, f.endpoint).Do(ctx, wire.MintPairCode, nil, &answer)
 	return f.URL() + "/#pair=" + answer.Code, err
 }

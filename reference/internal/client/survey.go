@@ -6,12 +6,12 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 )
 
@@ -91,7 +91,7 @@ func askHealth(ctx context.Context, e *endpoint) (instance.Health, Occupant) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	for {
-		status, body, err := e.get(ctx, "/api/health")
+		body, err := e.get(ctx, "/api/health")
 		var health instance.Health
 		switch {
 		case errors.Is(err, unix.ECONNREFUSED):
@@ -99,7 +99,7 @@ func askHealth(ctx context.Context, e *endpoint) (instance.Health, Occupant) {
 		case ctx.Err() != nil:
 			return health, Stranger
 		case errors.Is(err, unix.ECONNRESET) || errors.Is(err, io.EOF),
-			status == http.StatusTooManyRequests && strings.Contains(string(body), `"RATE_LIMITED"`):
+			wire.CodeOf(body) == wire.RateLimited:
 			// A daemon that is just leaving, or a busy one: the next try tells.
 			time.Sleep(throttlePause)
 		case json.Unmarshal(body, &health) == nil && health.Status != "" && health.Version != "":
@@ -110,16 +110,15 @@ func askHealth(ctx context.Context, e *endpoint) (instance.Health, Occupant) {
 	}
 }
 
-func (e *endpoint) get(ctx context.Context, path string) (status int, body []byte, err error) {
+func (e *endpoint) get(ctx context.Context, path string) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, e.url+path, nil)
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	response, err := e.transport.RoundTrip(request)
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
-	return response.StatusCode, body, err
+	return io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
 }

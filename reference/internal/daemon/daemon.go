@@ -14,6 +14,7 @@ import (
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 )
 
@@ -107,8 +108,8 @@ func (d *Daemon) reap() {
 
 func (d *Daemon) lifecycleRoutes() []api.Route {
 	return []api.Route{
-		{Pattern: "POST /api/server/shutdown", Access: api.Control, Handler: d.shutdown},
-		{Pattern: "POST /api/ipc/server/keep", Access: api.IPC, Handler: func(http.ResponseWriter, *http.Request) { d.persistent.Store(true) }},
+		{Pattern: wire.Shutdown, Access: api.Control, Handler: d.shutdown},
+		{Pattern: wire.Keep, Access: api.IPC, Handler: func(http.ResponseWriter, *http.Request) { d.persistent.Store(true) }},
 	}
 }
 

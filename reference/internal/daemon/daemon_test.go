@@ -17,8 +17,8 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/daemon/proxyapi"
 	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 )
 
@@ -75,9 +75,9 @@ func TestAClientWaitsOutTheRateLimit(t *testing.T) {
 
 func TestABriefAnswerLosesNothing(t *testing.T) {
 	_, c := serve(t, func(*config.Config) {})
-	var whole proxyapi.Evaluation
-	request := proxyapi.EvaluateRequest{Context: reading("/home/u/.ssh/id_rsa")}
-	require.NoError(t, c.Do(t.Context(), http.MethodPost, "/api/proxy/evaluate", request, &whole))
+	var whole wire.Evaluation
+	request := wire.EvaluateRequest{Context: reading("/home/u/.ssh/id_rsa")}
+	require.NoError(t, c.Do(t.Context(), wire.Evaluate, request, &whole))
 	brief, err := c.Evaluate(t.Context(), request.Context)
 	require.NoError(t, err)
 	require.Len(t, whole.Results, 6)

@@ -4,7 +4,6 @@ import (
 	"os/exec"
 	"slices"
 
-	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/daemon/analytics"
 	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/daemon/audit"
@@ -13,11 +12,12 @@ import (
 	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/daemon/proxyapi"
 	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 // routes lists every subsystem's endpoints, one subsystem a line.
 func (d *Daemon) routes() []api.Route {
-	self := func(args ...string) (*exec.Cmd, error) { return client.Self(d.cfg, args...) }
+	self := func(args ...string) (*exec.Cmd, error) { return instance.Self(d.cfg, args...) }
 	return slices.Concat(
 		d.lifecycleRoutes(),
 		d.statusRoutes(),

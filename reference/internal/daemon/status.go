@@ -7,6 +7,7 @@ import (
 
 	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 	"grith-conformance/reference/internal/wire/version"
 )
@@ -20,8 +21,8 @@ const (
 
 func (d *Daemon) statusRoutes() []api.Route {
 	return []api.Route{
-		{Pattern: "GET /api/health", Access: api.Open, Handler: d.health},
-		{Pattern: "GET /api/tier", Access: api.Open, Handler: d.tier},
+		{Pattern: wire.Health, Access: api.Open, Handler: d.health},
+		{Pattern: wire.Tier, Access: api.Open, Handler: d.tier},
 		{Pattern: "GET /api/license/status", Access: api.Open, Handler: licence},
 		{Pattern: "GET /api/onboarding/status", Access: api.Open, Handler: d.onboarding},
 	}

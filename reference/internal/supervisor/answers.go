@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"grith-conformance/reference/internal/daemon/learned"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
+	"grith-conformance/reference/internal/wire/reputation"
 )
 
 const wholeSession = time.Duration(math.MaxInt64)
@@ -153,16 +153,16 @@ func (s *Session) makeRule(t *trial, answer review.Answer) {
 
 // teachReputation reports a person's answer. Silence teaches nothing.
 func (s *Session) teachReputation(t *trial, action review.Action) {
-	observation := learned.Observation{Keys: learned.Keys(t.scored), Outcome: learned.Denied(s.config.Reputation.DenyWeight)}
+	observation := reputation.Observation{Keys: reputation.Keys(t.scored), Outcome: reputation.Denied(s.config.Reputation.DenyWeight)}
 	switch {
 	case action == timedOut || action == cleared:
 		return
 	case action == review.Learn:
-		observation.Outcome = learned.ApprovedAndSaved
+		observation.Outcome = reputation.ApprovedAndSaved
 	case action == review.Terminate:
-		observation.Outcome = learned.DeniedAndStopped
+		observation.Outcome = reputation.DeniedAndStopped
 	case allows(action):
-		observation.Outcome = learned.Approved
+		observation.Outcome = reputation.Approved
 	}
 	if err := s.daemon.Observe(context.Background(), observation); err != nil {
 		slog.Debug("the answer did not reach the reputation table", "error", err)

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/provenance"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -23,8 +23,8 @@ const (
 	inventoryDelay = 500 * time.Millisecond
 )
 
-func (s *Session) snapshot() sessions.Snapshot {
-	return sessions.Snapshot{
+func (s *Session) snapshot() wire.Snapshot {
+	return wire.Snapshot{
 		ID: s.journal.Session, ToolName: s.journal.Tool, RootPID: s.journal.RootPID, ProfileName: s.profile.Name,
 		ProjectName: s.journal.Project, CWD: printable.UTF8(s.workspace.Launch),
 		TTY:             strings.TrimPrefix(terminalName(os.Stdin), "/dev/"),
@@ -37,7 +37,7 @@ func (s *Session) snapshot() sessions.Snapshot {
 // that answers and refuses the session starts the authority-loss clock.
 func (s *Session) sendHeartbeats(ctx context.Context) {
 	grace := time.Duration(s.config.Supervisor.AuthorityLostTerminateAfterSeconds) * time.Second
-	var sent sessions.Stats
+	var sent wire.Stats
 	var sentAt, lostAt time.Time
 	for ticks := time.Tick(busyHeartbeat); ; {
 		select {

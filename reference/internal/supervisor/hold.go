@@ -12,11 +12,11 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
+	"grith-conformance/reference/internal/wire"
 )
 
 // pollInterval is how soon a held call notices an answer given elsewhere, or a
@@ -29,9 +29,9 @@ const (
 
 // The ends of a hold that are not a person's answer.
 const (
-	timedOut  review.Action = digest.ActionTimeout
+	timedOut  review.Action = wire.ActionTimeout
 	withdrawn review.Action = "withdrawn"
-	cleared   review.Action = digest.ActionClear
+	cleared   review.Action = wire.ActionClear
 )
 
 // hold keeps a call waiting until it is answered at the terminal or through the
@@ -83,7 +83,7 @@ func (s *Session) hold(ctx context.Context, t *trial) (allowed bool) {
 	}
 }
 
-func (s *Session) requestFor(t *trial, item digest.Item, deadline time.Time) review.Request {
+func (s *Session) requestFor(t *trial, item wire.Item, deadline time.Time) review.Request {
 	request := review.Request{
 		ID: item.ID, Call: journal.Excerpt(t.Call.String(), reviewText),
 		Arguments: journal.Excerpt(string(t.scored.Arguments.JSON()), reviewText),
@@ -122,12 +122,12 @@ func suggestedScope(t paths.Touch) review.Scope {
 // record stores an answer in the review queue. An item is decided once, so if
 // another answer got there first, that one is returned in its place.
 func (s *Session) record(id uuid.UUID, allowed bool, answer review.Answer) (_ review.Answer, first bool) {
-	stored := digest.Answer{Status: digest.Denied, Action: new(string(answer.Action))}
+	stored := wire.Answer{Status: wire.Denied, Action: new(string(answer.Action))}
 	switch {
 	case allowed:
-		stored.Status = digest.Approved
+		stored.Status = wire.Approved
 	case answer.Action == withdrawn:
-		stored.Status = digest.Expired
+		stored.Status = wire.Expired
 	}
 	if answer.Scope != (review.Scope{}) {
 		scoped, _ := json.Marshal(answer)
@@ -151,15 +151,15 @@ func (s *Session) storedAnswer(id uuid.UUID) (answer review.Answer, answered boo
 	if item.ReviewAction != nil && json.Unmarshal([]byte(*item.ReviewAction), &answer) != nil {
 		answer = review.Answer{Action: review.Action(*item.ReviewAction)}
 	}
-	if answer.Action == digest.ActionLearn {
+	if answer.Action == wire.ActionLearn {
 		answer.Action = review.Learn
 	}
 	switch {
-	case item.Status == digest.Expired:
+	case item.Status == wire.Expired:
 		answer.Action = cleared
-	case item.Status == digest.Approved && !allows(answer.Action):
+	case item.Status == wire.Approved && !allows(answer.Action):
 		answer.Action = review.Approve
-	case item.Status == digest.Denied && !slices.Contains([]review.Action{review.Terminate, review.BlockDirectory}, answer.Action):
+	case item.Status == wire.Denied && !slices.Contains([]review.Action{review.Terminate, review.BlockDirectory}, answer.Action):
 		answer.Action = review.Deny
 	}
 	return answer, true
@@ -167,7 +167,7 @@ func (s *Session) storedAnswer(id uuid.UUID) (answer review.Answer, answered boo
 
 func allows(action review.Action) bool {
 	switch action {
-	case review.Approve, review.Learn, review.AllowDirectory, digest.ActionAllowAlways, digest.ActionUnlockEgress:
+	case review.Approve, review.Learn, review.AllowDirectory, wire.ActionAllowAlways, wire.ActionUnlockEgress:
 		return true
 	}
 	return false

@@ -18,15 +18,15 @@ import (
 
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Result is a finished session.
 type Result struct {
-	sessions.Snapshot
+	wire.Snapshot
 	Duration time.Duration
 	// ExitCode is the tool's own, or 128 plus the signal that ended it.
 	ExitCode int
@@ -109,7 +109,7 @@ func (s *Session) reserve(ctx context.Context) (reservation uuid.UUID, err error
 		return reservation, err
 	}
 	reservation, err = s.daemon.Reserve(ctx, s.tool(), s.profile.Name)
-	if _, full := errors.AsType[*client.SessionLimitError](err); err != nil && !full {
+	if _, full := errors.AsType[*wire.SessionLimit](err); err != nil && !full {
 		err = fmt.Errorf("failed to reserve a supervisor session slot: %w", err)
 	}
 	return reservation, err

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
@@ -18,6 +17,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -231,12 +231,12 @@ func (s *Session) inform(t *trial) bool {
 	return true
 }
 
-func (s *Session) itemFor(t *trial) digest.Item {
-	item := digest.NewItem(s.journal.Session, s.journal.PluginID(), string(t.Call.Type), journal.Excerpt(t.Call.Detail(), reviewText), t.decision.Score)
+func (s *Session) itemFor(t *trial) wire.Item {
+	item := wire.NewItem(s.journal.Session, s.journal.PluginID(), string(t.Call.Type), journal.Excerpt(t.Call.Detail(), reviewText), t.decision.Score)
 	item.DecisionReason, item.TaskContext = printable.UTF8(t.decision.Reason), &s.journal.Project
 	for _, r := range t.decision.Results {
 		if r.Matched {
-			item.FilterBreakdown = append(item.FilterBreakdown, digest.FilterScore{
+			item.FilterBreakdown = append(item.FilterBreakdown, wire.FilterScore{
 				FilterName: r.Filter, Score: r.Score, RuleID: r.RuleID, Message: journal.Excerpt(r.Message, noticeText),
 			})
 		}

@@ -14,6 +14,7 @@ import (
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/supervisor"
+	"grith-conformance/reference/internal/wire"
 )
 
 const execUsage = "usage: grith exec list | grith exec kill <session-id> | grith exec prune | " +
@@ -87,7 +88,7 @@ func sessionVerb(args []string) (action, error) {
 
 func supervise(ctx context.Context, cfg *config.Config, options supervisor.Options) error {
 	result, err := supervisor.Run(ctx, cfg, options)
-	if limit, full := errors.AsType[*client.SessionLimitError](err); full {
+	if limit, full := errors.AsType[*wire.SessionLimit](err); full {
 		explainLimit(ctx, cfg, limit)
 	}
 	if err != nil {
@@ -108,7 +109,7 @@ func explained(err error) error {
 	return err
 }
 
-func explainLimit(ctx context.Context, cfg *config.Config, limit *client.SessionLimitError) {
+func explainLimit(ctx context.Context, cfg *config.Config, limit *wire.SessionLimit) {
 	fmt.Fprintf(os.Stderr, "\n  ⚠  Session limit reached — %d of %d.\n", limit.Active, limit.Limit)
 	if daemon, err := client.Running(ctx, cfg); err == nil {
 		running, _ := daemon.Sessions(ctx)

@@ -15,8 +15,8 @@ import (
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -79,7 +79,7 @@ func listSessions(ctx context.Context, daemon *client.Client) error {
 	return nil
 }
 
-func row(s sessions.Summary) string {
+func row(s wire.SessionSummary) string {
 	fields := []string{
 		shortID(s.ID), s.ToolName, strings.TrimSpace(cmp.Or(s.ProjectName, s.CWD) + " " + s.TTY),
 		fmt.Sprint("pid ", s.RootPID), "up " + briefDuration(s.UptimeSeconds),
@@ -111,7 +111,7 @@ func pruneSessions(ctx context.Context, daemon *client.Client) error {
 }
 
 // onSession finds a session by its UUID, or by the start of it that lists print.
-func onSession(id string, act func(context.Context, *client.Client, sessions.Detail) error) action {
+func onSession(id string, act func(context.Context, *client.Client, wire.SessionDetail) error) action {
 	return func(ctx context.Context, daemon *client.Client) error {
 		if len(id) < shortIDLength || strings.Trim(id, "0123456789abcdefABCDEF-") != "" {
 			return errors.New("invalid session ID: " + printable.Line(id))
@@ -120,7 +120,7 @@ func onSession(id string, act func(context.Context, *client.Client, sessions.Det
 		if err != nil {
 			return err
 		}
-		running = slices.DeleteFunc(running, func(s sessions.Summary) bool {
+		running = slices.DeleteFunc(running, func(s wire.SessionSummary) bool {
 			return !strings.HasPrefix(s.ID.String(), strings.ToLower(id))
 		})
 		if len(running) > 1 {
@@ -139,7 +139,7 @@ func onSession(id string, act func(context.Context, *client.Client, sessions.Det
 }
 
 func killSession(id string) action {
-	return onSession(id, func(ctx context.Context, daemon *client.Client, s sessions.Detail) error {
+	return onSession(id, func(ctx context.Context, daemon *client.Client, s wire.SessionDetail) error {
 		if _, err := daemon.Kill(ctx, s.ID); err != nil {
 			return err
 		}
@@ -148,7 +148,7 @@ func killSession(id string) action {
 	})
 }
 
-func showSession(_ context.Context, _ *client.Client, s sessions.Detail) error {
+func showSession(_ context.Context, _ *client.Client, s wire.SessionDetail) error {
 	containment := "inactive"
 	if s.ContainmentRemainingSeconds > 0 {
 		containment = fmt.Sprintf("ACTIVE (%ds remaining)", s.ContainmentRemainingSeconds)

@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/wire"
 )
 
 const listedItems = 20
@@ -40,7 +41,7 @@ func NewDigestCommand(a *app.App) *cobra.Command {
 				fmt.Fprintln(cmd.OutOrStdout(), "No pending digest items to review.")
 				return nil
 			}
-			return reviewOnTerminal(&review{items: items, color: a.Color(), answer: func(item digest.Item, verb digest.Verb) error {
+			return reviewOnTerminal(&review{items: items, color: a.Color(), answer: func(item wire.Item, verb wire.Verb) error {
 				return answerItem(cmd.Context(), cfg, item, verb)
 			}})
 		}),
@@ -48,7 +49,7 @@ func NewDigestCommand(a *app.App) *cobra.Command {
 	return cmd
 }
 
-func readQueue(cfg *config.Config, selection digest.Selection, limit int) ([]digest.Item, digest.Counts, error) {
+func readQueue(cfg *config.Config, selection digest.Selection, limit int) ([]wire.Item, digest.Counts, error) {
 	queue, err := digest.OpenReadOnly(cfg.Paths.AuditDir)
 	if err != nil {
 		return nil, digest.Counts{}, err
@@ -79,12 +80,12 @@ func listItems(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 	return nil
 }
 
-func itemLine(item digest.Item) string {
+func itemLine(item wire.Item) string {
 	return printable.Line(fmt.Sprintf("[%.1f] %s — %s", item.CompositeScore, item.ToolCallType, item.ArgumentsSummary))
 }
 
 // answerItem goes through the daemon if there is one, since only it can lift containment and tell the dashboard.
-func answerItem(ctx context.Context, cfg *config.Config, item digest.Item, verb digest.Verb) error {
+func answerItem(ctx context.Context, cfg *config.Config, item wire.Item, verb wire.Verb) error {
 	daemon, err := client.Running(ctx, cfg)
 	if err == nil {
 		return daemon.Review(ctx, item.ID, verb)

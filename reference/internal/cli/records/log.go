@@ -16,6 +16,8 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -64,7 +66,7 @@ type logView struct {
 	selector audit.Selector // After moves on as records are shown
 }
 
-type reader func(*audit.Store, context.Context, audit.Selector, int) ([]audit.Record, error)
+type reader func(*audit.Store, context.Context, audit.Selector, int) ([]wire.Record, error)
 
 func (v *logView) run(ctx context.Context, limit int, tail bool) error {
 	shown, err := v.show(ctx, (*audit.Store).Last, limit)
@@ -116,7 +118,7 @@ func (v *logView) show(ctx context.Context, read reader, limit int) (int, error)
 	return len(records), nil
 }
 
-func (v *logView) line(r *audit.Record) string {
+func (v *logView) line(r *wire.Record) string {
 	action := fmt.Sprintf("%-5s", strings.ToUpper(printable.Line(string(r.ProxyAction))))
 	kind := r.CallKind()
 	target := r.ToolCallType[len(kind):]
@@ -152,11 +154,11 @@ const (
 	amber = "33"
 )
 
-func colorOf(action audit.Action) string {
+func colorOf(action scoring.Action) string {
 	switch action {
-	case audit.Allow:
+	case scoring.Allow:
 		return green
-	case audit.Queue:
+	case scoring.Queue:
 		return amber
 	}
 	return red

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/wire"
 )
 
 const keyHelp = `[a] approve  [d] deny  [l] approve and learn  [p] always allow  [e] escalate
@@ -17,30 +17,30 @@ const keyHelp = `[a] approve  [d] deny  [l] approve and learn  [p] always allow 
 
 // review is the state of `digest review`.
 type review struct {
-	items    []digest.Item // those still to be looked at
+	items    []wire.Item // those still to be looked at
 	current  int
 	listing  bool
 	color    bool
-	answer   func(digest.Item, digest.Verb) error
+	answer   func(wire.Item, wire.Verb) error
 	outcomes []string // one line for each answer given
 }
 
-func verbFor(key byte) (verb digest.Verb, done string, ok bool) {
+func verbFor(key byte) (verb wire.Verb, done string, ok bool) {
 	switch key {
 	case 'a':
-		return digest.Approve, "Approved", true
+		return wire.Approve, "Approved", true
 	case 'd':
-		return digest.Deny, "Denied", true
+		return wire.Deny, "Denied", true
 	case 'l':
-		return digest.Learn, "Approved and learned", true
+		return wire.Learn, "Approved and learned", true
 	case 'e':
-		return digest.Escalate, "Escalated", true
+		return wire.Escalate, "Escalated", true
 	case 'u':
-		return digest.UnlockEgress, "Approved, lifting containment", true
+		return wire.UnlockEgress, "Approved, lifting containment", true
 	case 't':
-		return digest.DenyTerminate, "Denied, ending the session", true
+		return wire.DenyTerminate, "Denied, ending the session", true
 	case 'p':
-		return digest.AllowAlways, "Always allowed", true
+		return wire.AllowAlways, "Always allowed", true
 	}
 	return verb, "", false
 }
@@ -60,9 +60,9 @@ func (r *review) press(key byte) (bool, error) {
 		r.finish("Skipped")
 	}
 	if verb, done, ok := verbFor(key); ok {
-		if err := r.answer(r.items[r.current], verb); errors.Is(err, digest.ErrWrongState) {
+		if err := r.answer(r.items[r.current], verb); errors.Is(err, wire.ErrWrongState) {
 			done = "Unchanged, as it was answered elsewhere"
-		} else if warning, ok := errors.AsType[digest.Warning](err); ok {
+		} else if warning, ok := errors.AsType[wire.Warning](err); ok {
 			done = printable.Line(string(warning))
 		} else if err != nil {
 			return false, err

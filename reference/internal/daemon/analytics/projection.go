@@ -12,6 +12,8 @@ import (
 
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -90,7 +92,7 @@ func (p Projection) Advance(ctx context.Context, batches int) (through int64, er
 
 type bucket struct {
 	hour     int64
-	decision audit.Action
+	decision scoring.Action
 }
 
 // fold adds records to the projection. The outcome does not depend on their order or on how they are batched.
@@ -111,11 +113,11 @@ func (s *state) fold(tx *sql.Tx, records []audit.Outline) error {
 		if r.Sequence > s.through {
 			s.through, s.throughAt = r.Sequence, at
 		}
-		if r.Type != audit.Full {
+		if r.Type != wire.Full {
 			continue
 		}
 		calls[bucket{audit.Hour(r.Timestamp), r.Action}]++
-		if r.Action != audit.Allow {
+		if r.Action != scoring.Allow {
 			if _, err := tx.Exec("INSERT INTO analytics_events VALUES (?,?,?,?,?)", r.Sequence, at, r.SessionID, r.Action, r.CallKind); err != nil {
 				return err
 			}
@@ -180,8 +182,8 @@ func (p Projection) Rebuild(ctx context.Context) (int64, error) {
 
 func (p Projection) foldArchive(tx *sql.Tx, s *state, day string, boundary int64) error {
 	var batch []audit.Outline
-	err := p.log.ReadArchive(day, boundary, func(r *audit.Record) error {
-		if batch = append(batch, r.Outline()); len(batch) < batchSize {
+	err := p.log.ReadArchive(day, boundary, func(r *wire.Record) error {
+		if batch = append(batch, audit.OutlineOf(r)); len(batch) < batchSize {
 			return nil
 		}
 		full := batch

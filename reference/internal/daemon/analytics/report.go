@@ -10,6 +10,7 @@ import (
 
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/scoring"
 )
 
 const (
@@ -47,11 +48,11 @@ type report struct {
 }
 
 type event struct {
-	Sequence   int64        `json:"chain_sequence"`
-	OccurredAt instant      `json:"occurred_at"`
-	SessionID  uuid.UUID    `json:"session_id"`
-	Decision   audit.Action `json:"decision"`
-	CallType   string       `json:"call_type"`
+	Sequence   int64          `json:"chain_sequence"`
+	OccurredAt instant        `json:"occurred_at"`
+	SessionID  uuid.UUID      `json:"session_id"`
+	Decision   scoring.Action `json:"decision"`
+	CallType   string         `json:"call_type"`
 }
 
 // instant is nanoseconds since 1970, shown with exactly six fractional digits. Zero is null.
@@ -112,9 +113,9 @@ func (r *report) fill(ctx context.Context, q database.Querier, start, end time.T
 		return err
 	}
 	for _, h := range hours {
-		r.Decisions.Add(audit.Allow, h.Allow)
-		r.Decisions.Add(audit.Queue, h.Queue)
-		r.Decisions.Add(audit.Deny, h.Deny)
+		r.Decisions.Add(scoring.Allow, h.Allow)
+		r.Decisions.Add(scoring.Queue, h.Queue)
+		r.Decisions.Add(scoring.Deny, h.Deny)
 	}
 	r.Recent, err = database.Collect(database.Rows(ctx, q, func(rows *sql.Rows) (e event, err error) {
 		err = rows.Scan(&e.Sequence, &e.OccurredAt, &e.SessionID, &e.Decision, &e.CallType)

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/netip"
 	"strings"
+
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 const (
@@ -13,11 +15,8 @@ const (
 	badDashboardToken    = "missing or invalid x-grith-csrf header; "
 )
 
-// Tokens are the daemon's two secrets.
-type Tokens struct {
-	Daemon    string
-	Dashboard string
-}
+// tokens guard routes by the daemon's secrets.
+type tokens instance.Tokens
 
 // A guard answers, and returns false, if a request lacks its proof.
 type guard func(http.ResponseWriter, *http.Request) bool
@@ -29,7 +28,7 @@ func matches(given, secret string) bool {
 
 func unguarded(http.ResponseWriter, *http.Request) bool { return true }
 
-func (t Tokens) guardBearer(w http.ResponseWriter, r *http.Request) bool {
+func (t tokens) guardBearer(w http.ResponseWriter, r *http.Request) bool {
 	header := r.Header.Get("Authorization")
 	given, isBearer := strings.CutPrefix(header, "Bearer ")
 	switch {
@@ -45,7 +44,7 @@ func (t Tokens) guardBearer(w http.ResponseWriter, r *http.Request) bool {
 	return false
 }
 
-func (t Tokens) guardRead(w http.ResponseWriter, r *http.Request) bool {
+func (t tokens) guardRead(w http.ResponseWriter, r *http.Request) bool {
 	ok := matches(r.Header.Get(dashboardTokenHeader), t.Dashboard)
 	if !ok {
 		Error(w, http.StatusUnauthorized, "DASHBOARD_AUTH_REQUIRED",
@@ -54,7 +53,7 @@ func (t Tokens) guardRead(w http.ResponseWriter, r *http.Request) bool {
 	return ok
 }
 
-func (t Tokens) guardWrite(w http.ResponseWriter, r *http.Request) bool {
+func (t tokens) guardWrite(w http.ResponseWriter, r *http.Request) bool {
 	ok := matches(r.Header.Get(dashboardTokenHeader), t.Dashboard)
 	if !ok {
 		Error(w, http.StatusForbidden, "CSRF_REQUIRED", badDashboardToken+"browser-facing dashboard mutations must carry it")

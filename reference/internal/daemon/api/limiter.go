@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"grith-conformance/reference/internal/wire"
 )
 
 // limiter admits at most limit requests in any one second. A nil limiter admits everything.
@@ -42,8 +44,8 @@ func (l *limiter) admit(w http.ResponseWriter) bool {
 	}
 	w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
 	JSON(w, http.StatusTooManyRequests, struct {
-		errorBody
+		wire.ErrorBody
 		RetryAfterSeconds float64 `json:"retry_after_seconds"`
-	}{errorBody{Error: "rate limit exceeded", Code: "RATE_LIMITED"}, wait.Seconds()})
+	}{wire.ErrorBody{Error: "rate limit exceeded", Code: wire.RateLimited}, wait.Seconds()})
 	return false
 }

@@ -1,30 +1,19 @@
 package api
 
 import (
-	"crypto/rand"
-	"encoding/hex"
 	"net/http"
 	"sync"
+
+	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/instance"
 )
-
-// RandomHex returns n random bytes in hexadecimal.
-func RandomHex(n int) string {
-	secret := make([]byte, n)
-	_, _ = rand.Read(secret) // documented never to fail
-	return hex.EncodeToString(secret)
-}
-
-// PairCode is the answer to a request for a code, and the request that spends it.
-type PairCode struct {
-	Code string `json:"code"`
-}
 
 // PairingRoutes trade a single-use code for the dashboard token, so that the token itself is
 // never printed or put in a link.
 func PairingRoutes(dashboardToken string) []Route {
 	p := &pairing{token: dashboardToken}
 	return []Route{
-		{"POST /api/ipc/dashboard/pair-code", IPC, p.mint},
+		{wire.MintPairCode, IPC, p.mint},
 		{"POST /api/dashboard/pair", OwnProof, p.redeem},
 	}
 }
@@ -37,15 +26,15 @@ type pairing struct {
 }
 
 func (p *pairing) mint(w http.ResponseWriter, _ *http.Request) {
-	code := RandomHex(16)
+	code := instance.RandomHex(16)
 	p.mu.Lock()
 	p.code = code
 	p.mu.Unlock()
-	JSON(w, http.StatusOK, PairCode{Code: code})
+	JSON(w, http.StatusOK, wire.PairCode{Code: code})
 }
 
 func (p *pairing) redeem(w http.ResponseWriter, r *http.Request) {
-	var request PairCode
+	var request wire.PairCode
 	if !Decode(w, r, &request) {
 		return
 	}

@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+
+	"grith-conformance/reference/internal/wire"
 )
 
 // JSON answers with a value.
@@ -29,14 +31,9 @@ func Text(w http.ResponseWriter, status int, text string) {
 	_, _ = io.WriteString(w, text)
 }
 
-type errorBody struct {
-	Error string `json:"error"`
-	Code  string `json:"code"`
-}
-
 // Error answers with the usual error body, {error, code}.
 func Error(w http.ResponseWriter, status int, code, message string) {
-	JSON(w, status, errorBody{Error: message, Code: code})
+	JSON(w, status, wire.ErrorBody{Error: message, Code: code})
 }
 
 // Tier is the only plan that the reference knows.

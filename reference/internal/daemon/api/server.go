@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/wire/instance"
 )
 
 const (
@@ -16,7 +17,8 @@ const (
 )
 
 // NewServer returns a server for the routes, each behind its guard and its rate limit.
-func NewServer(settings config.Server, tokens Tokens, routes []Route) *http.Server {
+func NewServer(settings config.Server, secrets instance.Tokens, routes []Route) *http.Server {
+	tokens := tokens(secrets)
 	bucket := func(limit int) *limiter {
 		if !settings.RateLimit.Enabled {
 			return nil

@@ -11,6 +11,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -25,7 +27,7 @@ const (
 // is registered.
 func (h *Hub) Routes(isSession func(uuid.UUID) bool) []Route {
 	return []Route{
-		{"POST /api/ipc/events", IPC, h.inject},
+		{wire.Publish, IPC, h.inject},
 		{"GET /ws/live", Stream, func(w http.ResponseWriter, r *http.Request) { h.stream(w, r, uuid.Nil) }},
 		{"GET /ws/supervisor/{id}", Stream, func(w http.ResponseWriter, r *http.Request) {
 			switch id, ok := PathID(w, r); {
@@ -39,7 +41,7 @@ func (h *Hub) Routes(isSession func(uuid.UUID) bool) []Route {
 	}
 }
 
-func (t Tokens) guardStream(w http.ResponseWriter, r *http.Request) bool {
+func (t tokens) guardStream(w http.ResponseWriter, r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
 		if parsed, err := url.Parse(origin); err != nil || !strings.EqualFold(parsed.Host, r.Host) {
 			Error(w, http.StatusForbidden, "WS_ORIGIN_FORBIDDEN", "the Origin of a WebSocket must be its Host")

@@ -11,10 +11,9 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
-
-// MaxBatch is the most records that one request may carry.
-const MaxBatch = 256
 
 // Errors of Append that are the caller's doing.
 var (
@@ -38,10 +37,11 @@ type writer struct {
 type statements struct{ insert, tally, head *sql.Stmt }
 
 type batch struct {
-	records []Record
-	details [][]byte // of each record
-	done    bool
-	err     error
+	records   []wire.Record
+	details   [][]byte // of each record
+	skipKnown bool
+	done      bool
+	err       error
 }
 
 func openWriter(path string) (*writer, error) {
@@ -54,7 +54,12 @@ func openWriter(path string) (*writer, error) {
 
 // Append adds the records to the chain, all or none, and fills in their chain fields. Once it returns nil they
 // survive the death of the process.
-func (s *Store) Append(records []Record) error {
+func (s *Store) Append(records []wire.Record) error { return s.append(records, false) }
+
+// AppendNew is Append, but leaves out the records that the log already has.
+func (s *Store) AppendNew(records []wire.Record) error { return s.append(records, true) }
+
+func (s *Store) append(records []wire.Record, skipKnown bool) error {
 	if s.writer == nil {
 		return ErrReadOnly
 	}
@@ -62,6 +67,7 @@ func (s *Store) Append(records []Record) error {
 	if err != nil {
 		return err
 	}
+	own.skipKnown = skipKnown
 	w := s.writer
 	w.mu.Lock()
 	w.waiting = append(w.waiting, own)
@@ -80,15 +86,15 @@ func (s *Store) Append(records []Record) error {
 }
 
 // newBatch does the work that needs no lock.
-func newBatch(records []Record) (*batch, error) {
+func newBatch(records []wire.Record) (*batch, error) {
 	b := &batch{records: records, details: make([][]byte, len(records))}
 	for i := range records {
 		r := &records[i]
-		r.Source, r.RecordType, r.HashVersion = cmp.Or(r.Source, SourceAgent), cmp.Or(r.RecordType, Full), cmp.Or(r.HashVersion, 1)
-		if err := r.validate(); err != nil {
+		r.Source, r.RecordType, r.HashVersion = cmp.Or(r.Source, wire.SourceAgent), cmp.Or(r.RecordType, wire.Full), cmp.Or(r.HashVersion, 1)
+		if err := validate(r); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 		}
-		packed, err := r.packDetails()
+		packed, err := packDetails(r)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 		}
@@ -98,14 +104,14 @@ func newBatch(records []Record) (*batch, error) {
 }
 
 // validate refuses what could be stored but not verified or counted afterwards.
-func (r *Record) validate() error {
+func validate(r *wire.Record) error {
 	switch {
-	case r.ProxyAction != Allow && r.ProxyAction != Queue && r.ProxyAction != Deny:
+	case r.ProxyAction != scoring.Allow && r.ProxyAction != scoring.Queue && r.ProxyAction != scoring.Deny:
 		return fmt.Errorf("proxy_action %q is not allow, queue or deny", r.ProxyAction)
-	case r.RecordType != Full && r.RecordType != Compact:
+	case r.RecordType != wire.Full && r.RecordType != wire.Compact:
 		return fmt.Errorf("record_type %q is not full or compact", r.RecordType)
-	case r.HashVersion < 1 || r.HashVersion > LatestHashVersion:
-		return fmt.Errorf("hash_version %d is not between 1 and %d", r.HashVersion, LatestHashVersion)
+	case r.HashVersion < 1 || r.HashVersion > wire.LatestHashVersion:
+		return fmt.Errorf("hash_version %d is not between 1 and %d", r.HashVersion, wire.LatestHashVersion)
 	}
 	if err := database.CheckTime(r.Timestamp); err != nil {
 		return fmt.Errorf("timestamp %w", err)
@@ -135,8 +141,8 @@ func (s *Store) settle(group []*batch) {
 
 type tallyKey struct {
 	hour       int64
-	recordType RecordType
-	action     Action
+	recordType wire.RecordType
+	action     scoring.Action
 }
 
 func (w *writer) commit(group []*batch) error {
@@ -150,8 +156,10 @@ func (w *writer) commit(group []*batch) error {
 			for i := range b.records {
 				r := &b.records[i]
 				r.ChainSequence, r.PrevHash = head.sequence+1, head.hash
-				r.RecordHash = r.hash()
-				if err := insertRecord(insert, r, b.details[i]); err != nil {
+				r.RecordHash = hashOf(r)
+				if err := insertRecord(insert, r, b.details[i]); b.skipKnown && errors.Is(err, ErrDuplicate) {
+					continue
+				} else if err != nil {
 					return err
 				}
 				head = link{r.ChainSequence, r.RecordHash}
@@ -172,7 +180,7 @@ func (w *writer) commit(group []*batch) error {
 	return err
 }
 
-func insertRecord(insert *sql.Stmt, r *Record, details []byte) error {
+func insertRecord(insert *sql.Stmt, r *wire.Record, details []byte) error {
 	_, err := insert.Exec(r.ChainSequence, r.ID.String(), r.Timestamp.UnixNano(), r.SessionID.String(), r.PluginID,
 		string(r.RecordType), string(r.ProxyAction), r.TaskContext, r.ToolCallType, r.ArgumentsSummary,
 		r.PrevHash, r.RecordHash, details)

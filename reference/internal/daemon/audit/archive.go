@@ -21,6 +21,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 // An archive holds the records of one UTC day as zstd-compressed JSON lines. It opens with a skippable frame, which
@@ -138,7 +139,7 @@ func (s *Store) ArchivedDays() ([]string, error) {
 
 // ReadArchive hands each record of a day's archive to visit, in the order of the chain. Records numbered above
 // boundary are left out: a crash can leave them both archived and in the database.
-func (s *Store) ReadArchive(day string, boundary int64, visit func(*Record) error) error {
+func (s *Store) ReadArchive(day string, boundary int64, visit func(*wire.Record) error) error {
 	file, err := os.Open(s.archivePath(day))
 	if err != nil {
 		return err
@@ -150,7 +151,7 @@ func (s *Store) ReadArchive(day string, boundary int64, visit func(*Record) erro
 	return nil
 }
 
-func readArchive(file io.Reader, boundary int64, visit func(*Record) error) error {
+func readArchive(file io.Reader, boundary int64, visit func(*wire.Record) error) error {
 	in := bufio.NewReader(file)
 	if err := checkArchiveHeader(in); err != nil {
 		return err
@@ -162,13 +163,13 @@ func readArchive(file io.Reader, boundary int64, visit func(*Record) error) erro
 	defer plain.Close()
 	lines, last := json.NewDecoder(plain), int64(0)
 	for line := 1; ; line++ {
-		var r Record
+		var r wire.Record
 		if err := lines.Decode(&r); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("line %d: %w", line, err)
 		}
-		if r.validate() != nil || r.hash() != r.RecordHash {
+		if validate(&r) != nil || hashOf(&r) != r.RecordHash {
 			return fmt.Errorf("line %d: record %s does not match its hash", line, r.ID)
 		}
 		// After such a crash the next prune archives the same records again.
@@ -182,19 +183,19 @@ func readArchive(file io.Reader, boundary int64, visit func(*Record) error) erro
 	}
 }
 
-func byNewest(a, b Record) int {
+func byNewest(a, b wire.Record) int {
 	return cmp.Or(b.Timestamp.Compare(a.Timestamp), cmp.Compare(b.ChainSequence, a.ChainSequence))
 }
 
 // archived yields the archived records of the days from fromDay on, newest first. It holds one day at a time.
-func (s *Store) archived(ctx context.Context, fromDay string) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
+func (s *Store) archived(ctx context.Context, fromDay string) iter.Seq2[wire.Record, error] {
+	return func(yield func(wire.Record, error) bool) {
 		boundary, _, extentErr := s.Extent(ctx)
 		days, err := s.ArchivedDays()
 		err = errors.Join(extentErr, err)
 		for i := len(days) - 1; err == nil && i >= 0 && days[i] >= fromDay; i-- {
-			var records []Record
-			err = s.ReadArchive(days[i], boundary, func(r *Record) error {
+			var records []wire.Record
+			err = s.ReadArchive(days[i], boundary, func(r *wire.Record) error {
 				records = append(records, *r)
 				return ctx.Err()
 			})
@@ -206,14 +207,14 @@ func (s *Store) archived(ctx context.Context, fromDay string) iter.Seq2[Record, 
 			}
 		}
 		if err != nil {
-			yield(Record{}, err)
+			yield(wire.Record{}, err)
 		}
 	}
 }
 
 // mergeNewest interleaves two sequences that each run newest first.
-func mergeNewest(first, second iter.Seq2[Record, error]) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
+func mergeNewest(first, second iter.Seq2[wire.Record, error]) iter.Seq2[wire.Record, error] {
+	return func(yield func(wire.Record, error) bool) {
 		next, stop := iter.Pull2(second)
 		defer stop()
 		other, otherErr, more := next()

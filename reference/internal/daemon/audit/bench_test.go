@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 var benchmarkRows = flag.Int("rows", 1_000_000, "records in the log of BenchmarkLargeLog")
@@ -35,7 +36,7 @@ func BenchmarkAppend(b *testing.B) {
 	for _, batch := range []struct {
 		name string
 		size int
-	}{{"single", 1}, {"batch", MaxBatch}} {
+	}{{"single", 1}, {"batch", wire.MaxBatch}} {
 		b.Run(batch.name, func(b *testing.B) {
 			s := openIn(b, b.TempDir())
 			for b.Loop() {
@@ -55,9 +56,9 @@ func BenchmarkLargeLog(b *testing.B) {
 	dir, ctx := b.TempDir(), b.Context()
 	s := openIn(b, dir)
 	start, began := time.Now().Add(-month), processorTime(b)
-	for written := 0; written < *benchmarkRows; written += MaxBatch {
+	for written := 0; written < *benchmarkRows; written += wire.MaxBatch {
 		at := start.Add(month / time.Duration(*benchmarkRows) * time.Duration(written))
-		require.NoError(b, s.Append(scored(min(MaxBatch, *benchmarkRows-written), at)))
+		require.NoError(b, s.Append(scored(min(wire.MaxBatch, *benchmarkRows-written), at)))
 	}
 	require.NoError(b, s.Close())
 	file, err := os.Stat(s.Path())

@@ -8,11 +8,13 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/s2"
+
+	"grith-conformance/reference/internal/wire"
 )
 
 // details is a record without the fields that have columns: each field here hides the record's own from JSON.
 type details struct {
-	*Record
+	*wire.Record
 	ChainSequence    struct{} `json:"chain_sequence,omitzero"`
 	ID               struct{} `json:"id,omitzero"`
 	Timestamp        struct{} `json:"timestamp,omitzero"`
@@ -41,7 +43,7 @@ const maxDetailsBytes = 64 << 20
 var errDetailsSize = errors.New("the details are too large")
 
 // packDetails returns the details as JSON in an S2 block.
-func (r *Record) packDetails() ([]byte, error) {
+func packDetails(r *wire.Record) ([]byte, error) {
 	plain, err := json.Marshal(details{Record: r})
 	if err != nil {
 		return nil, err
@@ -52,7 +54,7 @@ func (r *Record) packDetails() ([]byte, error) {
 	return dictionary().Encode(nil, plain), nil
 }
 
-func (r *Record) unpackDetails(packed []byte) error {
+func unpackDetails(r *wire.Record, packed []byte) error {
 	if size, _ := s2.DecodedLen(packed); size > maxDetailsBytes { // Decode reports a bad length
 		return errDetailsSize
 	}

@@ -5,6 +5,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -33,15 +36,15 @@ func (s *Store) exfilStats(ctx context.Context) (exfilStats, error) {
 		if err != nil {
 			return stats, err
 		}
-		if r.ProxyAction == Allow || !r.matched("egress", "dlp", "canary", "containment") {
+		if r.ProxyAction == scoring.Allow || !matched(&r, "egress", "dlp", "canary", "containment") {
 			continue
 		}
-		if r.ProxyAction == Deny {
+		if r.ProxyAction == scoring.Deny {
 			stats.Blocked++
 		} else {
 			stats.Queued++
 		}
-		if r.matched("dlp") {
+		if matched(&r, "dlp") {
 			stats.Redacted++
 		}
 		stats.ByProtocol[protocolOf(r.CallKind())]++
@@ -60,8 +63,8 @@ func (s *Store) exfilStats(ctx context.Context) (exfilStats, error) {
 }
 
 // matched reports whether a filter with one of the words in its name fired.
-func (r *Record) matched(words ...string) bool {
-	return slices.ContainsFunc(r.FilterResults, func(result FilterResult) bool {
+func matched(r *wire.Record, words ...string) bool {
+	return slices.ContainsFunc(r.FilterResults, func(result wire.FilterResult) bool {
 		return result.Matched && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(result.FilterName, word) })
 	})
 }

@@ -13,16 +13,17 @@ import (
 	"unicode"
 
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Table is a CSV layout.
 type Table struct {
 	header string
-	row    func(*Record) []string
+	row    func(*wire.Record) []string
 }
 
 // BriefTable is the layout of `audit export`, whose output may land on a terminal.
-var BriefTable = Table{"timestamp,plugin_id,tool_call_type,decision,score", func(r *Record) []string {
+var BriefTable = Table{"timestamp,plugin_id,tool_call_type,decision,score", func(r *wire.Record) []string {
 	return []string{
 		r.Timestamp.Format("2006-01-02 15:04:05" + exactFraction(r.Timestamp) + " UTC"),
 		textCell(printable.Line(r.PluginID)), textCell(printable.Line(r.ToolCallType)),
@@ -34,7 +35,7 @@ var wideTable = Table{"id,timestamp,session_id,plugin_id,tool_call_type,composit
 	"evaluation_time_ms,task_context,source,supervised_tool,supervised_pid,project_name,correlation_id,record_hash," +
 	"prev_hash,chain_sequence,llm_provider,llm_model,prompt_tokens,completion_tokens,estimated_cost_usd", wideRow}
 
-func wideRow(r *Record) []string {
+func wideRow(r *wire.Record) []string {
 	var scores []byte
 	if r.FilterScores != nil {
 		scores, _ = json.Marshal(r.FilterScores) // it was read from JSON
@@ -72,7 +73,7 @@ func optionalCell[T any](value *T, cell func(T) string) string {
 }
 
 // Write streams the records as CSV.
-func (t Table) Write(w io.Writer, records iter.Seq2[Record, error]) error {
+func (t Table) Write(w io.Writer, records iter.Seq2[wire.Record, error]) error {
 	out := csv.NewWriter(w)
 	if err := out.Write(strings.Split(t.header, ",")); err != nil {
 		return err
@@ -90,7 +91,7 @@ func (t Table) Write(w io.Writer, records iter.Seq2[Record, error]) error {
 }
 
 // WriteJSON streams the records as a JSON array, indented if pretty, and counts them.
-func WriteJSON(w io.Writer, records iter.Seq2[Record, error], pretty bool) (int, error) {
+func WriteJSON(w io.Writer, records iter.Seq2[wire.Record, error], pretty bool) (int, error) {
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	var one bytes.Buffer
 	encoder := json.NewEncoder(&one)

@@ -11,13 +11,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"grith-conformance/reference/internal/wire"
 )
 
-// LatestHashVersion is the form that new records use. Every form is frozen: stored rows depend on it byte for byte.
-const LatestHashVersion = 3
-
-// hash computes the record's hash in the form that its HashVersion names. An unknown form has no hash.
-func (r *Record) hash() string {
+// hashOf computes the record's hash in the form that its HashVersion names. An unknown form has no hash.
+func hashOf(r *wire.Record) string {
 	switch r.HashVersion {
 	case 1:
 		return hexSHA256([]byte(strings.Join([]string{
@@ -25,17 +24,17 @@ func (r *Record) hash() string {
 			strconv.FormatFloat(r.CompositeScore, 'f', -1, 64), string(r.ProxyAction), cmp.Or(r.PrevHash, "GENESIS"),
 		}, "|")))
 	case 2:
-		return r.hashOfFields()
+		return hashOfFields(r)
 	case 3:
 		c := newCanonical("grith-audit-record-v3", 0)
-		c.text("v2_canonical_digest", r.hashOfFields())
+		c.text("v2_canonical_digest", hashOfFields(r))
 		c.metadata(r.AnalyticsMetadata)
 		return hexSHA256(c.bytes)
 	}
 	return ""
 }
 
-func (r *Record) hashOfFields() string {
+func hashOfFields(r *wire.Record) string {
 	c := newCanonical("grith-audit-record-v2", len(r.FilterResults))
 	c.text("id", r.ID.String())
 	c.text("timestamp", hashedTime(r.Timestamp))
@@ -83,7 +82,7 @@ func (r *Record) hashOfFields() string {
 	return hexSHA256(c.bytes)
 }
 
-func (c *canonical) filters(results []FilterResult, scores map[string]float64) {
+func (c *canonical) filters(results []wire.FilterResult, scores map[string]float64) {
 	c.signed("filter_results.len", int64(len(results)))
 	for _, result := range results {
 		matched := "0"
@@ -108,7 +107,7 @@ func (c *canonical) filters(results []FilterResult, scores map[string]float64) {
 	}
 }
 
-func (c *canonical) metadata(m *AnalyticsMetadata) {
+func (c *canonical) metadata(m *wire.AnalyticsMetadata) {
 	if !c.section("analytics_metadata", m != nil) {
 		return
 	}

@@ -9,25 +9,27 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 // incoming is a record on its way in. The pointers hide the record's required fields, to tell absent from zero.
 type incoming struct {
-	Record
-	ID               *uuid.UUID      `json:"id"`
-	Timestamp        *time.Time      `json:"timestamp"`
-	SessionID        *uuid.UUID      `json:"session_id"`
-	PluginID         *string         `json:"plugin_id"`
-	ToolCallType     *string         `json:"tool_call_type"`
-	ArgumentsSummary *string         `json:"arguments_summary"`
-	ArgumentsHash    *string         `json:"arguments_hash"`
-	CompositeScore   *float64        `json:"composite_score"`
-	ProxyAction      *Action         `json:"proxy_action"`
-	FilterResults    *[]FilterResult `json:"filter_results"`
-	EvaluationTimeMS *float64        `json:"evaluation_time_ms"`
+	wire.Record
+	ID               *uuid.UUID           `json:"id"`
+	Timestamp        *time.Time           `json:"timestamp"`
+	SessionID        *uuid.UUID           `json:"session_id"`
+	PluginID         *string              `json:"plugin_id"`
+	ToolCallType     *string              `json:"tool_call_type"`
+	ArgumentsSummary *string              `json:"arguments_summary"`
+	ArgumentsHash    *string              `json:"arguments_hash"`
+	CompositeScore   *float64             `json:"composite_score"`
+	ProxyAction      *scoring.Action      `json:"proxy_action"`
+	FilterResults    *[]wire.FilterResult `json:"filter_results"`
+	EvaluationTimeMS *float64             `json:"evaluation_time_ms"`
 }
 
-func (in *incoming) record(fields *api.Required) Record {
+func (in *incoming) record(fields *api.Required) wire.Record {
 	r := in.Record
 	r.ID = api.Require(fields, "id", in.ID)
 	r.Timestamp = api.Require(fields, "timestamp", in.Timestamp).UTC()
@@ -54,12 +56,13 @@ func (h handlers) ingest(w http.ResponseWriter, r *http.Request) {
 		api.MissingField(w, "record")
 		return
 	}
-	h.append(w, "audit insert failed: ", []incoming{*body.Record})
+	h.append(w, "audit insert failed: ", h.log.Append, []incoming{*body.Record})
 }
 
 func (h handlers) ingestBatch(w http.ResponseWriter, r *http.Request) {
 	body, ok := api.DecodeFast[struct {
-		Records []incoming `json:"records"`
+		Records   []incoming `json:"records"`
+		SkipKnown bool       `json:"skip_known"`
 	}](w, r)
 	switch {
 	case !ok:
@@ -67,16 +70,18 @@ func (h handlers) ingestBatch(w http.ResponseWriter, r *http.Request) {
 		api.MissingField(w, "records")
 	case len(body.Records) == 0:
 		api.Text(w, http.StatusBadRequest, "audit batch must contain at least one record")
-	case len(body.Records) > MaxBatch:
-		api.Text(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("audit batch exceeds maximum of %d records", MaxBatch))
+	case len(body.Records) > wire.MaxBatch:
+		api.Text(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("audit batch exceeds maximum of %d records", wire.MaxBatch))
+	case body.SkipKnown:
+		h.append(w, "audit batch insert failed: ", h.log.AppendNew, body.Records)
 	default:
-		h.append(w, "audit batch insert failed: ", body.Records)
+		h.append(w, "audit batch insert failed: ", h.log.Append, body.Records)
 	}
 }
 
-func (h handlers) append(w http.ResponseWriter, failure string, batch []incoming) {
+func (h handlers) append(w http.ResponseWriter, failure string, store func([]wire.Record) error, batch []incoming) {
 	var fields api.Required
-	records := make([]Record, len(batch))
+	records := make([]wire.Record, len(batch))
 	for i := range batch {
 		records[i] = batch[i].record(&fields)
 		records[i].Redact(h.redact)
@@ -84,7 +89,7 @@ func (h handlers) append(w http.ResponseWriter, failure string, batch []incoming
 	if !fields.Present(w) {
 		return
 	}
-	switch err := h.log.Append(records); {
+	switch err := store(records); {
 	case err == nil:
 		w.WriteHeader(http.StatusCreated)
 	case errors.Is(err, ErrInvalid):

@@ -13,6 +13,8 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 // ErrNotFound is returned for an id that no record has.
@@ -37,21 +39,21 @@ func (i Include) condition() string {
 const newestFirst = " ORDER BY timestamp DESC, chain_sequence DESC"
 
 // Newest yields a page of records, the latest timestamp first.
-func (s *Store) Newest(ctx context.Context, include Include, limit, offset int) iter.Seq2[Record, error] {
+func (s *Store) Newest(ctx context.Context, include Include, limit, offset int) iter.Seq2[wire.Record, error] {
 	return selectRecords(ctx, s.readers, "WHERE "+include.condition()+newestFirst+" LIMIT ? OFFSET ?", limit, offset)
 }
 
 // OfSession yields every record of a session, in the order of the chain.
-func (s *Store) OfSession(ctx context.Context, session uuid.UUID) iter.Seq2[Record, error] {
+func (s *Store) OfSession(ctx context.Context, session uuid.UUID) iter.Seq2[wire.Record, error] {
 	return selectRecords(ctx, s.readers, "WHERE session_id = ? ORDER BY chain_sequence", session)
 }
 
 // Get returns one record, or ErrNotFound.
-func (s *Store) Get(ctx context.Context, id uuid.UUID) (Record, error) {
+func (s *Store) Get(ctx context.Context, id uuid.UUID) (wire.Record, error) {
 	for record, err := range selectRecords(ctx, s.readers, "WHERE id = ?", id) {
 		return record, err
 	}
-	return Record{}, ErrNotFound
+	return wire.Record{}, ErrNotFound
 }
 
 // Counts are records by decision.
@@ -63,14 +65,14 @@ type Counts struct {
 }
 
 // Add counts n more records.
-func (c *Counts) Add(action Action, n int64) {
+func (c *Counts) Add(action scoring.Action, n int64) {
 	c.Total += n
 	switch action {
-	case Allow:
+	case scoring.Allow:
 		c.Allow += n
-	case Queue:
+	case scoring.Queue:
 		c.Queue += n
-	case Deny:
+	case scoring.Deny:
 		c.Deny += n
 	}
 }
@@ -79,7 +81,7 @@ func (c *Counts) Add(action Action, n int64) {
 func (s *Store) Count(ctx context.Context, include Include, since time.Time) (Counts, error) {
 	var counts Counts
 	hour := Hour(since)
-	_, err := database.Collect(database.Rows(ctx, s.readers, func(rows *sql.Rows) (action Action, err error) {
+	_, err := database.Collect(database.Rows(ctx, s.readers, func(rows *sql.Rows) (action scoring.Action, err error) {
 		var n int64
 		err = rows.Scan(&action, &n)
 		counts.Add(action, n)
@@ -93,7 +95,7 @@ func (s *Store) Count(ctx context.Context, include Include, since time.Time) (Co
 // Selector picks records by their place in the chain and their content. Zero fields do not narrow it.
 type Selector struct {
 	Include Include
-	Action  Action
+	Action  scoring.Action
 	Session string // a session's UUID, or its name
 	Text    string // part of the call, its arguments, its caller or its session id, in any ASCII case
 	After   int64  // only sequence numbers above this
@@ -122,13 +124,13 @@ func (sel Selector) clauses() (string, []any) {
 }
 
 // First returns the earliest limit records that the selector picks, in the order of the chain.
-func (s *Store) First(ctx context.Context, sel Selector, limit int) ([]Record, error) {
+func (s *Store) First(ctx context.Context, sel Selector, limit int) ([]wire.Record, error) {
 	where, args := sel.clauses()
 	return database.Collect(selectRecords(ctx, s.readers, where+" ORDER BY chain_sequence LIMIT ?", append(args, limit)...))
 }
 
 // Last returns the latest limit records that the selector picks, in the order of the chain.
-func (s *Store) Last(ctx context.Context, sel Selector, limit int) ([]Record, error) {
+func (s *Store) Last(ctx context.Context, sel Selector, limit int) ([]wire.Record, error) {
 	where, args := sel.clauses()
 	records, err := database.Collect(selectRecords(ctx, s.readers, where+" ORDER BY chain_sequence DESC LIMIT ?", append(args, limit)...))
 	slices.Reverse(records)
@@ -146,13 +148,13 @@ type Outline struct {
 	Sequence  int64
 	Timestamp time.Time
 	SessionID uuid.UUID
-	Type      RecordType
-	Action    Action
+	Type      wire.RecordType
+	Action    scoring.Action
 	CallKind  string
 }
 
-// Outline returns the record's outline.
-func (r *Record) Outline() Outline {
+// OutlineOf returns the record's outline.
+func OutlineOf(r *wire.Record) Outline {
 	return Outline{r.ChainSequence, r.Timestamp, r.SessionID, r.RecordType, r.ProxyAction, r.CallKind()}
 }
 
@@ -160,12 +162,12 @@ func (r *Record) Outline() Outline {
 func Outlines(ctx context.Context, q database.Querier, after int64, limit int) ([]Outline, error) {
 	return database.Collect(database.Rows(ctx, q, func(rows *sql.Rows) (Outline, error) {
 		var (
-			r     Record
+			r     wire.Record
 			nanos int64
 		)
 		err := rows.Scan(&r.ChainSequence, &nanos, &r.SessionID, &r.RecordType, &r.ProxyAction, &r.ToolCallType)
 		r.Timestamp = database.Time(nanos)
-		return r.Outline(), err
+		return OutlineOf(&r), err
 	}, `SELECT chain_sequence, timestamp, session_id, record_type, proxy_action, tool_call_type FROM audit_log
 		WHERE chain_sequence > ? ORDER BY chain_sequence LIMIT ?`, after, limit))
 }

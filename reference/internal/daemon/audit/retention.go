@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 // pruneBatch bounds the memory that a prune takes, and how long it keeps the writer waiting.
@@ -28,7 +29,7 @@ func (s *Store) Prune(ctx context.Context, policy Retention) (removed int64, err
 		return 0, err
 	}
 	for {
-		var expired []Record
+		var expired []wire.Record
 		err := s.judge(s.Snapshot(ctx, func(q database.Querier) (err error) {
 			expired, err = expiredRun(ctx, q, policy)
 			return err
@@ -48,12 +49,12 @@ func (s *Store) Prune(ctx context.Context, policy Retention) (removed int64, err
 	}
 }
 
-func expiredRun(ctx context.Context, q database.Querier, policy Retention) ([]Record, error) {
+func expiredRun(ctx context.Context, q database.Querier, policy Retention) ([]wire.Record, error) {
 	e, err := readEnds(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	var run []Record
+	var run []wire.Record
 	for r, err := range selectRecords(ctx, q, "WHERE chain_sequence <= ? ORDER BY chain_sequence LIMIT ?", policy.Through, pruneBatch) {
 		if err != nil {
 			return nil, err
@@ -69,7 +70,7 @@ func expiredRun(ctx context.Context, q database.Querier, policy Retention) ([]Re
 	return run, e.walk(ctx, q, e.boundary.sequence, run[len(run)-1].ChainSequence)
 }
 
-func (s *Store) archive(records []Record) error {
+func (s *Store) archive(records []wire.Record) error {
 	days := map[string][]byte{}
 	for i := range records {
 		line, err := json.Marshal(&records[i])
@@ -93,7 +94,7 @@ func (s *Store) archive(records []Record) error {
 }
 
 // removeThrough deletes the records up to last, which becomes the boundary to which the rest must link.
-func (s *Store) removeThrough(last *Record) error {
+func (s *Store) removeThrough(last *wire.Record) error {
 	return s.Transact(func(tx *sql.Tx) error {
 		_, err := tx.Exec(`
 			INSERT INTO audit_tally SELECT timestamp / :hour, record_type, proxy_action, -count(*)

@@ -14,6 +14,8 @@ import (
 
 	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 // DefaultExportLimit is how many records an export holds unless told otherwise.
@@ -32,7 +34,7 @@ func Routes(log *Store, redact func(string) string) []api.Route {
 	h := handlers{log, redact}
 	return []api.Route{
 		{Pattern: "POST /api/ipc/audit/ingest", Access: api.IPC, Handler: h.ingest},
-		{Pattern: "POST /api/ipc/audit/ingest-batch", Access: api.IPC, Handler: h.ingestBatch},
+		{Pattern: wire.IngestBatch, Access: api.IPC, Handler: h.ingestBatch},
 		h.verified("GET /api/audit", h.list),
 		h.verified("GET /api/audit/{id}", h.one),
 		h.verified("GET /api/audit/summary", h.summary),
@@ -99,8 +101,8 @@ func (h handlers) list(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	api.JSON(w, http.StatusOK, struct {
-		Records []Record `json:"records"`
-		Total   int64    `json:"total"`
+		Records []wire.Record `json:"records"`
+		Total   int64         `json:"total"`
 		api.Paging
 		Include Include `json:"include"`
 	}{records, counts.Total, paging, include})
@@ -191,7 +193,7 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	}
 	query := r.URL.Query()
-	sel := Selector{Include: includeOf(r), Action: Action(query.Get("action")), Text: query.Get("q"), Before: head + 1}
+	sel := Selector{Include: includeOf(r), Action: scoring.Action(query.Get("action")), Text: query.Get("q"), Before: head + 1}
 	if before > 0 {
 		sel.Before = min(int64(before), sel.Before)
 	}
@@ -208,8 +210,8 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 		next = new(sel.After + 1)
 	}
 	api.JSON(w, http.StatusOK, struct {
-		Records []Record `json:"records"`
-		Next    *int64   `json:"next"`
+		Records []wire.Record `json:"records"`
+		Next    *int64        `json:"next"`
 	}{records, next})
 	return nil
 }
@@ -246,7 +248,7 @@ func (h handlers) rewrites(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func streamRecords(w http.ResponseWriter, records iter.Seq2[Record, error], countName string) error {
+func streamRecords(w http.ResponseWriter, records iter.Seq2[wire.Record, error], countName string) error {
 	return stream(w, "application/json", `{"records":`, func(out io.Writer) error {
 		count, err := WriteJSON(out, records, false)
 		if err == nil {

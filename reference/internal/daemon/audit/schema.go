@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Names inside the audit directory.
@@ -59,16 +60,16 @@ const columns = `chain_sequence, id, timestamp, session_id, plugin_id, record_ty
 // errUnreadable marks a row that no longer decodes.
 var errUnreadable = errors.New("unreadable record")
 
-func scanRecord(rows *sql.Rows) (Record, error) {
+func scanRecord(rows *sql.Rows) (wire.Record, error) {
 	var (
-		r     Record
+		r     wire.Record
 		nanos int64
 		rest  sql.RawBytes
 	)
 	err := rows.Scan(&r.ChainSequence, &r.ID, &nanos, &r.SessionID, &r.PluginID, &r.RecordType, &r.ProxyAction,
 		&r.TaskContext, &r.ToolCallType, &r.ArgumentsSummary, &r.PrevHash, &r.RecordHash, &rest)
 	if err == nil {
-		err = r.unpackDetails(rest)
+		err = unpackDetails(&r, rest)
 	}
 	if err != nil {
 		return r, fmt.Errorf("%w: %w", errUnreadable, err)
@@ -77,7 +78,7 @@ func scanRecord(rows *sql.Rows) (Record, error) {
 	return r, nil
 }
 
-func selectRecords(ctx context.Context, q database.Querier, clauses string, args ...any) iter.Seq2[Record, error] {
+func selectRecords(ctx context.Context, q database.Querier, clauses string, args ...any) iter.Seq2[wire.Record, error] {
 	return database.Rows(ctx, q, scanRecord, "SELECT "+columns+" FROM audit_log "+clauses, args...)
 }
 

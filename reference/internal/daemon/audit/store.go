@@ -1,3 +1,5 @@
+// Package audit owns the tamper-evident audit log: the hash chain, the single writer, verification and
+// quarantine, queries, exports, retention into cold archives, and compaction.
 package audit
 
 import (

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 func openIn(t testing.TB, dir string) *Store {
@@ -30,19 +31,19 @@ func openIn(t testing.TB, dir string) *Store {
 }
 
 // scored makes records like those of a supervised session: all 18 filters ran, and one fired.
-func scored(count int, at time.Time) []Record {
-	records := make([]Record, count)
+func scored(count int, at time.Time) []wire.Record {
+	records := make([]wire.Record, count)
 	for i := range records {
 		path := fmt.Sprintf("/home/u/projects/api/src/file-%d.go", i)
-		r := NewRecord(uuid.NameSpaceDNS, "supervisor:codex", "FileWrite("+path+")",
+		r := wire.NewRecord(uuid.NameSpaceDNS, "supervisor:codex", "FileWrite("+path+")",
 			fmt.Appendf(nil, `{"cwd":"/home/u/projects/api","path":%q,"pid":4242,"process":"codex"}`, path))
 		r.Timestamp, r.CompositeScore, r.EvaluationTimeMS = at.Add(time.Duration(i)).UTC(), 0.5, 0.0213
 		r.DecisionReason, r.EnforcementOutcome = new("Score 0.5 below allow threshold"), new("allowed")
 		r.TaskContext, r.ProjectName, r.SupervisedTool, r.SupervisedPID = new("api"), new("api"), new("codex"), new(uint32(4242))
-		r.FilterResults, r.FilterScores = []FilterResult{{"operation-risk", true, 0.5, "file-write", "notice", "File write: " + path}}, map[string]float64{"operation-risk": 0.5}
+		r.FilterResults, r.FilterScores = []wire.FilterResult{{FilterName: "operation-risk", Matched: true, Score: 0.5, RuleID: "file-write", Severity: "notice", Message: "File write: " + path}}, map[string]float64{"operation-risk": 0.5}
 		for name := range strings.FieldsSeq(`path-match sensitive-path-heuristic allowlist argument capability secret-scan command
 			destructive-action egress-policy dlp-gate canary reputation behavioural taint session-containment rate-limit egress-rate`) {
-			r.FilterResults, r.FilterScores[name] = append(r.FilterResults, FilterResult{FilterName: name, Severity: "notice"}), 0
+			r.FilterResults, r.FilterScores[name] = append(r.FilterResults, wire.FilterResult{FilterName: name, Severity: "notice"}), 0
 		}
 		records[i] = r
 	}
@@ -72,7 +73,7 @@ func TestADuplicateFailsOnlyItsOwnBatchOfAGroup(t *testing.T) {
 	taken := scored(1, time.Now())
 	require.NoError(t, s.Append(taken))
 	var group []*batch
-	for _, records := range [][]Record{scored(2, time.Now()), append(scored(1, time.Now()), taken...), scored(3, time.Now())} {
+	for _, records := range [][]wire.Record{scored(2, time.Now()), append(scored(1, time.Now()), taken...), scored(3, time.Now())} {
 		b, err := newBatch(records)
 		require.NoError(t, err)
 		group = append(group, b)
@@ -155,7 +156,7 @@ func TestACrashBetweenArchivingAndDeletingDuplicatesNothing(t *testing.T) {
 	require.NoError(t, err)
 	archived, err = database.Collect(s.archived(t.Context(), ""))
 	require.NoError(t, err)
-	require.Equal(t, []Record{records[2], records[1], records[0]}, archived)
+	require.Equal(t, []wire.Record{records[2], records[1], records[0]}, archived)
 }
 
 func TestCompactionGivesBackPrunedSpace(t *testing.T) {
@@ -215,8 +216,8 @@ func FuzzReadArchive(f *testing.F) {
 	f.Add(archive[:len(archive)/2])
 	f.Add(archiveHeader())
 	f.Fuzz(func(t *testing.T, file []byte) {
-		_ = readArchive(bytes.NewReader(file), 1<<62, func(r *Record) error {
-			require.Equal(t, r.hash(), r.RecordHash)
+		_ = readArchive(bytes.NewReader(file), 1<<62, func(r *wire.Record) error {
+			require.Equal(t, hashOf(r), r.RecordHash)
 			return nil
 		})
 	})
@@ -239,9 +240,9 @@ func FuzzAcceptedRecordsVerify(f *testing.F) {
 
 func TestAPatrolCoversALongLogWhereverItStarts(t *testing.T) {
 	s := openIn(t, t.TempDir())
-	records := make([]Record, patrolAtOnce+1)
+	records := make([]wire.Record, patrolAtOnce+1)
 	for i := range records {
-		records[i] = NewRecord(uuid.Nil, "test", "FileRead", nil)
+		records[i] = wire.NewRecord(uuid.Nil, "test", "FileRead", nil)
 	}
 	require.NoError(t, s.Append(records))
 	execute(t, s, "UPDATE audit_log SET plugin_id = 'altered' WHERE chain_sequence = 2")

@@ -13,6 +13,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 // verifyWindow is how many of the newest records Check covers, which bounds the time to start however long the log
@@ -203,7 +204,7 @@ func (e ends) walk(ctx context.Context, q database.Querier, after, through int64
 }
 
 // examine says what is wrong with r as the successor of previous; the reason is empty if nothing is.
-func (e ends) examine(previous link, r *Record) (kind FaultKind, reason string) {
+func (e ends) examine(previous link, r *wire.Record) (kind FaultKind, reason string) {
 	follows := r.ChainSequence == previous.sequence+1
 	switch {
 	case previous.sequence == 0 && r.ChainSequence > 1:
@@ -215,10 +216,10 @@ func (e ends) examine(previous link, r *Record) (kind FaultKind, reason string) 
 	case r.PrevHash != previous.hash:
 		return Broken, fmt.Sprintf("prev_hash mismatch: expected %q, found %q", previous.hash, r.PrevHash)
 	}
-	if err := r.validate(); err != nil {
+	if err := validate(r); err != nil {
 		return Broken, err.Error()
 	}
-	if computed := r.hash(); computed != r.RecordHash {
+	if computed := hashOf(r); computed != r.RecordHash {
 		return Broken, fmt.Sprintf("record_hash mismatch: computed %q, stored %q", computed, r.RecordHash)
 	}
 	return Broken, ""

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +18,7 @@ import (
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon"
-	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
 )
 
 var screenshots = flag.String("screenshots", "", "save pictures of the dashboard in this directory")
@@ -90,8 +89,8 @@ func (s *site) do(steps ...chromedp.Action[chromedp.Void]) {
 }
 
 func (s *site) pair() {
-	var code api.PairCode
-	require.NoError(s.t, s.daemon.Do(s.t.Context(), http.MethodPost, "/api/ipc/dashboard/pair-code", nil, &code))
+	var code wire.PairCode
+	require.NoError(s.t, s.daemon.Do(s.t.Context(), wire.MintPairCode, nil, &code))
 	s.do(chromedp.Navigate(s.origin + "/#pair=" + code.Code))
 	s.awaitText("#connection", "Live")
 }

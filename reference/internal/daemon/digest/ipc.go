@@ -9,23 +9,24 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
 )
 
 // incoming is an item on its way in. The pointers hide the item's required fields, to tell absent from zero.
 type incoming struct {
-	Item
-	ID                *uuid.UUID     `json:"id"`
-	CreatedAt         *time.Time     `json:"created_at"`
-	ToolCallType      *string        `json:"tool_call_type"`
-	ArgumentsSummary  *string        `json:"arguments_summary"`
-	CompositeScore    *float64       `json:"composite_score"`
-	FilterBreakdown   *[]FilterScore `json:"filter_breakdown"`
-	PluginID          *string        `json:"plugin_id"`
-	Status            *Status        `json:"status"`
-	InformationalOnly *bool          `json:"informational_only"`
+	wire.Item
+	ID                *uuid.UUID          `json:"id"`
+	CreatedAt         *time.Time          `json:"created_at"`
+	ToolCallType      *string             `json:"tool_call_type"`
+	ArgumentsSummary  *string             `json:"arguments_summary"`
+	CompositeScore    *float64            `json:"composite_score"`
+	FilterBreakdown   *[]wire.FilterScore `json:"filter_breakdown"`
+	PluginID          *string             `json:"plugin_id"`
+	Status            *wire.Status        `json:"status"`
+	InformationalOnly *bool               `json:"informational_only"`
 }
 
-func (in incoming) item(fields *api.Required) Item {
+func (in incoming) item(fields *api.Required) wire.Item {
 	item := in.Item
 	item.ID = api.Require(fields, "id", in.ID)
 	item.CreatedAt = api.Require(fields, "created_at", in.CreatedAt)
@@ -77,7 +78,7 @@ func (s *Server) get(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) resolve(w http.ResponseWriter, r *http.Request) {
-	var answer Answer
+	var answer wire.Answer
 	id, ok := api.PathID(w, r)
 	if !ok || !api.Decode(w, r, &answer) {
 		return
@@ -114,7 +115,7 @@ func failIPC(w http.ResponseWriter, what string, err error) {
 	status := http.StatusInternalServerError
 	if errors.Is(err, ErrInvalid) {
 		status = http.StatusUnprocessableEntity
-	} else if errors.Is(err, ErrWrongState) {
+	} else if errors.Is(err, wire.ErrWrongState) {
 		status = http.StatusConflict
 	}
 	api.Text(w, status, what+": "+err.Error())

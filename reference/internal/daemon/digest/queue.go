@@ -1,3 +1,4 @@
+// Package digest owns the review queue: calls that scored between the thresholds and wait for a person's answer.
 package digest
 
 import (
@@ -7,18 +8,19 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Errors on which callers branch.
 var (
-	ErrInvalid    = errors.New("invalid digest item")
-	ErrNotFound   = errors.New("digest item not found")
-	ErrWrongState = errors.New("digest item cannot take this answer")
+	ErrInvalid  = errors.New("invalid digest item")
+	ErrNotFound = errors.New("digest item not found")
 )
 
 const databaseName = "digest.db"
@@ -79,40 +81,50 @@ func newQueue(db *sql.DB, err error) (*Queue, error) {
 func (q *Queue) Close() error { return q.db.Close() }
 
 // Add queues an item, without whatever it says of a review, and returns it as stored.
-func (q *Queue) Add(item Item) (Item, error) {
-	if err := item.validate(); err != nil {
-		return Item{}, err
+func (q *Queue) Add(item wire.Item) (wire.Item, error) {
+	if err := database.CheckTime(item.CreatedAt); err != nil {
+		return wire.Item{}, fmt.Errorf("%w: created_at %w", ErrInvalid, err)
 	}
-	breakdown, err := json.Marshal(append([]FilterScore{}, item.FilterBreakdown...))
+	if err := validate(item.Status); err != nil {
+		return wire.Item{}, err
+	}
+	breakdown, err := json.Marshal(append([]wire.FilterScore{}, item.FilterBreakdown...))
 	if err != nil {
-		return Item{}, err
+		return wire.Item{}, err
 	}
 	return q.one("INSERT INTO digest_queue VALUES (?,?,?,?,?,?,?,?,?,?,?,?,NULL,NULL,NULL,NULL,NULL) RETURNING *",
 		item.ID, item.CreatedAt.UnixNano(), item.SessionID, item.ToolCallType, item.ArgumentsSummary, item.DecisionReason,
 		item.CompositeScore, string(breakdown), item.TaskContext, item.PluginID, item.Status, item.InformationalOnly)
 }
 
+func validate(s wire.Status) error {
+	if !slices.Contains([]wire.Status{wire.Pending, wire.Approved, wire.Denied, wire.Expired, wire.Escalated}, s) {
+		return fmt.Errorf("%w: status %q is not pending, approved, denied, expired or escalated", ErrInvalid, s)
+	}
+	return nil
+}
+
 // Get returns one item, or ErrNotFound.
-func (q *Queue) Get(id uuid.UUID) (Item, error) {
+func (q *Queue) Get(id uuid.UUID) (wire.Item, error) {
 	return q.one("SELECT * FROM digest_queue WHERE id = ?", id)
 }
 
 // Decide answers an open item. The first answer stands: any later one gets ErrWrongState.
-func (q *Queue) Decide(id uuid.UUID, answer Answer) (Item, error) {
-	if err := answer.Status.validate(); err != nil {
-		return Item{}, err
+func (q *Queue) Decide(id uuid.UUID, answer wire.Answer) (wire.Item, error) {
+	if err := validate(answer.Status); err != nil {
+		return wire.Item{}, err
 	}
 	return q.change(id, "status = ?, reviewed_at = ?, review_action = ?, reviewer_notes = ?", isOpen,
 		answer.Status, time.Now().UnixNano(), answer.Action, answer.Notes)
 }
 
 // Escalate flags a pending item for someone else. It stays open.
-func (q *Queue) Escalate(id uuid.UUID, by string, notes *string) (Item, error) {
+func (q *Queue) Escalate(id uuid.UUID, by string, notes *string) (wire.Item, error) {
 	return q.change(id, "status = 'escalated', escalated_at = ?, escalated_by = ?, reviewer_notes = ?", "status = 'pending'",
 		time.Now().UnixNano(), by, notes)
 }
 
-func (q *Queue) change(id uuid.UUID, assignments, condition string, args ...any) (Item, error) {
+func (q *Queue) change(id uuid.UUID, assignments, condition string, args ...any) (wire.Item, error) {
 	item, err := q.one("UPDATE digest_queue SET "+assignments+" WHERE "+condition+" AND id = ? RETURNING *", append(args, id)...)
 	if !errors.Is(err, ErrNotFound) {
 		return item, err
@@ -120,7 +132,7 @@ func (q *Queue) change(id uuid.UUID, assignments, condition string, args ...any)
 	if item, err = q.Get(id); err != nil {
 		return item, err
 	}
-	return Item{}, fmt.Errorf("%w: it is already %s", ErrWrongState, item.Status)
+	return wire.Item{}, fmt.Errorf("%w: it is already %s", wire.ErrWrongState, item.Status)
 }
 
 // Expire closes the pending items created before the cutoff, and counts them.
@@ -131,7 +143,7 @@ func (q *Queue) Expire(cutoff time.Time) (int64, error) {
 // Clear closes every open item without approving any, and counts them.
 func (q *Queue) Clear() (int64, error) {
 	return q.count("UPDATE digest_queue SET status = 'expired', review_action = ?, reviewed_at = ? WHERE "+isOpen,
-		ActionClear, time.Now().UnixNano())
+		wire.ActionClear, time.Now().UnixNano())
 }
 
 // Forget deletes the items created before the cutoff for which nothing waits, and counts them.
@@ -160,7 +172,7 @@ const (
 )
 
 // List returns a page of items, highest score first and then oldest first. A negative limit means all.
-func (q *Queue) List(selection Selection, limit, offset int) ([]Item, error) {
+func (q *Queue) List(selection Selection, limit, offset int) ([]wire.Item, error) {
 	return q.all("SELECT * FROM digest_queue WHERE "+string(selection)+highestFirst, limit, offset)
 }
 
@@ -172,24 +184,24 @@ func (q *Queue) count(statement string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
-func (q *Queue) all(query string, args ...any) ([]Item, error) {
+func (q *Queue) all(query string, args ...any) ([]wire.Item, error) {
 	return database.Collect(database.Rows(context.Background(), q.db, scanItem, query, args...))
 }
 
-func (q *Queue) one(query string, args ...any) (Item, error) {
+func (q *Queue) one(query string, args ...any) (wire.Item, error) {
 	items, err := q.all(query, args...)
 	if err != nil {
-		return Item{}, err
+		return wire.Item{}, err
 	}
 	if len(items) == 0 {
-		return Item{}, ErrNotFound
+		return wire.Item{}, ErrNotFound
 	}
 	return items[0], nil
 }
 
-func scanItem(rows *sql.Rows) (Item, error) {
+func scanItem(rows *sql.Rows) (wire.Item, error) {
 	var (
-		item                Item
+		item                wire.Item
 		created             int64
 		reviewed, escalated *int64
 		breakdown           sql.RawBytes
@@ -200,7 +212,7 @@ func scanItem(rows *sql.Rows) (Item, error) {
 		return item, err
 	}
 	item.CreatedAt, item.ReviewedAt, item.EscalatedAt = database.Time(created), optionalTime(reviewed), optionalTime(escalated)
-	item.Severity = severityOf(item.CompositeScore)
+	item.Severity = wire.SeverityOf(item.CompositeScore)
 	err := json.Unmarshal(breakdown, &item.FilterBreakdown)
 	return item, err
 }

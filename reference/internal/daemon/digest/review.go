@@ -9,27 +9,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter/allowlist"
-)
-
-// Verb is one of the answers that a person can give.
-type Verb struct {
-	Name        string // the last segment of its route
-	status      Status
-	action      string
-	errorCode   string
-	reply       string // the API's `status`, where that is not the stored one
-	namesAction bool   // whether the API's answer has an `action`
-}
-
-// The verbs.
-var (
-	Approve       = Verb{Name: "approve", status: Approved, action: ActionApprove, errorCode: "REVIEW_ERROR"}
-	Deny          = Verb{Name: "deny", status: Denied, action: ActionDeny, errorCode: "REVIEW_ERROR"}
-	Learn         = Verb{Name: "learn", status: Approved, action: ActionLearn, errorCode: "REVIEW_ERROR", reply: "learned"}
-	Escalate      = Verb{Name: "escalate", status: Escalated, errorCode: "ESCALATE_ERROR"}
-	UnlockEgress  = Verb{Name: "unlock-egress", status: Approved, action: ActionUnlockEgress, errorCode: "UNLOCK_EGRESS_ERROR", namesAction: true}
-	DenyTerminate = Verb{Name: "deny-terminate", status: Denied, action: ActionDenyTerminate, errorCode: "DENY_TERMINATE_ERROR", namesAction: true}
-	AllowAlways   = Verb{Name: "allow-always", status: Approved, action: ActionAllowAlways, errorCode: "ALLOW_ALWAYS_ERROR", namesAction: true}
+	"grith-conformance/reference/internal/wire"
 )
 
 // ByCommandLine is the reviewer's name for `digest review`.
@@ -42,43 +22,38 @@ type Reviewer struct {
 	AllowlistPath string
 }
 
-// A Warning is the error of an answer that was stored, but does less than its verb promises.
-type Warning string
-
-func (w Warning) Error() string { return string(w) }
-
 const notRemembered = "Approved, but not added to the allowlist: "
 
 // Review records a person's answer and returns the item as it now stands. If the answer was stored but its allowlist
 // entry was not, both the item and a Warning are returned.
-func (q *Queue) Review(id uuid.UUID, verb Verb, by Reviewer) (Item, error) {
+func (q *Queue) Review(id uuid.UUID, verb wire.Verb, by Reviewer) (wire.Item, error) {
 	item, err := q.Get(id)
 	if err != nil {
-		return Item{}, err
+		return wire.Item{}, err
 	}
 	if item.InformationalOnly {
-		return Item{}, fmt.Errorf("%w: its session has already settled the call", ErrWrongState)
+		return wire.Item{}, fmt.Errorf("%w: its session has already settled the call", wire.ErrWrongState)
 	}
-	if verb == Escalate {
+	if verb == wire.Escalate {
 		return q.Escalate(id, by.Name, by.Notes)
 	}
-	item, err = q.Decide(id, Answer{Status: verb.status, Action: &verb.action, Notes: by.Notes})
-	if err != nil || verb != AllowAlways {
+	item, err = q.Decide(id, wire.Answer{Status: verb.Status, Action: &verb.Action, Notes: by.Notes})
+	if err != nil || verb != wire.AllowAlways {
 		return item, err
 	}
-	target, ok := item.call()
+	target, ok := callOf(&item)
 	if !ok {
-		return item, Warning(notRemembered + "no pattern describes this " + string(target.Type))
+		return item, wire.Warning(notRemembered + "no pattern describes this " + string(target.Type))
 	}
 	if err := allowlist.Remember(by.AllowlistPath, &target, item.PluginID); err != nil {
-		return item, Warning(notRemembered + err.Error())
+		return item, wire.Warning(notRemembered + err.Error())
 	}
 	return item, nil
 }
 
 // call recovers from the summary as much of the call as an allowlist entry needs. Where the summary could be read in
 // two ways it gives up, and the approval holds for the session alone.
-func (item *Item) call() (call.Call, bool) {
+func callOf(item *wire.Item) (call.Call, bool) {
 	kind, _, _ := strings.Cut(item.ToolCallType, "(")
 	c, summary := call.Call{Type: call.Type(kind)}, item.ArgumentsSummary
 	switch c.Type {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/wire"
 )
 
 func TestTheSummaryGivesBackWhatTheAllowlistNeeds(t *testing.T) {
@@ -19,17 +20,17 @@ func TestTheSummaryGivesBackWhatTheAllowlistNeeds(t *testing.T) {
 		{Type: call.NetConnect, Address: "::1", Port: 443},
 		{Type: call.ProcessSpawn, Command: "/bin/true"},
 	} {
-		recovered, ok := (&Item{ToolCallType: string(c.Type), ArgumentsSummary: c.Detail()}).call()
+		recovered, ok := callOf(&wire.Item{ToolCallType: string(c.Type), ArgumentsSummary: c.Detail()})
 		require.True(t, ok)
 		require.Equal(t, c, recovered)
 	}
-	chmod, _ := (&Item{ToolCallType: "FileChmod", ArgumentsSummary: "/a, b, 4755"}).call()
+	chmod, _ := callOf(&wire.Item{ToolCallType: "FileChmod", ArgumentsSummary: "/a, b, 4755"})
 	require.Equal(t, "/a, b", chmod.Path)
 }
 
 func TestAnAmbiguousSummaryGivesNothing(t *testing.T) {
 	for kind, summary := range map[string]string{"FileRename": "/a -> /b -> /c", "NetConnect": "a.example:https", "NamespaceOp": "unshare"} {
-		_, ok := (&Item{ToolCallType: kind, ArgumentsSummary: summary}).call()
+		_, ok := callOf(&wire.Item{ToolCallType: kind, ArgumentsSummary: summary})
 		require.False(t, ok, summary)
 	}
 }
@@ -41,10 +42,10 @@ func TestAnApprovalStandsWhenTheAllowlistCannotBeWritten(t *testing.T) {
 	defer queue.Close()
 	broken := filepath.Join(dir, "allowlist.toml")
 	require.NoError(t, os.WriteFile(broken, []byte("[[allow"), 0o600))
-	item, err := queue.Add(NewItem(uuid.New(), "supervisor:codex", "FileRead", "/a", 4))
+	item, err := queue.Add(wire.NewItem(uuid.New(), "supervisor:codex", "FileRead", "/a", 4))
 	require.NoError(t, err)
 
-	item, err = queue.Review(item.ID, AllowAlways, Reviewer{AllowlistPath: broken})
+	item, err = queue.Review(item.ID, wire.AllowAlways, Reviewer{AllowlistPath: broken})
 	require.ErrorContains(t, err, "Approved, but not added to the allowlist")
-	require.Equal(t, Approved, item.Status)
+	require.Equal(t, wire.Approved, item.Status)
 }

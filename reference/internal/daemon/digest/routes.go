@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Server serves the queue, and carries out what an answer means outside it.
@@ -27,19 +28,19 @@ type Server struct {
 // Routes lists the queue's endpoints.
 func (s *Server) Routes() []api.Route {
 	routes := []api.Route{
-		{Pattern: "POST /api/ipc/digest/items", Access: api.IPC, Handler: s.add},
-		{Pattern: "GET /api/ipc/digest/items/{id}", Access: api.IPC, Handler: s.get},
-		{Pattern: "POST /api/ipc/digest/items/{id}/status", Access: api.IPC, Handler: s.resolve},
+		{Pattern: wire.QueueItem, Access: api.IPC, Handler: s.add},
+		{Pattern: wire.GetItem, Access: api.IPC, Handler: s.get},
+		{Pattern: wire.ResolveItem, Access: api.IPC, Handler: s.resolve},
 		{Pattern: "POST /api/ipc/digest/expire", Access: api.IPC, Handler: s.expire},
 		{Pattern: "GET /api/digest", Access: api.Read, Handler: s.list},
 		{Pattern: "POST /api/digest/clear-all", Access: api.Write, Handler: s.clear},
 		{Pattern: "POST /api/digest/{id}/webhook-review", Access: api.OwnProof, Handler: refuseWebhook},
 	}
-	for _, verb := range []Verb{Approve, Deny, Learn, Escalate, UnlockEgress, DenyTerminate, AllowAlways} {
+	for _, verb := range []wire.Verb{wire.Approve, wire.Deny, wire.Learn, wire.Escalate, wire.UnlockEgress, wire.DenyTerminate, wire.AllowAlways} {
 		routes = append(routes,
 			api.Route{Pattern: "POST /api/digest/{id}/" + verb.Name, Access: api.Write, Handler: s.review(verb, "dashboard")},
 			// The reference's own: `digest review` holds the daemon token, not the dashboard's.
-			api.Route{Pattern: "POST /api/ipc/digest/items/{id}/" + verb.Name, Access: api.IPC, Handler: s.review(verb, ByCommandLine)})
+			api.Route{Pattern: wire.ReviewItem(verb), Access: api.IPC, Handler: s.review(verb, ByCommandLine)})
 	}
 	return routes
 }
@@ -61,24 +62,15 @@ func (s *Server) list(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	api.JSON(w, http.StatusOK, struct {
-		Items     []Item `json:"items"`
-		Total     int    `json:"total"`
-		Pending   int    `json:"pending_count"`
-		Escalated int    `json:"escalated_count"`
+		Items     []wire.Item `json:"items"`
+		Total     int         `json:"total"`
+		Pending   int         `json:"pending_count"`
+		Escalated int         `json:"escalated_count"`
 		api.Paging
 	}{items, counts.Pending + counts.Escalated, counts.Pending, counts.Escalated, paging})
 }
 
-// Reviewed is the answer of the routes that review an item.
-type Reviewed struct {
-	Status              string    `json:"status"`
-	ID                  uuid.UUID `json:"id"`
-	Action              string    `json:"action,omitempty"`
-	ContainmentReleased *bool     `json:"containment_released,omitempty"`
-	Warning             Warning   `json:"warning,omitempty"`
-}
-
-func (s *Server) review(verb Verb, by string) http.HandlerFunc {
+func (s *Server) review(verb wire.Verb, by string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var body struct {
 			Notes *string `json:"notes"`
@@ -87,9 +79,9 @@ func (s *Server) review(verb Verb, by string) http.HandlerFunc {
 		if !ok || !api.DecodeOptional(w, r, &body) {
 			return
 		}
-		answer := Reviewed{Status: cmp.Or(verb.reply, string(verb.status)), ID: id}
-		if verb.namesAction {
-			answer.Action = verb.action
+		answer := wire.Reviewed{Status: cmp.Or(verb.Reply, string(verb.Status)), ID: id}
+		if verb.NamesAction {
+			answer.Action = verb.Action
 		}
 		item, err := s.Queue.Review(id, verb, Reviewer{Name: by, Notes: body.Notes, AllowlistPath: s.AllowlistPath})
 		if item.Status != "" {
@@ -100,12 +92,12 @@ func (s *Server) review(verb Verb, by string) http.HandlerFunc {
 			api.JSON(w, http.StatusOK, answer)
 		case errors.Is(err, ErrNotFound):
 			api.Error(w, http.StatusNotFound, "NOT_FOUND", fmt.Sprintf("%v: %s", err, id))
-		case errors.Is(err, ErrWrongState):
-			api.Error(w, http.StatusConflict, verb.errorCode, err.Error())
+		case errors.Is(err, wire.ErrWrongState):
+			api.Error(w, http.StatusConflict, verb.ErrorCode, err.Error())
 		case err != nil:
-			api.Error(w, http.StatusInternalServerError, verb.errorCode, err.Error())
+			api.Error(w, http.StatusInternalServerError, verb.ErrorCode, err.Error())
 		default:
-			if verb == UnlockEgress {
+			if verb == wire.UnlockEgress {
 				answer.ContainmentReleased = new(s.ReleaseContainment(item.SessionID))
 			}
 			api.JSON(w, http.StatusOK, answer)
@@ -134,7 +126,7 @@ func refuseWebhook(w http.ResponseWriter, r *http.Request) {
 	if _, ok := api.PathID(w, r); !ok || !api.Decode(w, r, &body) {
 		return
 	}
-	if !slices.Contains([]string{Approve.Name, Deny.Name, Escalate.Name}, body.Action) {
+	if !slices.Contains([]string{wire.Approve.Name, wire.Deny.Name, wire.Escalate.Name}, body.Action) {
 		api.Error(w, http.StatusBadRequest, "INVALID_ACTION", "action must be approve, deny or escalate")
 		return
 	}
@@ -142,16 +134,16 @@ func refuseWebhook(w http.ResponseWriter, r *http.Request) {
 }
 
 // announce tells the WebSockets of an item's new state.
-func (s *Server) announce(item Item) {
+func (s *Server) announce(item wire.Item) {
 	frameType := "digest_reviewed"
 	switch item.Status {
-	case Pending:
+	case wire.Pending:
 		frameType = "digest_queued"
-	case Escalated:
+	case wire.Escalated:
 		frameType = "digest_escalated"
 	}
 	s.Hub.Publish(item.SessionID, struct {
-		Type string `json:"type"`
-		Item Item   `json:"item"`
+		Type string    `json:"type"`
+		Item wire.Item `json:"item"`
 	}{frameType, item})
 }

@@ -14,6 +14,7 @@ import (
 	"grith-conformance/reference/internal/plumbing/atomicfile"
 	"grith-conformance/reference/internal/plumbing/textfile"
 	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/reference/internal/wire/reputation"
 )
 
 const (
@@ -38,8 +39,8 @@ type fileEntry struct {
 type stamp struct{ time.Time }
 
 // read loads the file. A damaged one is set aside, not overwritten; one from a newer version is an error.
-func read(path string) (map[string]Entry, error) {
-	entries := map[string]Entry{}
+func read(path string) (map[string]reputation.Entry, error) {
+	entries := map[string]reputation.Entry{}
 	text, err := textfile.Read(path, maxFileMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return entries, nil
@@ -56,7 +57,7 @@ func read(path string) (map[string]Entry, error) {
 	}
 	for key, entry := range file.Entries {
 		if entry.Alpha >= 0 && entry.Beta >= 0 { // false for NaN too
-			entries[key] = Entry{Alpha: clamp(entry.Alpha), Beta: clamp(entry.Beta), LastUpdated: entry.LastUpdated.Time}
+			entries[key] = reputation.Entry{LastUpdated: entry.LastUpdated.Time}.With(entry.Alpha, entry.Beta)
 		}
 	}
 	return entries, nil
@@ -87,7 +88,7 @@ func (t *Table) Save() error {
 
 // Reset forgets one profile's entries, or all of them for a nil profile, in the file too. It returns their number.
 func (t *Table) Reset(profile *string) (int, error) {
-	return t.rewrite(func(key string) bool { return profile == nil || InProfile(key, *profile) })
+	return t.rewrite(func(key string) bool { return profile == nil || reputation.InProfile(key, *profile) })
 }
 
 func (t *Table) rewrite(forget func(key string) bool) (forgotten int, err error) {
@@ -110,17 +111,17 @@ func (t *Table) rewrite(forget func(key string) bool) (forgotten int, err error)
 }
 
 // absorb is the part of a rewrite that holds the table, so that no review waits for the disk.
-func (t *Table) absorb(saved map[string]Entry, forget func(key string) bool) (file tableFile, forgotten int) {
+func (t *Table) absorb(saved map[string]reputation.Entry, forget func(key string) bool) (file tableFile, forgotten int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for key, entry := range saved {
 		if own, known := t.entries[key]; known {
-			entry = merge(own, entry, t.settings.DecayLambda)
+			entry = reputation.Merge(own, entry, t.settings.DecayLambda)
 		}
 		t.entries[key] = entry
 	}
 	before := len(t.entries)
-	maps.DeleteFunc(t.entries, func(key string, _ Entry) bool { return forget(key) })
+	maps.DeleteFunc(t.entries, func(key string, _ reputation.Entry) bool { return forget(key) })
 	forgotten = before - len(t.entries)
 	t.trim()
 	t.unsaved = false

@@ -1,53 +1,30 @@
 package learned
 
 import (
-	"encoding/json"
 	"net/http"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/reputation"
 )
-
-// Dump is the answer of GET /api/reputation/table.
-type Dump struct {
-	Count int `json:"entries"`
-	// TableJSON is the JSON of a dumpedTable, as a string.
-	TableJSON string `json:"table_json"`
-}
-
-type dumpedTable struct {
-	Entries map[string]Entry `json:"entries"`
-}
-
-// Entries unpacks the table.
-func (d Dump) Entries() (map[string]Entry, error) {
-	var table dumpedTable
-	err := json.Unmarshal([]byte(d.TableJSON), &table)
-	return table.Entries, err
-}
-
-// ResetRequest is the body of POST /api/reputation/reset. With no profile it resets everything.
-type ResetRequest struct {
-	Profile *string `json:"profile"`
-}
 
 // Routes lists the table's endpoints.
 func (t *Table) Routes() []api.Route {
 	return []api.Route{
-		{Pattern: "GET /api/reputation/table", Access: api.IPC, Handler: t.serveTable},
-		{Pattern: "POST /api/reputation/observe", Access: api.IPC, Handler: t.serveObserve},
-		{Pattern: "POST /api/reputation/reset", Access: api.IPC, Handler: t.serveReset},
+		{Pattern: wire.ReputationTable, Access: api.IPC, Handler: t.serveTable},
+		{Pattern: wire.Observe, Access: api.IPC, Handler: t.serveObserve},
+		{Pattern: wire.ResetReputation, Access: api.IPC, Handler: t.serveReset},
 		{Pattern: "POST /api/reputation/save", Access: api.IPC, Handler: t.serveSave},
 	}
 }
 
 func (t *Table) serveTable(w http.ResponseWriter, _ *http.Request) {
-	entries := t.Entries()
-	text, err := json.Marshal(dumpedTable{entries})
-	respond(w, Dump{Count: len(entries), TableJSON: string(text)}, err)
+	dump, err := reputation.NewDump(t.Entries())
+	respond(w, dump, err)
 }
 
 func (t *Table) serveObserve(w http.ResponseWriter, r *http.Request) {
-	var observation Observation
+	var observation reputation.Observation
 	if !api.Decode(w, r, &observation) {
 		return
 	}
@@ -61,7 +38,7 @@ func (t *Table) serveObserve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (t *Table) serveReset(w http.ResponseWriter, r *http.Request) {
-	var request ResetRequest
+	var request reputation.ResetRequest
 	if !api.Decode(w, r, &request) {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/wire/reputation"
 )
 
 const (
@@ -21,12 +22,6 @@ const (
 	maxKeys    = 32
 )
 
-// Observation is one answer, for every class that its call belongs to.
-type Observation struct {
-	Keys    []Key   `json:"keys"`
-	Outcome Outcome `json:"outcome"`
-}
-
 // Table is the learned table. It is safe for concurrent use.
 type Table struct {
 	path     string
@@ -34,7 +29,7 @@ type Table struct {
 	now      func() time.Time
 
 	mu      sync.Mutex // guards entries and unsaved
-	entries map[string]Entry
+	entries map[string]reputation.Entry
 	unsaved bool
 }
 
@@ -45,18 +40,18 @@ func Open(path string, settings config.Reputation) (*Table, error) {
 }
 
 // Entries returns a copy of the table as recorded, before any decay.
-func (t *Table) Entries() map[string]Entry {
+func (t *Table) Entries() map[string]reputation.Entry {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return maps.Clone(t.entries)
 }
 
 // Observe records an answer. An error means that the observation is malformed.
-func (t *Table) Observe(o Observation) error {
-	if len(o.Keys) > maxKeys || slices.ContainsFunc(o.Keys, func(k Key) bool { return len(k.Text) > maxKeyBytes }) {
+func (t *Table) Observe(o reputation.Observation) error {
+	if len(o.Keys) > maxKeys || slices.ContainsFunc(o.Keys, func(k reputation.Key) bool { return len(k.Text) > reputation.MaxKeyBytes }) {
 		return errors.New("observation exceeds bounds")
 	}
-	alpha, beta, err := o.Outcome.weights()
+	alpha, beta, err := o.Outcome.Weights()
 	if err != nil || !t.settings.Enabled {
 		return err
 	}
@@ -66,10 +61,11 @@ func (t *Table) Observe(o Observation) error {
 	for _, key := range o.Keys {
 		entry, known := t.entries[key.Text]
 		if !known {
-			entry = Entry{Alpha: 1, Beta: 1, LastUpdated: now}
+			entry = reputation.Entry{Alpha: 1, Beta: 1, LastUpdated: now}
 		}
-		entry = entry.At(now, t.settings.DecayLambda)
-		t.entries[key.Text] = Entry{Alpha: clamp(entry.Alpha + alpha), Beta: clamp(entry.Beta + beta), LastUpdated: now}
+		entry = entry.At(now, t.settings.DecayLambda).With(alpha, beta)
+		entry.LastUpdated = now
+		t.entries[key.Text] = entry
 	}
 	t.unsaved = true
 	t.trim()
@@ -94,7 +90,7 @@ func (t *Table) Review(ctx *call.Context, decision *scoring.Decision) {
 	if !t.settings.Enabled || decision.Action != scoring.Queue || t.aboveCeiling(&ctx.Call, decision) {
 		return
 	}
-	trust, known := t.trustIn(Keys(ctx))
+	trust, known := t.trustIn(reputation.Keys(ctx))
 	reduction := (trust - 0.5) * 2 * t.settings.MaxScoreReduction
 	if known && (trust >= t.settings.AutoAllowTrust || decision.Score <= reduction) {
 		decision.Action, decision.Reason = scoring.Allow, "daemon reputation auto-allow: trust sufficient"
@@ -104,14 +100,14 @@ func (t *Table) Review(ctx *call.Context, decision *scoring.Decision) {
 // aboveCeiling reports whether a call needs a person however often its like was approved.
 func (t *Table) aboveCeiling(c *call.Call, decision *scoring.Decision) bool {
 	path, _ := c.PrimaryPath()
-	return decision.Score > t.settings.MaxAutoAllowRawScore || inSensitiveRoot(path) || inSensitiveRoot(c.NewPath) ||
+	return decision.Score > t.settings.MaxAutoAllowRawScore || reputation.InSensitiveRoot(path) || reputation.InSensitiveRoot(c.NewPath) ||
 		slices.ContainsFunc(decision.Results, func(r filter.Result) bool {
 			return r.Matched && (r.Score >= t.settings.CeilingFilterThreshold || r.Filter == "secret-scan")
 		})
 }
 
 // trustIn gives the trust of the first key that has enough observations.
-func (t *Table) trustIn(keys []Key) (float64, bool) {
+func (t *Table) trustIn(keys []reputation.Key) (float64, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, key := range keys {

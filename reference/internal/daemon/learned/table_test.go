@@ -15,6 +15,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/wire/reputation"
 )
 
 func openAt(t *testing.T, now *time.Time) *Table {
@@ -34,7 +35,7 @@ func TestKeys(t *testing.T) {
 		"/srv/" + strings.Repeat("a", 512): {"/srv/*", "*"},
 	} {
 		var classes []string
-		for _, key := range Keys(call.NewContext("test", uuid.New(), call.Call{Type: call.FileRead, Path: path}, call.Arguments{})) {
+		for _, key := range reputation.Keys(call.NewContext("test", uuid.New(), call.Call{Type: call.FileRead, Path: path}, call.Arguments{})) {
 			classes = append(classes, strings.TrimPrefix(key.Text, "unknown|FileRead|*|*|"))
 		}
 		assert.Equal(t, want, classes)
@@ -44,7 +45,7 @@ func TestKeys(t *testing.T) {
 func TestASaveDoesNotUndoDecay(t *testing.T) {
 	now := time.Now()
 	table := openAt(t, &now)
-	approval := Observation{Keys: []Key{{Text: "k"}}, Outcome: Approved}
+	approval := reputation.Observation{Keys: []reputation.Key{{Text: "k"}}, Outcome: reputation.Approved}
 	for range 99 {
 		require.NoError(t, table.Observe(approval))
 	}
@@ -63,7 +64,7 @@ func TestTheOldestEntriesMakeRoom(t *testing.T) {
 	table := openAt(t, &now)
 	for i := range MaxEntries + 1 {
 		now = now.Add(time.Second)
-		require.NoError(t, table.Observe(Observation{Keys: []Key{{Text: fmt.Sprint(i)}}, Outcome: Approved}))
+		require.NoError(t, table.Observe(reputation.Observation{Keys: []reputation.Key{{Text: fmt.Sprint(i)}}, Outcome: reputation.Approved}))
 	}
 	entries := table.Entries()
 	assert.LessOrEqual(t, len(entries), MaxEntries)
@@ -74,7 +75,7 @@ func TestTheOldestEntriesMakeRoom(t *testing.T) {
 func TestAFailedSaveIsTriedAgain(t *testing.T) {
 	now := time.Now()
 	table := openAt(t, &now)
-	require.NoError(t, table.Observe(Observation{Keys: []Key{{Text: "k"}}, Outcome: Approved}))
+	require.NoError(t, table.Observe(reputation.Observation{Keys: []reputation.Key{{Text: "k"}}, Outcome: reputation.Approved}))
 	require.NoError(t, os.Mkdir(table.path, 0o700))
 	require.Error(t, table.Flush())
 	require.NoError(t, os.Remove(table.path))
@@ -89,7 +90,7 @@ func FuzzObservation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		now := time.Now().UTC()
 		table := openAt(t, &now)
-		var observation Observation
+		var observation reputation.Observation
 		if json.Unmarshal([]byte(body), &observation) != nil || table.Observe(observation) != nil {
 			assert.Empty(t, table.Entries())
 			return

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -15,6 +16,7 @@ import (
 	"grith-conformance/reference/internal/daemon/learned"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/history"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Service holds what the routes need.
@@ -30,15 +32,15 @@ type Service struct {
 // Routes lists the proxy's endpoints.
 func (s *Service) Routes() []api.Route {
 	return []api.Route{
-		{Pattern: "POST /api/proxy/evaluate", Access: api.IPC, Handler: s.evaluate},
-		{Pattern: "GET /api/proxy/status/full", Access: api.IPC, Handler: s.fullStatus},
+		{Pattern: wire.Evaluate, Access: api.IPC, Handler: s.evaluate},
+		{Pattern: wire.FullStatus, Access: api.IPC, Handler: s.fullStatus},
 		{Pattern: "GET /api/proxy/status", Access: api.Open, Handler: s.status},
 		{Pattern: "POST /api/proxy/test", Access: api.DryRun, Handler: s.dryRun},
 	}
 }
 
 func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
-	request, ok := api.DecodeFast[EvaluateRequest](w, r)
+	request, ok := api.DecodeFast[wire.EvaluateRequest](w, r)
 	if !ok {
 		return
 	}
@@ -54,13 +56,13 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 	decision := s.Engine.Evaluate(ctx)
 	s.Learned.Review(ctx, &decision)
 	s.count(decision.Action)
-	answer := Evaluation{
+	answer := wire.Evaluation{
 		Score: decision.Score, Action: spellAction(&decision, ":", ""), Reason: decision.Reason,
 		ElapsedMS: milliseconds(decision.Elapsed), Results: decision.Results,
 		Contained: s.History.Containment(ctx.SessionID).Sticky, Watched: s.Hub.Watched(),
 	}
 	if request.Brief {
-		answer.abridge()
+		answer.Abridge()
 	}
 	api.JSON(w, http.StatusOK, answer)
 }
@@ -170,3 +172,17 @@ func (s *Service) fullStatus(w http.ResponseWriter, _ *http.Request) {
 		Filters     []namedFilter `json:"filters"`
 	}{Thresholds(s.Engine.Thresholds()), len(filters), s.allowed.Load() + s.queued.Load() + s.denied.Load(), filters})
 }
+
+// spellAction writes a queue's priority or a denial's reason after the action, between marks.
+func spellAction(d *scoring.Decision, opening, closing string) string {
+	switch d.Action {
+	case scoring.Queue:
+		return string(d.Action) + opening + string(d.Priority()) + closing
+	case scoring.Deny:
+		return string(d.Action) + opening + d.Reason + closing
+	default:
+		return string(d.Action)
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -37,7 +38,7 @@ type created struct {
 // launch is a supervisor that the daemon started for the dashboard.
 type launch struct {
 	toolName string
-	admitted chan Snapshot
+	admitted chan wire.Snapshot
 }
 
 func (s *Service) create(w http.ResponseWriter, r *http.Request) {
@@ -53,7 +54,7 @@ func (s *Service) create(w http.ResponseWriter, r *http.Request) {
 		api.Error(w, http.StatusBadRequest, "INVALID_REQUEST", "interception needs a root_pid or a command")
 		return
 	}
-	snapshot := Snapshot{ID: uuid.New(), ToolName: request.ToolName, RootPID: int(request.RootPID), listedOnly: true}
+	snapshot := wire.Snapshot{ID: uuid.New(), ToolName: request.ToolName, RootPID: int(request.RootPID), ListedOnly: true}
 	refused := s.admit(func() error {
 		if !request.StartInterception {
 			return s.Registry.Admit(uuid.Nil, snapshot)
@@ -79,20 +80,20 @@ func (s *Service) create(w http.ResponseWriter, r *http.Request) {
 
 // supervise runs `exec` as a child, so that a stuck or crashed session cannot take the daemon
 // with it, and waits for that child to register its session.
-func (s *Service) supervise(request createRequest) (Snapshot, error) {
+func (s *Service) supervise(request createRequest) (wire.Snapshot, error) {
 	args := append([]string{"exec", "--"}, request.Command...)
 	if request.RootPID != 0 {
 		args = []string{"exec", "--attach", strconv.Itoa(int(request.RootPID))}
 	}
 	cmd, err := s.Self(args...)
 	if err != nil {
-		return Snapshot{}, err
+		return wire.Snapshot{}, err
 	}
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
-		return Snapshot{}, err
+		return wire.Snapshot{}, err
 	}
-	l := &launch{toolName: request.ToolName, admitted: make(chan Snapshot, 1)}
+	l := &launch{toolName: request.ToolName, admitted: make(chan wire.Snapshot, 1)}
 	s.mu.Lock()
 	if err = cmd.Start(); err == nil {
 		if s.launched == nil {
@@ -102,7 +103,7 @@ func (s *Service) supervise(request createRequest) (Snapshot, error) {
 	}
 	s.mu.Unlock()
 	if err != nil {
-		return Snapshot{}, err
+		return wire.Snapshot{}, err
 	}
 
 	exited := make(chan error, 1)
@@ -122,28 +123,28 @@ func (s *Service) supervise(request createRequest) (Snapshot, error) {
 		if len(l.admitted) > 0 { // a short command can be over before this goroutine runs
 			return <-l.admitted, nil
 		}
-		return Snapshot{}, err
+		return wire.Snapshot{}, err
 	case <-time.After(launchTimeout):
 		_ = cmd.Process.Kill()
-		return Snapshot{}, fmt.Errorf("the session did not start within %v", launchTimeout)
+		return wire.Snapshot{}, fmt.Errorf("the session did not start within %v", launchTimeout)
 	}
 }
 
-func (s *Service) launchOf(snapshot Snapshot) *launch {
+func (s *Service) launchOf(snapshot wire.Snapshot) *launch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.launched[snapshot.SupervisorPID]
 }
 
 // rename gives a launched session the name that the dashboard asked for.
-func (s *Service) rename(snapshot *Snapshot) {
+func (s *Service) rename(snapshot *wire.Snapshot) {
 	if l := s.launchOf(*snapshot); l != nil {
 		snapshot.ToolName = l.toolName
 	}
 }
 
 // announce tells the request that launched a session, if one did, that it has started.
-func (s *Service) announce(snapshot Snapshot) {
+func (s *Service) announce(snapshot wire.Snapshot) {
 	if l := s.launchOf(snapshot); l != nil {
 		select {
 		case l.admitted <- snapshot:

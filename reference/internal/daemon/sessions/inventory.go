@@ -7,13 +7,14 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire"
 )
 
 // spareInventories is how many are kept for sessions that have ended or not yet registered.
 const spareInventories = 4
 
 func (s *Service) installInventory(w http.ResponseWriter, r *http.Request) {
-	var inventory Inventory
+	var inventory wire.Inventory
 	if !api.Decode(w, r, &inventory) {
 		return
 	}
@@ -23,7 +24,7 @@ func (s *Service) installInventory(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.inventories = slices.DeleteFunc(s.inventories, func(old Inventory) bool { return old.Scope == inventory.Scope })
+	s.inventories = slices.DeleteFunc(s.inventories, func(old wire.Inventory) bool { return old.Scope == inventory.Scope })
 	s.inventories = append(s.inventories, inventory)
 	spare := 0
 	for i := len(s.inventories) - 1; i >= 0; i-- {
@@ -44,20 +45,20 @@ func (s *Service) showInventory(w http.ResponseWriter, _ *http.Request, id uuid.
 		return
 	}
 	api.JSON(w, http.StatusOK, struct {
-		SessionID      uuid.UUID      `json:"session_id"`
-		BinariesPinned int            `json:"binaries_pinned"`
-		TotalScanned   int            `json:"total_scanned"`
-		Truncated      bool           `json:"truncated"`
-		Entries        []PinnedBinary `json:"entries"`
-	}{id, len(inventory.Entries), inventory.TotalScanned, inventory.Truncated, append([]PinnedBinary{}, inventory.Entries...)})
+		SessionID      uuid.UUID           `json:"session_id"`
+		BinariesPinned int                 `json:"binaries_pinned"`
+		TotalScanned   int                 `json:"total_scanned"`
+		Truncated      bool                `json:"truncated"`
+		Entries        []wire.PinnedBinary `json:"entries"`
+	}{id, len(inventory.Entries), inventory.TotalScanned, inventory.Truncated, append([]wire.PinnedBinary{}, inventory.Entries...)})
 }
 
-func (s *Service) inventoryOf(id uuid.UUID) (Inventory, bool) {
+func (s *Service) inventoryOf(id uuid.UUID) (wire.Inventory, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.inventories, func(inventory Inventory) bool { return inventory.Scope == id })
+	i := slices.IndexFunc(s.inventories, func(inventory wire.Inventory) bool { return inventory.Scope == id })
 	if i < 0 {
-		return Inventory{}, false
+		return wire.Inventory{}, false
 	}
 	return s.inventories[i], true
 }

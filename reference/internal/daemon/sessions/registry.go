@@ -1,7 +1,8 @@
+// Package sessions owns the daemon's registry of supervised sessions: seats and their
+// reservations, heartbeats, and the eviction of the dead.
 package sessions
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -22,16 +24,6 @@ const (
 	RejectionWindow = 7 * day
 	day             = 24 * time.Hour
 )
-
-// LimitError says that every seat is taken.
-type LimitError struct {
-	Limit  int `json:"current_limit"`
-	Active int `json:"active_sessions"`
-}
-
-func (e *LimitError) Error() string {
-	return fmt.Sprintf("session limit reached: %d of %d are in use", e.Active, e.Limit)
-}
 
 // Options configure a Registry.
 type Options struct {
@@ -56,7 +48,7 @@ type Registry struct {
 }
 
 type session struct {
-	Snapshot
+	wire.Snapshot
 	root                         process.Process
 	started, heartbeat, activity time.Time
 }
@@ -75,7 +67,7 @@ func NewRegistry(opts Options) *Registry {
 // Limit is the number of seats.
 func (r *Registry) Limit() int { return r.opts.Limit }
 
-// Reserve holds a seat for ReservationLife, or returns a *LimitError.
+// Reserve holds a seat for ReservationLife, or returns a *SessionLimit.
 func (r *Registry) Reserve() (uuid.UUID, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -97,9 +89,9 @@ func (r *Registry) Release(reservation uuid.UUID) {
 	}
 }
 
-// Admit seats a session, in the reserved seat if that is still held, or returns a *LimitError.
+// Admit seats a session, in the reserved seat if that is still held, or returns a *SessionLimit.
 // For a session that is already seated it counts as a heartbeat.
-func (r *Registry) Admit(reservation uuid.UUID, snapshot Snapshot) error {
+func (r *Registry) Admit(reservation uuid.UUID, snapshot wire.Snapshot) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.reservations, reservation)
@@ -117,19 +109,19 @@ func (r *Registry) Admit(reservation uuid.UUID, snapshot Snapshot) error {
 }
 
 // Heartbeat updates a session, and reports whether it is known.
-func (r *Registry) Heartbeat(snapshot Snapshot) bool {
+func (r *Registry) Heartbeat(snapshot wire.Snapshot) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.refresh(snapshot)
 }
 
-func (r *Registry) refresh(snapshot Snapshot) bool {
+func (r *Registry) refresh(snapshot wire.Snapshot) bool {
 	s, known := r.sessions[snapshot.ID]
 	if !known {
 		return false
 	}
 	s.heartbeat = r.opts.Now()
-	if snapshot.Stats.scored() > s.Stats.scored() {
+	if snapshot.Stats.Scored() > s.Stats.Scored() {
 		s.activity = s.heartbeat
 	}
 	if snapshot.RootPID != s.RootPID {
@@ -145,7 +137,7 @@ func (r *Registry) findSeat() error {
 	}
 	if taken := r.taken(); taken >= r.opts.Limit {
 		r.rejections[r.opts.Now().Truncate(day)]++
-		return &LimitError{Limit: r.opts.Limit, Active: taken}
+		return &wire.SessionLimit{Limit: r.opts.Limit, Active: taken}
 	}
 	return nil
 }
@@ -161,12 +153,12 @@ func (r *Registry) End(id uuid.UUID) bool {
 
 // Unseat unregisters a session whose processes may still run, so what the filters know of it
 // is kept. It returns the last snapshot and the root process.
-func (r *Registry) Unseat(id uuid.UUID) (last Snapshot, root process.Process, known bool) {
+func (r *Registry) Unseat(id uuid.UUID) (last wire.Snapshot, root process.Process, known bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s, known := r.sessions[id]
 	if !known {
-		return Snapshot{}, process.Process{}, false
+		return wire.Snapshot{}, process.Process{}, false
 	}
 	r.remove(id)
 	return s.Snapshot, s.root, true
@@ -178,13 +170,13 @@ func (r *Registry) remove(id uuid.UUID) {
 }
 
 // Reap drops lapsed reservations, and sessions that have both lost their root and gone silent.
-func (r *Registry) Reap() Pruned {
+func (r *Registry) Reap() wire.Pruned {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.reap()
 }
 
-func (r *Registry) reap() Pruned {
+func (r *Registry) reap() wire.Pruned {
 	now, before := r.opts.Now(), len(r.sessions)
 	maps.DeleteFunc(r.reservations, func(_ uuid.UUID, lapses time.Time) bool { return !now.Before(lapses) })
 	maps.DeleteFunc(r.rejections, func(when time.Time, _ int) bool { return now.Sub(when) > RejectionWindow })
@@ -194,7 +186,7 @@ func (r *Registry) reap() Pruned {
 			r.opts.Ended(id)
 		}
 	}
-	return Pruned{Reaped: before - len(r.sessions), Remaining: len(r.sessions)}
+	return wire.Pruned{Reaped: before - len(r.sessions), Remaining: len(r.sessions)}
 }
 
 // IdleFor is how long every seat has been free.
@@ -226,21 +218,21 @@ func (r *Registry) Has(id uuid.UUID) bool {
 }
 
 // Get describes one session.
-func (r *Registry) Get(id uuid.UUID) (Detail, bool) {
+func (r *Registry) Get(id uuid.UUID) (wire.SessionDetail, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s, known := r.sessions[id]
 	if !known {
-		return Detail{}, false
+		return wire.SessionDetail{}, false
 	}
-	return Detail{Summary: r.summarise(s), ProcessTreePIDs: append([]int{}, s.ProcessTreePIDs...)}, true
+	return wire.SessionDetail{SessionSummary: r.summarise(s), ProcessTreePIDs: append([]int{}, s.ProcessTreePIDs...)}, true
 }
 
 // List describes every session, oldest first.
-func (r *Registry) List() List {
+func (r *Registry) List() wire.SessionList {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	list := List{Sessions: []Summary{}, Total: len(r.sessions)}
+	list := wire.SessionList{Sessions: []wire.SessionSummary{}, Total: len(r.sessions)}
 	byAge := func(a, b *session) int { return a.started.Compare(b.started) }
 	for _, s := range slices.SortedFunc(maps.Values(r.sessions), byAge) {
 		list.Sessions = append(list.Sessions, r.summarise(s))
@@ -248,9 +240,9 @@ func (r *Registry) List() List {
 	return list
 }
 
-func (r *Registry) summarise(s *session) Summary {
+func (r *Registry) summarise(s *session) wire.SessionSummary {
 	now := r.opts.Now()
-	return Summary{
+	return wire.SessionSummary{
 		ID: s.ID, ToolName: s.ToolName, ProjectName: s.ProjectName, CWD: s.CWD, TTY: s.TTY, RootPID: s.RootPID,
 		UptimeSeconds:               int64(now.Sub(s.started).Seconds()),
 		LastActivitySeconds:         int64(now.Sub(s.activity).Seconds()),

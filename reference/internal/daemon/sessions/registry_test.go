@@ -8,6 +8,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"grith-conformance/reference/internal/wire"
 )
 
 // noSuchPID is above the kernel's highest pid_max.
@@ -34,16 +36,16 @@ func (f *fixture) pass(d time.Duration) { f.now = f.now.Add(d) }
 
 func TestOnlyASessionThatIsRootlessAndSilentIsReaped(t *testing.T) {
 	f := withSeats(3)
-	dead, living, beating := Snapshot{ID: uuid.New(), RootPID: noSuchPID}, Snapshot{ID: uuid.New(), RootPID: os.Getpid()},
-		Snapshot{ID: uuid.New(), RootPID: noSuchPID}
-	for _, snapshot := range []Snapshot{dead, living, beating} {
+	dead, living, beating := wire.Snapshot{ID: uuid.New(), RootPID: noSuchPID}, wire.Snapshot{ID: uuid.New(), RootPID: os.Getpid()},
+		wire.Snapshot{ID: uuid.New(), RootPID: noSuchPID}
+	for _, snapshot := range []wire.Snapshot{dead, living, beating} {
 		require.NoError(t, f.Admit(uuid.Nil, snapshot))
 	}
 	f.pass(30 * time.Second)
-	assert.Equal(t, Pruned{Remaining: 3}, f.Reap())
+	assert.Equal(t, wire.Pruned{Remaining: 3}, f.Reap())
 	f.Heartbeat(beating)
 	f.pass(time.Nanosecond)
-	assert.Equal(t, Pruned{Reaped: 1, Remaining: 2}, f.Reap())
+	assert.Equal(t, wire.Pruned{Reaped: 1, Remaining: 2}, f.Reap())
 	assert.Equal(t, []uuid.UUID{dead.ID}, f.ended)
 }
 
@@ -53,9 +55,9 @@ func TestAFullRegistryFreesWhatItCanBeforeItRefuses(t *testing.T) {
 	require.NoError(t, err)
 	f.pass(30*time.Second - 1)
 	_, err = f.Reserve()
-	assert.Equal(t, &LimitError{Limit: 1, Active: 1}, err)
+	assert.Equal(t, &wire.SessionLimit{Limit: 1, Active: 1}, err)
 	f.pass(1)
-	require.NoError(t, f.Admit(uuid.Nil, Snapshot{ID: uuid.New(), RootPID: noSuchPID}))
+	require.NoError(t, f.Admit(uuid.Nil, wire.Snapshot{ID: uuid.New(), RootPID: noSuchPID}))
 	f.pass(31 * time.Second)
 	_, err = f.Reserve()
 	require.NoError(t, err)
@@ -71,7 +73,7 @@ func TestIdlenessCountsFromTheLastSeatGivenUp(t *testing.T) {
 	reservation, _ := f.Reserve()
 	f.pass(time.Second)
 	assert.Zero(t, f.IdleFor())
-	session := Snapshot{ID: uuid.New()}
+	session := wire.Snapshot{ID: uuid.New()}
 	require.NoError(t, f.Admit(reservation, session))
 	assert.EqualValues(t, 2, f.List().Sessions[0].ContainmentRemainingSeconds)
 	f.pass(time.Hour)

@@ -17,6 +17,7 @@ import (
 	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/plumbing/process"
+	"grith-conformance/reference/internal/wire"
 )
 
 // killGrace is how long a tool has between SIGTERM and SIGKILL.
@@ -32,23 +33,23 @@ type Service struct {
 
 	mu          sync.Mutex // guards launched and inventories
 	launched    map[int]*launch
-	inventories []Inventory // oldest first
+	inventories []wire.Inventory // oldest first
 }
 
 // Routes lists the session endpoints.
 func (s *Service) Routes() []api.Route {
 	return []api.Route{
-		{Pattern: "POST /api/ipc/session-reservations", Access: api.IPC, Handler: s.reserve},
-		{Pattern: "POST /api/ipc/session-reservations/{id}/activate", Access: api.IPC, Handler: withID(s.activate)},
-		{Pattern: "DELETE /api/ipc/session-reservations/{id}", Access: api.IPC, Handler: withID(s.release)},
-		{Pattern: "GET /api/ipc/sessions", Access: api.IPC, Handler: s.list},
+		{Pattern: wire.Reserve, Access: api.IPC, Handler: s.reserve},
+		{Pattern: wire.Activate, Access: api.IPC, Handler: withID(s.activate)},
+		{Pattern: wire.Release, Access: api.IPC, Handler: withID(s.release)},
+		{Pattern: wire.ListSessions, Access: api.IPC, Handler: s.list},
 		{Pattern: "POST /api/ipc/sessions", Access: api.IPC, Handler: s.register},
-		{Pattern: "GET /api/ipc/sessions/{id}", Access: api.IPC, Handler: withID(s.describe)},
-		{Pattern: "PUT /api/ipc/sessions/{id}", Access: api.IPC, Handler: withID(s.heartbeat)},
-		{Pattern: "DELETE /api/ipc/sessions/{id}", Access: api.IPC, Handler: withID(s.unregister)},
-		{Pattern: "POST /api/ipc/sessions/{id}/kill", Access: api.IPC, Handler: withID(s.terminate)},
-		{Pattern: "POST /api/ipc/sessions-prune", Access: api.IPC, Handler: s.prune},
-		{Pattern: "POST /api/ipc/inventory/install", Access: api.IPC, Handler: s.installInventory},
+		{Pattern: wire.GetSession, Access: api.IPC, Handler: withID(s.describe)},
+		{Pattern: wire.Heartbeat, Access: api.IPC, Handler: withID(s.heartbeat)},
+		{Pattern: wire.Unregister, Access: api.IPC, Handler: withID(s.unregister)},
+		{Pattern: wire.KillSession, Access: api.IPC, Handler: withID(s.terminate)},
+		{Pattern: wire.PruneSessions, Access: api.IPC, Handler: s.prune},
+		{Pattern: wire.InstallInventory, Access: api.IPC, Handler: s.installInventory},
 		{Pattern: "GET /api/inventory/{id}", Access: api.Read, Handler: withID(s.showInventory)},
 		{Pattern: "GET /api/supervisor/sessions", Access: api.Read, Handler: s.list},
 		{Pattern: "POST /api/supervisor/sessions", Access: api.Write, Handler: s.create},
@@ -87,7 +88,7 @@ func (s *Service) describe(w http.ResponseWriter, _ *http.Request, id uuid.UUID)
 }
 
 func (s *Service) reserve(w http.ResponseWriter, r *http.Request) {
-	var request ReservationRequest
+	var request wire.ReservationRequest
 	if !api.Decode(w, r, &request) {
 		return
 	}
@@ -95,7 +96,7 @@ func (s *Service) reserve(w http.ResponseWriter, r *http.Request) {
 		api.MissingField(w, "tool_name")
 		return
 	}
-	reservation := Reservation{ExpiresInSeconds: int(ReservationLife.Seconds())}
+	reservation := wire.Reservation{ExpiresInSeconds: int(ReservationLife.Seconds())}
 	if refused := s.admit(func() (err error) { reservation.ID, err = s.Registry.Reserve(); return err }); refused != nil {
 		refused.tellSupervisor(w, r)
 		return
@@ -137,8 +138,8 @@ func (s *Service) heartbeat(w http.ResponseWriter, r *http.Request, id uuid.UUID
 	}
 }
 
-func (s *Service) readSnapshot(w http.ResponseWriter, r *http.Request) (Snapshot, bool) {
-	snapshot := Snapshot{RootPID: -1}
+func (s *Service) readSnapshot(w http.ResponseWriter, r *http.Request) (wire.Snapshot, bool) {
+	snapshot := wire.Snapshot{RootPID: -1}
 	switch {
 	case !api.Decode(w, r, &snapshot):
 	case snapshot.ID == uuid.Nil:
@@ -170,15 +171,15 @@ func (s *Service) terminate(w http.ResponseWriter, _ *http.Request, id uuid.UUID
 	}
 	// A session lasts as long as any of its processes, so once the root has gone its
 	// supervisor is told to end the rest.
-	if supervisor := process.Find(last.SupervisorPID); !last.listedOnly && supervisor.PID > 1 && supervisor.PID != os.Getpid() {
+	if supervisor := process.Find(last.SupervisorPID); !last.ListedOnly && supervisor.PID > 1 && supervisor.PID != os.Getpid() {
 		go func() {
 			root.Wait(2 * killGrace)
 			_ = supervisor.Signal(unix.SIGTERM)
 		}()
 	}
-	api.JSON(w, http.StatusOK, Termination{
+	api.JSON(w, http.StatusOK, wire.Termination{
 		ID: id, Status: "terminated", ToolName: last.ToolName, FinalStats: last.Stats,
-		InterceptionStopped: !last.listedOnly && end(root),
+		InterceptionStopped: !last.ListedOnly && end(root),
 	})
 }
 
@@ -200,7 +201,7 @@ type refusal struct {
 	reason        string // `reason` in the answer to a heartbeat
 	message       string
 	remediation   string
-	limit         *LimitError
+	limit         *wire.SessionLimit
 }
 
 // admit takes a seat with seat, unless the audit log forbids new sessions.
@@ -213,7 +214,7 @@ func (s *Service) admit(seat func() error) *refusal {
 		return &refusal{http.StatusServiceUnavailable, "audit_read_only", "AUDIT_READ_ONLY", "audit_read_only",
 			"the audit database cannot be written: " + health.ReadOnly, "grith daemon restart", nil}
 	}
-	limit, full := errors.AsType[*LimitError](seat())
+	limit, full := errors.AsType[*wire.SessionLimit](seat())
 	if !full {
 		return nil
 	}

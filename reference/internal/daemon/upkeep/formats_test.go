@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/daemon/analytics"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/wire"
 )
 
 // testdata/v1 is an audit directory in version 1 of every format, and must never be regenerated: each later release
@@ -34,7 +35,7 @@ func TestVersion1StoresStillOpen(t *testing.T) {
 		require.Len(t, r.FilterResults, 18)
 	}
 	projection := analytics.Of(log)
-	require.NoError(t, log.Append([]audit.Record{audit.NewRecord(uuid.New(), "test", "FileRead(/x)", nil)}))
+	require.NoError(t, log.Append([]wire.Record{wire.NewRecord(uuid.New(), "test", "FileRead(/x)", nil)}))
 	through, err := projection.Advance(ctx, -1)
 	require.NoError(t, err)
 	require.EqualValues(t, 6, through)
@@ -48,10 +49,10 @@ func TestVersion1StoresStillOpen(t *testing.T) {
 	waiting, err := queue.List(digest.Actionable, -1, 0)
 	require.NoError(t, err)
 	require.Len(t, waiting, 1)
-	require.Equal(t, []digest.FilterScore{{FilterName: "path-match", Score: 4.2, RuleID: "ssh-dir", Message: "Access to SSH directory"}}, waiting[0].FilterBreakdown)
+	require.Equal(t, []wire.FilterScore{{FilterName: "path-match", Score: 4.2, RuleID: "ssh-dir", Message: "Access to SSH directory"}}, waiting[0].FilterBreakdown)
 	answered, err := queue.Get(uuid.MustParse("00000000-0000-4000-8000-000000000002"))
 	require.NoError(t, err)
-	require.Equal(t, digest.Denied, answered.Status)
+	require.Equal(t, wire.Denied, answered.Status)
 	require.Equal(t, "not today", *answered.ReviewerNotes)
 
 	require.NoError(t, prune(ctx, config.Audit{RetainFullDays: 1, ColdStorageEnabled: true}, log, queue))

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/wire"
 )
 
 // refusalScore is what the audit log shows for a call that no score could allow.
@@ -39,7 +39,7 @@ func (c *Case) Refuse(finding gate.Finding) {
 	c.log("auto-deny", refusalScore, finding.Reason)
 	if finding.Event != "" {
 		record := c.journal.finding(c.event, c.subject, finding.Event, finding.Reason)
-		record.ProxyAction, record.CompositeScore = audit.Deny, refusalScore
+		record.ProxyAction, record.CompositeScore = scoring.Deny, refusalScore
 		c.journal.sink.add(record)
 	}
 }
@@ -95,14 +95,14 @@ func (c *Case) Settle(scored *call.Context, d *scoring.Decision, outcome Outcome
 
 	record := j.record(c.event.PID, c.subject, scored.Arguments)
 	record.Timestamp = scored.Timestamp
-	record.ProxyAction, record.CompositeScore = audit.Action(d.Action), d.Score
+	record.ProxyAction, record.CompositeScore = d.Action, d.Score
 	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), &outcome.Word
 	record.EvaluationTimeMS = milliseconds(d.Elapsed)
 	record.FilterScores = make(map[string]float64, len(d.Results))
-	record.FilterResults = make([]audit.FilterResult, 0, len(d.Results))
+	record.FilterResults = make([]wire.FilterResult, 0, len(d.Results))
 	for _, r := range d.Results {
 		record.FilterScores[r.Filter] = r.Score
-		record.FilterResults = append(record.FilterResults, audit.FilterResult{
+		record.FilterResults = append(record.FilterResults, wire.FilterResult{
 			FilterName: r.Filter, Matched: r.Matched, Score: r.Score, RuleID: r.RuleID,
 			Severity: r.Severity.String(), Message: printable.UTF8(r.Message),
 		})

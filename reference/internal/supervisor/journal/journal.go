@@ -14,9 +14,8 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/daemon/audit"
-	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Options describes the session and where its accounts go.
@@ -79,9 +78,9 @@ func (j *Journal) Close() {
 func (j *Journal) PluginID() string { return "supervisor:" + j.Tool }
 
 // Stats returns the counts so far.
-func (j *Journal) Stats() sessions.Stats {
+func (j *Journal) Stats() wire.Stats {
 	noise := j.noise.Load()
-	return sessions.Stats{
+	return wire.Stats{
 		Intercepted: noise + j.opened.Load(), FilteredNoise: noise,
 		Allowed: j.allowed.Load(), Queued: j.queued.Load(), Denied: j.denied.Load(),
 		ForeignABIDenied: j.foreignABI.Load(),
@@ -124,7 +123,7 @@ func (j *Journal) Pass(ev *intercept.Event, c *call.Call, routine Routine) {
 	}
 	if j.level >= routine.Level && c.Type != "" {
 		record := j.record(ev.PID, c.String(), call.NewArguments(map[string]any{"pid": ev.PID, "target": c.Detail()}))
-		record.RecordType, record.DecisionReason = audit.Compact, new(routine.Reason)
+		record.RecordType, record.DecisionReason = wire.Compact, new(routine.Reason)
 		j.sink.add(record)
 	}
 }
@@ -144,14 +143,14 @@ func (j *Journal) Milestone(event string, details map[string]any) {
 	j.sink.add(j.record(j.RootPID, event, call.NewArguments(details)))
 }
 
-func (j *Journal) finding(ev *intercept.Event, subject, event, reason string) audit.Record {
+func (j *Journal) finding(ev *intercept.Event, subject, event, reason string) wire.Record {
 	record := j.record(ev.PID, subject, call.NewArguments(map[string]any{"event": event, "pid": ev.PID, "syscall": ev.Syscall}))
 	record.PluginID, record.DecisionReason = "supervisor", text(reason)
 	return record
 }
 
-func (j *Journal) record(pid int, subject string, arguments call.Arguments) audit.Record {
-	record := audit.NewRecord(j.Session, j.PluginID(), subject, arguments.JSON())
+func (j *Journal) record(pid int, subject string, arguments call.Arguments) wire.Record {
+	record := wire.NewRecord(j.Session, j.PluginID(), subject, arguments.JSON())
 	record.SupervisedTool, record.SupervisedPID = &j.Tool, new(uint32(pid))
 	record.TaskContext, record.ProjectName = &j.Project, &j.Project
 	return record

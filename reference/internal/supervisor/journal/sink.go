@@ -4,13 +4,13 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/wire"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 	// retryPause is how often a daemon that refused a batch is tried again.
 	retryPause = 250 * time.Millisecond
 	// backlog bounds the records that wait, and so the supervisor's memory.
-	backlog = 4 * audit.MaxBatch
+	backlog = 4 * wire.MaxBatch
 	// batchBytes keeps a batch of very long command lines within the daemon's limit.
 	batchBytes = 1 << 20
 	// frameBacklog bounds the live frames that wait. They are only a display, so
@@ -30,7 +30,7 @@ const (
 // sink carries records and frames to the daemon, off the path of the calls.
 type sink struct {
 	daemon  *client.Client
-	records chan audit.Record
+	records chan wire.Record
 	frames  chan any
 	urgent  chan struct{} // cuts the linger short
 	closing chan struct{}
@@ -42,7 +42,7 @@ type sink struct {
 func startSink(daemon *client.Client) *sink {
 	s := &sink{
 		daemon:  daemon,
-		records: make(chan audit.Record, backlog),
+		records: make(chan wire.Record, backlog),
 		frames:  make(chan any, frameBacklog),
 		urgent:  make(chan struct{}, 1),
 		closing: make(chan struct{}),
@@ -54,7 +54,7 @@ func startSink(daemon *client.Client) *sink {
 
 // add waits for room while the daemon keeps up. Once it has failed, routine
 // calls must not stall behind it, so what does not fit is counted as dropped.
-func (s *sink) add(record audit.Record) {
+func (s *sink) add(record wire.Record) {
 	for !s.offer(record) {
 		if s.failure() != nil {
 			s.dropped.Add(1)
@@ -63,12 +63,12 @@ func (s *sink) add(record audit.Record) {
 		s.hurry()
 		time.Sleep(time.Millisecond)
 	}
-	if record.ProxyAction != audit.Allow || len(s.records) >= audit.MaxBatch {
+	if record.ProxyAction != scoring.Allow || len(s.records) >= wire.MaxBatch {
 		s.hurry()
 	}
 }
 
-func (s *sink) offer(record audit.Record) bool {
+func (s *sink) offer(record wire.Record) bool {
 	select {
 	case s.records <- record:
 		return true
@@ -112,11 +112,11 @@ func (s *sink) sendRecords() {
 		if !ok {
 			return
 		}
-		if len(s.records) < audit.MaxBatch {
+		if len(s.records) < wire.MaxBatch {
 			s.pause(linger)
 		}
-		batch := []audit.Record{first}
-		for size := 0; len(s.records) > 0 && len(batch) < audit.MaxBatch && size < batchBytes; {
+		batch := []wire.Record{first}
+		for size := 0; len(s.records) > 0 && len(batch) < wire.MaxBatch && size < batchBytes; {
 			record := <-s.records
 			batch, size = append(batch, record), size+len(record.ToolCallType)+len(record.ArgumentsSummary)
 		}
@@ -128,12 +128,10 @@ func (s *sink) sendRecords() {
 }
 
 // deliver tries until the batch is stored, or has failed at the session's end.
-func (s *sink) deliver(batch []audit.Record) bool {
+func (s *sink) deliver(batch []wire.Record) bool {
 	for last := false; ; last = s.pause(retryPause) {
 		err := s.daemon.Ingest(context.Background(), batch)
-		// A batch commits whole, so a duplicate means that an earlier try got
-		// through and only its answer was lost.
-		if err == nil || strings.Contains(err.Error(), audit.ErrDuplicate.Error()) {
+		if err == nil {
 			s.refusal.Store(nil)
 			return true
 		}

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
-	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/scoring/filter/outbound"
+	"grith-conformance/reference/internal/wire"
 )
 
 // maxScanned bounds the walk: an exec root may hold a whole toolchain.
@@ -21,14 +21,14 @@ const maxScanned = 5000
 
 // Inventory holds the hash of each program under a profile's exec roots.
 type Inventory struct {
-	sessions.Inventory
+	wire.Inventory
 	hashes map[string]string
 }
 
 // Pin hashes the executables under roots.
 func Pin(roots []string) *Inventory {
 	inventory := &Inventory{hashes: map[string]string{}}
-	inventory.Entries = []sessions.PinnedBinary{}
+	inventory.Entries = []wire.PinnedBinary{}
 	for _, root := range roots {
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 			if entry == nil || !entry.Type().IsRegular() || inventory.hashes[path] != "" {
@@ -41,7 +41,7 @@ func Pin(roots []string) *Inventory {
 			inventory.TotalScanned++
 			if hash, err := hashProgram(path); err == nil {
 				inventory.hashes[path] = hash
-				inventory.Entries = append(inventory.Entries, sessions.PinnedBinary{Path: path, SHA256: hash})
+				inventory.Entries = append(inventory.Entries, wire.PinnedBinary{Path: path, SHA256: hash})
 			}
 			return nil
 		})

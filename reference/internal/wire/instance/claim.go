@@ -2,6 +2,8 @@ package instance
 
 import (
 	"cmp"
+	"crypto/rand"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +15,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/plumbing/atomicfile"
 	"grith-conformance/reference/internal/plumbing/process"
 	"grith-conformance/reference/internal/wire/version"
@@ -25,7 +26,7 @@ const handoverTimeout = 10 * time.Second
 // Claim makes this process the one daemon of a home directory.
 type Claim struct {
 	Identity Identity
-	Tokens   api.Tokens
+	Tokens   Tokens
 
 	paths config.Paths
 	lock  *os.File
@@ -78,9 +79,9 @@ func Acquire(cfg *config.Config) (*Claim, error) {
 
 func (c *Claim) publish() error {
 	const tokenBytes = 32
-	c.Tokens = api.Tokens{
-		Daemon:    api.RandomHex(tokenBytes),
-		Dashboard: cmp.Or(ReadToken(c.paths.DashboardToken()), api.RandomHex(tokenBytes)),
+	c.Tokens = Tokens{
+		Daemon:    RandomHex(tokenBytes),
+		Dashboard: cmp.Or(ReadToken(c.paths.DashboardToken()), RandomHex(tokenBytes)),
 	}
 	identity, err := json.MarshalIndent(c.Identity, "", "  ")
 	if err != nil {
@@ -106,4 +107,17 @@ func (c *Claim) Release() {
 		_ = os.Remove(path) // a file that stays behind is recognised as stale
 	}
 	c.lock.Close()
+}
+
+// RandomHex returns n random bytes in hexadecimal.
+func RandomHex(n int) string {
+	secret := make([]byte, n)
+	_, _ = rand.Read(secret) // documented never to fail
+	return hex.EncodeToString(secret)
+}
+
+// Tokens are the daemon's two secrets.
+type Tokens struct {
+	Daemon    string
+	Dashboard string
 }

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
+	"syscall"
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/process"
@@ -78,4 +80,20 @@ func parsePIDFile(text string) (pid, port int, ok bool) {
 func ReadToken(path string) string {
 	text, _ := os.ReadFile(path)
 	return strings.Trim(string(text), "\uFEFF \t\r\n")
+}
+
+// Self returns a command that runs this program with the same configuration, in a session of
+// its own and with no standard streams.
+func Self(cfg *config.Config, args ...string) (*exec.Cmd, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	flags := []string{"--log-level", cfg.General.LogLevel}
+	if cfg.ExplicitFile != "" {
+		flags = append(flags, "--config", cfg.ExplicitFile)
+	}
+	cmd := exec.Command(program, append(flags, args...)...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd, nil
 }

@@ -1,4 +1,4 @@
-package proxyapi
+package wire
 
 import (
 	"fmt"
@@ -33,8 +33,8 @@ type Evaluation struct {
 	Ran string `json:"filters_run,omitempty"`
 }
 
-// abridge drops the results that say nothing.
-func (e *Evaluation) abridge() {
+// Abridge drops the results that say nothing.
+func (e *Evaluation) Abridge() {
 	names, said := make([]string, len(e.Results)), []filter.Result{}
 	for i, result := range e.Results {
 		if names[i] = result.Filter; result.Matched || result.Message != "" || result.Metadata != nil {
@@ -44,7 +44,7 @@ func (e *Evaluation) abridge() {
 	e.Ran, e.Results = strings.Join(names, " "), said
 }
 
-// allResults undoes abridge.
+// allResults undoes Abridge.
 func (e *Evaluation) allResults() []filter.Result {
 	all, said := make([]filter.Result, 0, strings.Count(e.Ran, " ")+1), e.Results
 	for name := range strings.FieldsSeq(e.Ran) {
@@ -70,17 +70,3 @@ func (e *Evaluation) Decision() (scoring.Decision, error) {
 		Elapsed: time.Duration(e.ElapsedMS * float64(time.Millisecond)),
 	}, nil
 }
-
-// spellAction writes a queue's priority or a denial's reason after the action, between marks.
-func spellAction(d *scoring.Decision, opening, closing string) string {
-	switch d.Action {
-	case scoring.Queue:
-		return string(d.Action) + opening + string(d.Priority()) + closing
-	case scoring.Deny:
-		return string(d.Action) + opening + d.Reason + closing
-	default:
-		return string(d.Action)
-	}
-}
-
-func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

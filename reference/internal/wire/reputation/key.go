@@ -1,4 +1,6 @@
-package learned
+// Package reputation is what both processes mean by learned reputation: the classes of a call, a reviewer's answer,
+// and the trust that answers add up to. The daemon keeps the table.
+package reputation
 
 import (
 	"cmp"
@@ -18,7 +20,8 @@ const (
 	processLevel = 3
 )
 
-const maxKeyBytes = 512
+// MaxKeyBytes bounds the text of a key.
+const MaxKeyBytes = 512
 
 // Key names a class of calls, as "profile|action|process|destination|path". Its JSON is the pair [level, text].
 type Key struct {
@@ -55,13 +58,13 @@ func Keys(ctx *call.Context) []Key {
 	key := func(level uint8, class string) Key { return Key{level, printable.UTF8(prefix + class)} }
 
 	keys := []Key{key(exactLevel, subject)}
-	if !inSensitiveRoot(subject) {
+	if !InSensitiveRoot(subject) {
 		if slash := strings.LastIndexByte(subject, '/'); slash > 0 {
 			keys = append(keys, key(parentLevel, subject[:slash]+"/*"))
 		}
 		keys = append(keys, key(processLevel, "*"))
 	}
-	return slices.DeleteFunc(keys, func(k Key) bool { return len(k.Text) > maxKeyBytes })
+	return slices.DeleteFunc(keys, func(k Key) bool { return len(k.Text) > MaxKeyBytes })
 }
 
 func subjectOf(c *call.Call) (string, bool) {
@@ -88,7 +91,8 @@ func destinationOf(processArgs []string) string {
 	return "*"
 }
 
-func inSensitiveRoot(path string) bool {
+// InSensitiveRoot reports whether a path lies where trust is never earned.
+func InSensitiveRoot(path string) bool {
 	roots := []string{".ssh", ".aws", ".gnupg", ".pki", ".config/gh", ".kube", ".docker", ".config/gcloud", ".azure"}
 	return slices.ContainsFunc(roots, func(root string) bool { return strings.Contains(path+"/", "/"+root+"/") })
 }

@@ -1,6 +1,4 @@
-// Package sessions owns the daemon's registry of supervised sessions: seats and their
-// reservations, heartbeats, the eviction of the dead, and the shapes in which they travel.
-package sessions
+package wire
 
 import (
 	"github.com/google/uuid"
@@ -16,7 +14,8 @@ type Stats struct {
 	ForeignABIDenied uint64 `json:"foreign_abi_denied"`
 }
 
-func (s Stats) scored() uint64 { return s.Allowed + s.Queued + s.Denied }
+// Scored counts the calls that were scored.
+func (s Stats) Scored() uint64 { return s.Allowed + s.Queued + s.Denied }
 
 // Snapshot is what a supervisor says of its session, at the start and in each heartbeat.
 type Snapshot struct {
@@ -32,12 +31,12 @@ type Snapshot struct {
 
 	// SupervisorPID is ours: by it the daemon recognises a session that it launched itself.
 	SupervisorPID int `json:"supervisor_pid,omitempty"`
-	// listedOnly marks an entry that nothing intercepts. Ending it signals no process.
-	listedOnly bool
+	// ListedOnly marks an entry that nothing intercepts. Ending it signals no process.
+	ListedOnly bool `json:"-"`
 }
 
-// Summary is a session as lists show it.
-type Summary struct {
+// SessionSummary is a session as lists show it.
+type SessionSummary struct {
 	ID                  uuid.UUID `json:"id"`
 	ToolName            string    `json:"tool_name"`
 	ProjectName         string    `json:"project_name,omitempty"`
@@ -51,16 +50,16 @@ type Summary struct {
 	ContainmentRemainingSeconds int64 `json:"containment_remaining_seconds,omitempty"`
 }
 
-// Detail is one session with its processes.
-type Detail struct {
-	Summary
+// SessionDetail is one session with its processes.
+type SessionDetail struct {
+	SessionSummary
 	ProcessTreePIDs []int `json:"process_tree_pids"`
 }
 
-// List is the answer of both session lists.
-type List struct {
-	Sessions []Summary `json:"sessions"`
-	Total    int       `json:"total"`
+// SessionList is the answer of both session lists.
+type SessionList struct {
+	Sessions []SessionSummary `json:"sessions"`
+	Total    int              `json:"total"`
 }
 
 // Termination is the answer to a kill.
@@ -103,3 +102,12 @@ type PinnedBinary struct {
 	Path   string `json:"path"`
 	SHA256 string `json:"sha256"`
 }
+
+// SessionLimit says that every seat is taken.
+type SessionLimit struct {
+	Tier   string `json:"tier"`
+	Limit  int    `json:"current_limit"`
+	Active int    `json:"active_sessions"`
+}
+
+func (e *SessionLimit) Error() string { return "session limit reached" }

@@ -1,6 +1,7 @@
-package learned
+package reputation
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 	"strconv"
@@ -33,8 +34,8 @@ func Denied(weight float64) Outcome {
 
 var errOutcome = errors.New("invalid outcome format")
 
-// weights gives what the outcome adds to an entry's successes and failures.
-func (o Outcome) weights() (alpha, beta float64, err error) {
+// Weights gives what the outcome adds to an entry's successes and failures.
+func (o Outcome) Weights() (alpha, beta float64, err error) {
 	answer, number, _ := strings.Cut(string(o), ":")
 	weight, err := strconv.ParseFloat(number, 64)
 	switch {
@@ -52,6 +53,11 @@ type Entry struct {
 	Alpha       float64   `json:"alpha"`
 	Beta        float64   `json:"beta"`
 	LastUpdated time.Time `json:"last_updated"`
+}
+
+// With is the entry with more evidence for and against.
+func (e Entry) With(alpha, beta float64) Entry {
+	return Entry{Alpha: clamp(e.Alpha + alpha), Beta: clamp(e.Beta + beta), LastUpdated: e.LastUpdated}
 }
 
 // Trust is the chance of approval.
@@ -72,9 +78,44 @@ func (e Entry) At(later time.Time, lambda float64) Entry {
 
 func clamp(count float64) float64 { return min(max(count, leastCount), greatestCount) }
 
-// merge keeps the greater counts of two records of one key, compared at the same moment so that an old record cannot
+// Merge keeps the greater counts of two records of one key, compared at the same moment so that an old record cannot
 // undo the decay.
-func merge(a, b Entry, lambda float64) Entry {
+func Merge(a, b Entry, lambda float64) Entry {
 	a, b = a.At(b.LastUpdated, lambda), b.At(a.LastUpdated, lambda)
 	return Entry{Alpha: max(a.Alpha, b.Alpha), Beta: max(a.Beta, b.Beta), LastUpdated: a.LastUpdated}
+}
+
+// Observation is one answer, for every class that its call belongs to.
+type Observation struct {
+	Keys    []Key   `json:"keys"`
+	Outcome Outcome `json:"outcome"`
+}
+
+// Dump is the answer of GET /api/reputation/table.
+type Dump struct {
+	Count int `json:"entries"`
+	// TableJSON is the JSON of a dumpedTable, as a string.
+	TableJSON string `json:"table_json"`
+}
+
+type dumpedTable struct {
+	Entries map[string]Entry `json:"entries"`
+}
+
+// NewDump packs a table.
+func NewDump(entries map[string]Entry) (Dump, error) {
+	text, err := json.Marshal(dumpedTable{entries})
+	return Dump{Count: len(entries), TableJSON: string(text)}, err
+}
+
+// Entries unpacks the table.
+func (d Dump) Entries() (map[string]Entry, error) {
+	var table dumpedTable
+	err := json.Unmarshal([]byte(d.TableJSON), &table)
+	return table.Entries, err
+}
+
+// ResetRequest is the body of POST /api/reputation/reset. With no profile it resets everything.
+type ResetRequest struct {
+	Profile *string `json:"profile"`
 }

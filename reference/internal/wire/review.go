@@ -1,14 +1,13 @@
-// Package digest owns the review queue: calls that scored between the thresholds and wait for a person's answer.
-package digest
+package wire
 
 import (
-	"fmt"
-	"slices"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
-	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/scoring"
 )
 
 // Status is where an item stands.
@@ -25,13 +24,6 @@ const (
 
 // Open reports whether an item in this state still waits for an answer.
 func (s Status) Open() bool { return s == Pending || s == Escalated }
-
-func (s Status) validate() error {
-	if !slices.Contains([]Status{Pending, Approved, Denied, Expired, Escalated}, s) {
-		return fmt.Errorf("%w: status %q is not pending, approved, denied, expired or escalated", ErrInvalid, s)
-	}
-	return nil
-}
 
 // Review actions, as stored for the waiting supervisor to read. A scoped answer is stored as JSON instead.
 const (
@@ -92,7 +84,7 @@ func NewItem(session uuid.UUID, pluginID, callType, summary string, score float6
 		ToolCallType:     callType,
 		ArgumentsSummary: summary,
 		CompositeScore:   score,
-		Severity:         severityOf(score),
+		Severity:         SeverityOf(score),
 		FilterBreakdown:  []FilterScore{},
 		PluginID:         pluginID,
 		Status:           Pending,
@@ -112,21 +104,43 @@ func (item *Item) Redact(redact func(string) string) {
 	}
 }
 
-func (item *Item) validate() error {
-	if err := database.CheckTime(item.CreatedAt); err != nil {
-		return fmt.Errorf("%w: created_at %w", ErrInvalid, err)
-	}
-	return item.Status.validate()
+// SeverityOf labels the score of an item.
+func SeverityOf(score float64) string { return strings.ToLower(string(scoring.PriorityOf(score))) }
+
+// Verb is one of the answers that a person can give.
+type Verb struct {
+	Name        string // the last segment of its route
+	Status      Status
+	Action      string
+	ErrorCode   string
+	Reply       string // the API's `status`, where that is not the stored one
+	NamesAction bool   // whether the API's answer has an `action`
 }
 
-func severityOf(score float64) string {
-	switch {
-	case score < 4.0:
-		return "low"
-	case score < 5.5:
-		return "medium"
-	case score < 7.0:
-		return "high"
-	}
-	return "critical"
+// The verbs.
+var (
+	Approve       = Verb{Name: "approve", Status: Approved, Action: ActionApprove, ErrorCode: "REVIEW_ERROR"}
+	Deny          = Verb{Name: "deny", Status: Denied, Action: ActionDeny, ErrorCode: "REVIEW_ERROR"}
+	Learn         = Verb{Name: "learn", Status: Approved, Action: ActionLearn, ErrorCode: "REVIEW_ERROR", Reply: "learned"}
+	Escalate      = Verb{Name: "escalate", Status: Escalated, ErrorCode: "ESCALATE_ERROR"}
+	UnlockEgress  = Verb{Name: "unlock-egress", Status: Approved, Action: ActionUnlockEgress, ErrorCode: "UNLOCK_EGRESS_ERROR", NamesAction: true}
+	DenyTerminate = Verb{Name: "deny-terminate", Status: Denied, Action: ActionDenyTerminate, ErrorCode: "DENY_TERMINATE_ERROR", NamesAction: true}
+	AllowAlways   = Verb{Name: "allow-always", Status: Approved, Action: ActionAllowAlways, ErrorCode: "ALLOW_ALWAYS_ERROR", NamesAction: true}
+)
+
+// A Warning is the error of an answer that was stored, but does less than its verb promises.
+type Warning string
+
+func (w Warning) Error() string { return string(w) }
+
+// Reviewed is the answer of the routes that review an item.
+type Reviewed struct {
+	Status              string    `json:"status"`
+	ID                  uuid.UUID `json:"id"`
+	Action              string    `json:"action,omitempty"`
+	ContainmentReleased *bool     `json:"containment_released,omitempty"`
+	Warning             Warning   `json:"warning,omitempty"`
 }
+
+// ErrWrongState says that an item was answered before, or holds no call.
+var ErrWrongState = errors.New("digest item cannot take this answer")

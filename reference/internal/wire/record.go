@@ -1,6 +1,4 @@
-// Package audit owns the tamper-evident audit log: the record, its hash chain, the single writer, verification and
-// quarantine, queries, exports, retention into cold archives, and compaction.
-package audit
+package wire
 
 import (
 	"crypto/sha256"
@@ -10,17 +8,24 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/scoring"
 )
 
-// Action is the proxy's decision.
-type Action string
+// LatestHashVersion is the form that new records use. Every form is frozen: stored rows depend on it byte for byte.
+const LatestHashVersion = 3
 
-// The three decisions.
-const (
-	Allow Action = "allow"
-	Queue Action = "queue"
-	Deny  Action = "deny"
-)
+// MaxBatch is the most records that one request may carry.
+const MaxBatch = 256
+
+// Batch is the body of IngestBatch.
+type Batch struct {
+	Records []Record `json:"records"`
+	// SkipKnown is ours: a record that the log already has is left out, and fails nothing. So a sender that missed an
+	// answer can send the batch again.
+	SkipKnown bool `json:"skip_known"`
+}
 
 // RecordType tells a scored call from routine activity.
 type RecordType string
@@ -48,7 +53,7 @@ type Record struct {
 	ArgumentsSummary   string             `json:"arguments_summary"`
 	ArgumentsHash      string             `json:"arguments_hash"`
 	CompositeScore     float64            `json:"composite_score"`
-	ProxyAction        Action             `json:"proxy_action"`
+	ProxyAction        scoring.Action     `json:"proxy_action"`
 	DecisionReason     *string            `json:"decision_reason,omitempty"`
 	EnforcementOutcome *string            `json:"enforcement_outcome,omitempty"`
 	FilterResults      []FilterResult     `json:"filter_results"`
@@ -104,17 +109,17 @@ const (
 )
 
 // NewRecord starts a full record of an allowed call that a supervisor saw just now. The arguments are compact JSON.
-func NewRecord(session uuid.UUID, pluginID, call string, arguments []byte) Record {
+func NewRecord(session uuid.UUID, pluginID, subject string, arguments []byte) Record {
 	hash := sha256.Sum256(arguments)
 	return Record{
 		ID:               uuid.Must(uuid.NewV7()), // ordered by time, so the index on ids grows at one end
 		Timestamp:        time.Now().UTC(),
 		SessionID:        session,
 		PluginID:         pluginID,
-		ToolCallType:     call,
+		ToolCallType:     subject,
 		ArgumentsSummary: cut(string(arguments), sentSummaryLimit),
 		ArgumentsHash:    hex.EncodeToString(hash[:]),
-		ProxyAction:      Allow,
+		ProxyAction:      scoring.Allow,
 		FilterResults:    []FilterResult{},
 		Source:           SourceSupervisor,
 		RecordType:       Full,
@@ -131,7 +136,7 @@ func (r *Record) CallKind() string {
 // Redact passes every text that may quote the call through redact, and then cuts the summary to its stored length.
 func (r *Record) Redact(redact func(string) string) {
 	limit := summaryLimit
-	if r.CallKind() == "ProcessSpawn" {
+	if r.CallKind() == string(call.ProcessSpawn) {
 		limit = spawnSummaryLimit
 	}
 	r.ToolCallType = redact(r.ToolCallType)
