@@ -9,7 +9,7 @@ import (
 // LaunchContract lists the arguments that switch off a tool's own sandbox and
 // prompts, whose job the supervisor takes over.
 type LaunchContract struct {
-	RequiredArgs []string `toml:"required_args"`
+	RequiredArgs []string
 }
 
 // Apply returns argv with each missing group of required arguments inserted

@@ -1,19 +1,25 @@
 package profile
 
-import "slices"
+import (
+	"slices"
+
+	"grith-conformance/spec/tables"
+)
 
 // launcherOverlay adds what a tool needs because of the editor it was started from.
 type launcherOverlay struct {
-	Name        string   `toml:"name"`
-	ParentNames []string `toml:"detect_parent_names"`
-	Environment []string `toml:"detect_env"`
-	Routine
+	Name        string   `toml:"launcher"`
+	ParentNames []string `toml:"parents"`
+	Environment []string `toml:"environment"`
+	Commands    []string `toml:"commands"`
 }
+
+var launchers = tables.Rows[launcherOverlay]("profile-launchers")
 
 // WithLauncher applies the overlay for the launching program, recognised by the
 // parent process's name or, failing that, by a KEY=value entry of environ.
 func (p Profile) WithLauncher(parentName string, environ []string) Profile {
-	overlays := builtIn().Launchers
+	overlays := launchers()
 	i := slices.IndexFunc(overlays, func(o launcherOverlay) bool { return slices.Contains(o.ParentNames, parentName) })
 	if i < 0 {
 		i = slices.IndexFunc(overlays, func(o launcherOverlay) bool {
@@ -22,7 +28,7 @@ func (p Profile) WithLauncher(parentName string, environ []string) Profile {
 	}
 	if i >= 0 {
 		p.Launcher = overlays[i].Name
-		p.add(overlays[i].Routine)
+		p.Commands = union(p.Commands, overlays[i].Commands)
 	}
 	return p
 }

@@ -4,13 +4,11 @@
 package profile
 
 import (
-	_ "embed"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 
-	"github.com/pelletier/go-toml/v2"
+	"grith-conformance/spec/tables"
 )
 
 // The variables that a profile's paths may start with.
@@ -19,65 +17,61 @@ const (
 	ProjectVariable = "${PROJECT_DIR}"
 )
 
-// Routine holds the lists that a profile inherits from its parent and from the
-// defaults. Paths are unexpanded.
-type Routine struct {
-	Paths            []string `toml:"routine_paths"`
-	Commands         []string `toml:"routine_commands"`
-	Destinations     []string `toml:"routine_destinations"`
-	ListenAddresses  []string `toml:"routine_listen_addresses"`
-	ExecRoots        []string `toml:"routine_exec_roots"`
-	ScratchRoots     []string `toml:"scratch_roots"`
-	ReadOnlyPaths    []string `toml:"readonly_paths"`
-	ReadOnlyPatterns []string `toml:"readonly_path_patterns"`
-}
+// base is the profile whose entries every other profile has too.
+const base = "generic"
 
 // Listener declares a port that the tool may bind without a review.
 type Listener struct {
+	Profile     string `toml:"profile"`
 	Port        uint16 `toml:"port"`
 	Family      string `toml:"family"` // "v4", "v6" or "any"
-	Description string `toml:"desc"`
+	Description string `toml:"description"`
 	AllowClamp  bool   `toml:"allow_clamp"`
 }
 
-// Profile describes one tool. The fields after Listeners are never inherited.
+// Profile describes one tool. Its paths are unexpanded.
 type Profile struct {
-	Name    string `toml:"name"`
-	Extends string `toml:"extends"`
-	Routine
-	Listeners []Listener `toml:"local_listener_policy"`
-
-	DetectCommands       []string       `toml:"detect_commands"`
-	LaunchContract       LaunchContract `toml:"launch_contract"`
-	NamespaceUsers       []string       `toml:"namespace_users"`
-	PermitDelegating     []string       `toml:"permit_authority_delegating"`
-	PermitControlSockets []string       `toml:"permit_control_sockets"`
+	Name                 string
+	Paths                []string
+	Commands             []string
+	Destinations         []string
+	ListenAddresses      []string
+	ExecRoots            []string
+	ScratchRoots         []string
+	ReadOnlyPaths        []string
+	ReadOnlyPatterns     []string
+	NamespaceUsers       []string
+	PermitDelegating     []string
+	PermitControlSockets []string
+	Listeners            []Listener
+	LaunchContract       LaunchContract
 
 	// Launcher names the overlay that WithLauncher applied, if any.
-	Launcher string `toml:"-"`
+	Launcher string
 }
 
-type catalogue struct {
-	Defaults  Routine           `toml:"defaults"`
-	Profiles  []Profile         `toml:"profiles"`
-	Launchers []launcherOverlay `toml:"launcher_overlays"`
+type profileRow struct {
+	Name       string   `toml:"profile"`
+	SelectedBy []string `toml:"selected_by"`
+	Arguments  []string `toml:"arguments"`
 }
 
-//go:embed profiles.toml
-var builtInTOML []byte
+type entryRow struct {
+	Profile string   `toml:"profile"`
+	Field   string   `toml:"field"`
+	Entries []string `toml:"entries"`
+}
 
-var builtIn = sync.OnceValue(func() catalogue {
-	var c catalogue
-	if err := toml.Unmarshal(builtInTOML, &c); err != nil {
-		panic("embedded profiles.toml: " + err.Error())
-	}
-	return c
-})
+var (
+	profiles  = tables.Rows[profileRow]("profiles")
+	entries   = tables.Rows[entryRow]("profile-entries")
+	listeners = tables.Rows[Listener]("profile-listeners")
+)
 
 // Names lists the built-in profiles.
 func Names() []string {
 	var names []string
-	for _, p := range builtIn().Profiles {
+	for _, p := range profiles() {
 		names = append(names, p.Name)
 	}
 	return names
@@ -93,50 +87,61 @@ func Destinations() map[string][]string {
 	return destinations
 }
 
-// Lookup returns the named profile with everything it inherits merged in.
+// Lookup returns the named profile, with the entries of the base profile after its own.
 func Lookup(name string) (Profile, error) {
-	c := builtIn()
-	i := slices.IndexFunc(c.Profiles, func(p Profile) bool { return p.Name == name })
+	i := slices.IndexFunc(profiles(), func(p profileRow) bool { return p.Name == name })
 	if i < 0 {
 		return Profile{}, fmt.Errorf("no supervisor profile '%s' found", name)
 	}
-	p := c.Profiles[i]
-	if p.Extends == "" {
-		p.add(c.Defaults)
-		return p, nil
+	p := Profile{Name: name, LaunchContract: LaunchContract{RequiredArgs: profiles()[i].Arguments}}
+	lists := p.lists()
+	for _, owner := range slices.Compact([]string{name, base}) {
+		for _, row := range entries() {
+			if row.Profile == owner {
+				*lists[row.Field] = union(*lists[row.Field], row.Entries)
+			}
+		}
 	}
-	parent, err := Lookup(p.Extends)
-	p.add(parent.Routine)
-	p.Listeners = union(p.Listeners, parent.Listeners)
-	return p, err
+	for _, listener := range listeners() {
+		if listener.Profile == name {
+			p.Listeners = append(p.Listeners, listener)
+		}
+	}
+	return p, nil
+}
+
+// lists gives the profile's lists by the names that the table has for them.
+func (p *Profile) lists() map[string]*[]string {
+	return map[string]*[]string{
+		"routine_paths":               &p.Paths,
+		"routine_commands":            &p.Commands,
+		"routine_destinations":        &p.Destinations,
+		"routine_listen_addresses":    &p.ListenAddresses,
+		"routine_exec_roots":          &p.ExecRoots,
+		"scratch_roots":               &p.ScratchRoots,
+		"readonly_paths":              &p.ReadOnlyPaths,
+		"readonly_path_patterns":      &p.ReadOnlyPatterns,
+		"namespace_users":             &p.NamespaceUsers,
+		"permit_authority_delegating": &p.PermitDelegating,
+		"permit_control_sockets":      &p.PermitControlSockets,
+	}
 }
 
 // Detect names the profile that a command selects by its last path component,
 // as typed, or returns fallback.
 func Detect(command, fallback string) string {
-	for _, p := range builtIn().Profiles {
-		if slices.Contains(p.DetectCommands, filepath.Base(command)) {
+	for _, p := range profiles() {
+		if slices.Contains(p.SelectedBy, filepath.Base(command)) {
 			return p.Name
 		}
 	}
 	return fallback
 }
 
-func (r *Routine) add(more Routine) {
-	r.Paths = union(r.Paths, more.Paths)
-	r.Commands = union(r.Commands, more.Commands)
-	r.Destinations = union(r.Destinations, more.Destinations)
-	r.ListenAddresses = union(r.ListenAddresses, more.ListenAddresses)
-	r.ExecRoots = union(r.ExecRoots, more.ExecRoots)
-	r.ScratchRoots = union(r.ScratchRoots, more.ScratchRoots)
-	r.ReadOnlyPaths = union(r.ReadOnlyPaths, more.ReadOnlyPaths)
-	r.ReadOnlyPatterns = union(r.ReadOnlyPatterns, more.ReadOnlyPatterns)
-}
-
-// union returns a new slice, so that the catalogue's own are never written to.
-func union[T comparable](own, inherited []T) []T {
+// union returns a new slice, so that the tables' own are never written to.
+func union(own, more []string) []string {
 	all := slices.Clone(own)
-	for _, entry := range inherited {
+	for _, entry := range more {
 		if !slices.Contains(own, entry) {
 			all = append(all, entry)
 		}

@@ -63,7 +63,7 @@ func (c *Classifier) Inspect(spawn Spawn) (Finding, bool) {
 				Kill:      true,
 			}, true
 		}
-		if injector, listed := binaries().injectors[name]; listed && injector.injects(args) {
+		if injector, listed := find(injectors(), name); listed && injector.injects(args) {
 			return Finding{
 				Stage: "input_injection_escalation",
 				Reason: fmt.Sprintf("desktop input-injection spawn queued for review: "+
@@ -79,7 +79,7 @@ func (c *Classifier) Inspect(spawn Spawn) (Finding, bool) {
 // docker that leads to systemd-run would borrow docker's exemptions.
 func (c *Classifier) inspectPeer(names, args []string) (finding Finding, found bool) {
 	for _, name := range names {
-		if peer, listed := binaries().peers[name]; !listed || peer.onlyQueries(args) {
+		if peer, listed := find(peers(), name); !listed || peer.onlyQueries(args) {
 			continue
 		}
 		finding, found = Finding{
@@ -119,10 +119,10 @@ func (s Spawn) unwrapped() Spawn {
 	if !strings.HasPrefix(base, "ld-") || !strings.Contains(base, ".so") {
 		return s
 	}
-	const valued words = "--library-path --inhibit-rpath --audit --preload --argv0 --glibc-hwcaps-prepend --glibc-hwcaps-mask"
+	valued := strings.Fields("--library-path --inhibit-rpath --audit --preload --argv0 --glibc-hwcaps-prepend --glibc-hwcaps-mask")
 	for i := 1; i < len(s.Argv); i++ {
 		switch word := s.Argv[i]; {
-		case valued.has(word):
+		case slices.Contains(valued, word):
 			i++
 		case !strings.HasPrefix(word, "--"):
 			return Spawn{Executable: resolve(s.Dir, word), Named: word, Argv: s.Argv[i:]}
@@ -131,7 +131,10 @@ func (s Spawn) unwrapped() Spawn {
 	return s
 }
 
-func hasApplets(name string) bool { return name == "busybox" || name == "toybox" }
+func hasApplets(name string) bool {
+	program, _ := find(multicalls(), name)
+	return program.Applets
+}
 
 // resolve follows symlinks as far as the file exists.
 func resolve(dir, path string) string {

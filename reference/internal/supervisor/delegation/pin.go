@@ -10,9 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// dispatchers stand behind many unrelated names, so pinning one would send every one of those to review.
-const dispatchers words = "busybox toybox snap mise qtchooser"
-
 // sampleSize is how much of each end of a program is hashed. docker and kubectl run to tens of megabytes, which would
 // add half a second to every session's start. A copy always has the same size and ends; a different program that had
 // them too would only be reviewed needlessly.
@@ -29,13 +26,14 @@ func pinAll(searchPath string) []pin {
 	var pins []pin
 	seen := map[string]bool{}
 	for _, dir := range filepath.SplitList(searchPath) {
-		for name := range binaries().peers {
+		for _, peer := range peers() {
+			name := peer.Name
 			path := filepath.Join(dir, name)
 			if unix.Access(path, unix.X_OK) != nil {
 				continue
 			}
 			path = resolve(".", path)
-			if seen[name+"\x00"+path] || dispatchers.has(filepath.Base(path)) {
+			if _, shared := find(multicalls(), filepath.Base(path)); shared || seen[name+"\x00"+path] {
 				continue
 			}
 			seen[name+"\x00"+path] = true

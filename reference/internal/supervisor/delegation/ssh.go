@@ -8,16 +8,9 @@ import (
 	"strings"
 )
 
-// valuedLetters are the options of each OpenSSH client that take a value.
-var valuedLetters = map[string]string{
-	"ssh":  "BbcDEeFIiJLlmOoPpQRSWw",
-	"scp":  "cDFiJloPSX",
-	"sftp": "BbcDFiJloPRSsX",
-}
-
 // reachesLoopback reports whether program is an OpenSSH client that args point at this machine.
 func reachesLoopback(program string, args []string) bool {
-	letters, isClient := valuedLetters[program]
+	client, isClient := find(sshClients(), program)
 	if !isClient {
 		return false
 	}
@@ -33,7 +26,7 @@ func reachesLoopback(program string, args []string) bool {
 			hosts = append(hosts, hostOf(word, program == "scp"))
 			continue
 		}
-		at := strings.IndexAny(word, letters)
+		at := strings.IndexAny(word, client.Valued)
 		if at < 0 {
 			continue
 		}

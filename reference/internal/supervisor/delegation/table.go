@@ -1,87 +1,97 @@
 package delegation
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/pelletier/go-toml/v2"
+	"grith-conformance/spec/tables"
 )
 
-//go:embed binaries.toml
-var binariesTOML []byte
-
-// words is a list written as one space-separated string.
-type words string
-
-func (w words) has(word string) bool { return slices.Contains(strings.Fields(string(w)), word) }
-
-// peer describes the command line of programs that hand their work to a peer.
+// peer is a program that hands its work to a peer.
 type peer struct {
-	Names           []string `toml:"names"`
-	Queries         words    `toml:"queries"`
-	Actions         words    `toml:"actions"`
-	Valued          words    `toml:"valued"`
-	ActsWithoutVerb bool     `toml:"acts_without_verb"`
-	ActionFragments []string `toml:"action_fragments"`
+	Name            string `toml:"program"`
+	Grammar         string `toml:"grammar"`
+	ActsWithoutVerb bool   `toml:"acts_without_verb"`
 }
 
-// injector describes programs that send input to other windows.
+// wordList holds the words that play one role in a grammar of command lines.
+type wordList struct {
+	Grammar string   `toml:"grammar"`
+	Role    string   `toml:"role"`
+	Words   []string `toml:"words"`
+}
+
+// injector is a program that sends input to other windows.
 type injector struct {
-	Names []string `toml:"names"`
-	Verbs words    `toml:"verbs"`
+	Name  string   `toml:"program"`
+	Verbs []string `toml:"verbs"`
 }
 
-type table struct {
-	peers     map[string]peer
-	injectors map[string]injector
+// sshClient is an OpenSSH client, with the letters of its options that take a value.
+type sshClient struct {
+	Name   string `toml:"program"`
+	Valued string `toml:"valued"`
 }
 
-var binaries = sync.OnceValue(func() table {
-	var file struct {
-		Peers     []peer     `toml:"peer"`
-		Injectors []injector `toml:"input"`
+// multicall is a program that stands behind many unrelated names. Pinning it would send every one of those to review.
+type multicall struct {
+	Name    string `toml:"program"`
+	Applets bool   `toml:"applets"`
+}
+
+var (
+	peers      = tables.Rows[peer]("delegating-programs")
+	wordLists  = tables.Rows[wordList]("delegation-words")
+	injectors  = tables.Rows[injector]("input-programs")
+	sshClients = tables.Rows[sshClient]("ssh-clients")
+	multicalls = tables.Rows[multicall]("multicall-programs")
+)
+
+func (p peer) name() string      { return p.Name }
+func (i injector) name() string  { return i.Name }
+func (c sshClient) name() string { return c.Name }
+func (m multicall) name() string { return m.Name }
+
+func find[T interface{ name() string }](rows []T, name string) (row T, listed bool) {
+	if i := slices.IndexFunc(rows, func(row T) bool { return row.name() == name }); i >= 0 {
+		return rows[i], true
 	}
-	if err := toml.Unmarshal(binariesTOML, &file); err != nil {
-		panic("embedded binaries.toml: " + err.Error())
-	}
-	t := table{peers: map[string]peer{}, injectors: map[string]injector{}}
-	for _, p := range file.Peers {
-		for _, name := range p.Names {
-			t.peers[name] = p
+	return row, false
+}
+
+func (p peer) words(role string) []string {
+	var words []string
+	for _, list := range wordLists() {
+		if list.Grammar == p.Grammar && list.Role == role {
+			words = append(words, list.Words...)
 		}
 	}
-	for _, i := range file.Injectors {
-		for _, name := range i.Names {
-			t.injectors[name] = i
-		}
-	}
-	return t
-})
+	return words
+}
 
 // onlyQueries reports whether args, which exclude the program's name, ask for information and change nothing.
 func (p peer) onlyQueries(args []string) bool {
-	if p.Queries == "" || slices.ContainsFunc(args, p.isAction) {
+	actions, fragments, valued := p.words("action"), p.words("fragment"), p.words("valued")
+	isAction := func(word string) bool {
+		return slices.Contains(actions, word) ||
+			slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(word, fragment) })
+	}
+	if p.Grammar == "" || slices.ContainsFunc(args, isAction) {
 		return false
 	}
 	for i := 0; i < len(args); i++ {
 		switch {
-		case p.Valued.has(args[i]):
+		case slices.Contains(valued, args[i]):
 			i++
 		case !strings.HasPrefix(args[i], "-"):
-			return p.Queries.has(args[i])
+			return slices.Contains(p.words("query"), args[i])
 		}
 	}
 	return !p.ActsWithoutVerb
 }
 
-func (p peer) isAction(word string) bool {
-	return p.Actions.has(word) ||
-		slices.ContainsFunc(p.ActionFragments, func(fragment string) bool { return strings.Contains(word, fragment) })
-}
-
 // injects reports whether args make the program send input. xte takes a whole command as one argument.
 func (i injector) injects(args []string) bool {
-	return i.Verbs == "" || slices.ContainsFunc(strings.Fields(strings.Join(args, " ")), i.Verbs.has)
+	isVerb := func(word string) bool { return slices.Contains(i.Verbs, word) }
+	return len(i.Verbs) == 0 || slices.ContainsFunc(strings.Fields(strings.Join(args, " ")), isVerb)
 }
