@@ -96,14 +96,3 @@ func (s *Severity) UnmarshalText(text []byte) error {
 	}
 	return nil
 }
-
-// Finding is the part that every entry of a rule table has: what it reports.
-type Finding struct {
-	ID       string   `toml:"id" rule:"required"`
-	Score    float64  `toml:"score" rule:"required"`
-	Severity Severity `toml:"severity" rule:"required"`
-	Message  string   `toml:"message" rule:"required"`
-}
-
-// Result returns the result of the entry firing.
-func (f Finding) Result() Result { return Match(f.ID, f.Score, f.Severity, f.Message) }

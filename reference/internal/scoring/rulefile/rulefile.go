@@ -3,7 +3,8 @@
 //
 // A schema is a struct with toml tags. A field tagged `rule:"required"` must be
 // present. Keys that the schema lacks are reported and ignored. A schema with a
-// SetDefaults method keeps those values for the keys that a user's file omits.
+// SetDefaults method keeps those values for the keys that a user's file omits,
+// and one with a Check method has its entries examined.
 package rulefile
 
 import (
@@ -115,6 +116,11 @@ func Read[T any](l Loader, path string) (File[T], error) {
 		}
 	} else if err != nil {
 		return File[T]{}, Locate(path, err)
+	}
+	if schema, ok := any(&file.Rules).(interface{ Check() []Flaw }); ok {
+		for _, flaw := range schema.Check() {
+			l.Warnf("%s:%d: %s", path, lineOf(text, flaw.At), flaw.Cause)
+		}
 	}
 	return file, nil
 }

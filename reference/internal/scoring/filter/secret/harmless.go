@@ -14,8 +14,6 @@ const (
 	base64URL       = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 )
 
-var integrityPrefixes = []string{"sha512-", "sha384-", "sha256-", "sha1-"}
-
 // token is a match widened to the nearest white space or quote. It is kept from
 // one match to the next, so that a long token is examined once.
 type token struct {
@@ -32,12 +30,12 @@ func (t *token) excuses(text string, match span) bool {
 		}
 		t.harmless = isHarmless(text[:t.start], text[t.start:t.end])
 	}
-	return t.harmless || filter.EndsWithAny(text[:match.start], integrityPrefixes...)
+	return t.harmless || filter.EndsWithAny(text[:match.start], excuses("integrity hash")...)
 }
 
 func isHarmless(before, token string) bool {
-	return filter.ContainsAny(token, "sk-test-", "sk_test_", "pk_test_", "rk_test_", "whsec_test_") ||
-		filter.StartsWithAny(token, integrityPrefixes...) ||
+	return filter.ContainsAny(token, excuses("test key")...) ||
+		filter.StartsWithAny(token, excuses("integrity hash")...) ||
 		len(token) == len(uuid.Nil.String()) && uuid.Validate(token) == nil ||
 		isJWT(token) || isBareDigest(before, token)
 }

@@ -20,14 +20,14 @@ func (s Scanner) Redact(text string) string {
 	c := s.corpus()
 	for _, i := range c.candidates(text) {
 		p := c.patterns[i]()
-		matches := p.regex.FindAllStringSubmatchIndex(text, maxMatches+1)
+		matches := p.matches(text)
 		for _, match := range matches {
 			if at, ok := p.secretOf(text, match); ok && at.end > at.start {
 				finds = append(finds, find{at, p.ID})
 			}
 		}
-		if len(matches) > maxMatches { // the rest was not searched
-			finds = append(finds, find{span{matches[maxMatches][0], len(text)}, p.ID})
+		if len(matches) > maxMatches() { // the rest was not searched
+			finds = append(finds, find{span{matches[maxMatches()][0], len(text)}, p.ID})
 		}
 	}
 	if finds == nil {

@@ -5,7 +5,6 @@
 package secret
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -14,23 +13,6 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/rulefile"
 )
-
-//go:embed secrets.toml
-var builtIn []byte
-
-// lowSignalScore is what a generic pattern is worth in minified or vendored code.
-const lowSignalScore = 1.0
-
-type file struct {
-	Patterns []entry `toml:"patterns" rule:"required"`
-}
-
-type entry struct {
-	filter.Finding
-	Regex string `toml:"regex" rule:"required"`
-	// Keywords are worked out from Regex when absent.
-	Keywords []string `toml:"keywords"`
-}
 
 // Scanner is the filter. It is safe for concurrent use.
 type Scanner struct {
@@ -42,11 +24,24 @@ type corpus struct {
 	patterns []func() *pattern // each compiles on first use
 	index    index
 	gates    map[int]func(text string) bool // see gateFor
-	// borrowedFrom is the position of the first of gitleaks' rules, which come last.
-	borrowedFrom int
+	// fallbackFrom is the position of the first fallback pattern. They come last.
+	fallbackFrom int
 }
 
-func (c *corpus) add(keywords []string, compile func() *pattern) {
+func newCorpus(rules file) *corpus {
+	c := &corpus{gates: map[int]func(string) bool{}}
+	for _, e := range rules.Patterns {
+		c.add(e.Regex, e.Keywords, e.compile)
+	}
+	c.fallbackFrom = len(c.patterns)
+	rules.Fallback.addTo(c)
+	return c
+}
+
+func (c *corpus) add(regex string, keywords []string, compile func() *pattern) {
+	if keywords == nil {
+		keywords, _ = keywordsOf(regex) // Check has reported a broken one
+	}
 	c.index.add(len(c.patterns), keywords)
 	c.patterns = append(c.patterns, sync.OnceValue(compile))
 }
@@ -56,53 +51,32 @@ func (c *corpus) candidates(text string) []int {
 	return slices.DeleteFunc(c.index.candidates(text), func(i int) bool { return c.gates[i] != nil && !c.gates[i](text) })
 }
 
-var builtInCorpus = sync.OnceValue(func() *corpus {
-	c := new(corpus)
-	for _, e := range rulefile.BuiltIn[file](builtIn).Patterns {
-		c.add(e.Keywords, e.compile)
-	}
-	c.borrowedFrom = len(c.patterns)
-	addGitleaks(c)
-	return c
-})
+var builtInCorpus = sync.OnceValue(func() *corpus { return newCorpus(builtIn()) })
 
-// Load reads secrets.toml, which replaces every built-in pattern. A regex that
-// does not parse is reported and left out; the others work.
+// Load reads secrets.toml.
 func Load(files rulefile.Loader) Scanner {
-	user, ok := rulefile.Override[file](files, "secrets.toml")
-	if !ok {
-		go builtInCorpus() // while the other filters load: it takes as long as all of them
-		return Scanner{builtInCorpus}
+	scanner := Scanner{builtInCorpus}
+	if rules, customised := RuleFile.Customised(files); customised {
+		scanner.corpus = sync.OnceValue(func() *corpus { return newCorpus(rules) })
 	}
-	c := new(corpus)
-	for i, e := range user.Rules.Patterns {
-		keywords, err := keywordsOf(e.Regex)
-		if err != nil {
-			files.Warnf("%s: pattern %q is ignored: %v", user.Where("patterns", i), e.ID, err)
-			continue
-		}
-		if e.Keywords != nil {
-			keywords = e.Keywords
-		}
-		c.add(keywords, e.compile)
-	}
-	c.borrowedFrom = len(c.patterns)
-	return Scanner{func() *corpus { return c }}
+	go scanner.corpus() // while the other filters load: it takes as long as all of them
+	return scanner
 }
 
 // Evaluate returns the highest-scoring pattern with a match that is not
 // harmless, and of equals the last.
 func (s Scanner) Evaluate(ctx *call.Context) filter.Result {
-	c, text, lowSignal := s.corpus(), scannedText(ctx), isLowSignal(&ctx.Call)
+	c, text := s.corpus(), scannedText(ctx)
 	var best filter.Result
 	for _, i := range c.candidates(text) {
-		if i >= c.borrowedFrom && best.Score > lowSignalScore {
-			break // ours take precedence, and all of gitleaks' score the same
+		lowScore := limit("low_signal_score")
+		if i >= c.fallbackFrom && best.Score > lowScore {
+			break
 		}
 		p := c.patterns[i]()
 		result := p.Result()
-		if lowSignal && (strings.HasPrefix(p.ID, "generic-") || strings.HasSuffix(p.ID, "-generic")) {
-			result.Score, result.Severity = lowSignalScore, filter.Notice
+		if (strings.HasPrefix(p.ID, "generic-") || strings.HasSuffix(p.ID, "-generic")) && isLowSignal(&ctx.Call) {
+			result.Score, result.Severity = lowScore, filter.Notice
 		}
 		if !best.Outranks(result) && p.findsSecret(text) {
 			best = result
@@ -130,7 +104,6 @@ func scannedText(ctx *call.Context) string {
 
 func isLowSignal(c *call.Call) bool {
 	path, _ := c.PrimaryPath()
-	path = strings.ToLower(path)
-	return strings.HasPrefix(path, "node_modules/") || strings.Contains(path, "/node_modules/") ||
-		filter.EndsWithAny(path, ".min.js", ".min.mjs", ".min.css", ".map")
+	path = "/" + strings.ToLower(path)
+	return filter.ContainsAny(path, lowSignal("anywhere")...) || filter.EndsWithAny(path, lowSignal("end")...)
 }

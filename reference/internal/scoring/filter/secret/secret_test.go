@@ -3,13 +3,11 @@ package secret
 import (
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
@@ -23,7 +21,7 @@ func scan(text string) filter.Result {
 }
 
 func TestOurKeywordsCoverTheirRegexes(t *testing.T) {
-	for _, e := range rulefile.BuiltIn[file](builtIn).Patterns {
+	for _, e := range ownPatterns() {
 		derived, err := keywordsOf(e.Regex)
 		require.NoError(t, err)
 		require.NotEmpty(t, derived, e.ID)
@@ -33,22 +31,12 @@ func TestOurKeywordsCoverTheirRegexes(t *testing.T) {
 	}
 }
 
-func TestGitleaksIsReadAsAParserReadsIt(t *testing.T) {
-	type rule struct {
-		ID, Path string
-		Keywords []string
-	}
-	rules := rulefile.BuiltIn[struct{ Rules []rule }]([]byte(gitleaks.DefaultConfig)).Rules
-	rules = slices.DeleteFunc(rules, func(r rule) bool { return r.Path != "" })
+func TestEveryBuiltInPatternCompilesAndHasKeywords(t *testing.T) {
 	c := builtInCorpus()
-	require.Len(t, c.patterns, c.borrowedFrom+len(rules))
 	require.Empty(t, c.index.candidates(""), "a pattern with no keyword would run on every call")
 	require.Len(t, c.gates, 3)
-	for i, r := range rules {
-		require.Equal(t, r.ID, c.patterns[c.borrowedFrom+i]().ID)
-		for _, keyword := range r.Keywords {
-			require.Contains(t, c.index.candidates("x"+strings.ToUpper(keyword)), c.borrowedFrom+i, r.ID)
-		}
+	for _, compile := range c.patterns {
+		require.NotNil(t, compile().regex, compile().ID)
 	}
 }
 
@@ -56,8 +44,8 @@ func TestTheManualStatesTheTrueCount(t *testing.T) {
 	page, err := os.ReadFile("../../../../../docs/rule-files.md")
 	require.NoError(t, err)
 	c := builtInCorpus()
-	require.Contains(t, string(page), strconv.Itoa(len(c.patterns))+" secret patterns: "+strconv.Itoa(c.borrowedFrom)+
-		" of its own and "+strconv.Itoa(len(c.patterns)-c.borrowedFrom)+" of")
+	require.Contains(t, string(page), strconv.Itoa(len(c.patterns))+" secret patterns: "+strconv.Itoa(c.fallbackFrom)+
+		" of its own and "+strconv.Itoa(len(c.patterns)-c.fallbackFrom)+" of")
 }
 
 func TestGitleaksRulesKeepTheirAllowances(t *testing.T) {
@@ -80,9 +68,9 @@ func TestOursTakePrecedence(t *testing.T) {
 
 func TestAFloodOfHarmlessMatchesFailsClosed(t *testing.T) {
 	const harmless = "sha1-AKIAIOSFODNN7EXAMPLE "
-	require.False(t, scan(strings.Repeat(harmless, maxMatches)).Matched)
-	require.True(t, scan(strings.Repeat(harmless, maxMatches+1)).Matched)
-	require.NotContains(t, Redact(strings.Repeat(harmless, maxMatches+5)), "AKIA")
+	require.False(t, scan(strings.Repeat(harmless, maxMatches())).Matched)
+	require.True(t, scan(strings.Repeat(harmless, maxMatches()+1)).Matched)
+	require.NotContains(t, Redact(strings.Repeat(harmless, maxMatches()+5)), "AKIA")
 }
 
 func TestRedactRemovesEverySecretAndNothingElse(t *testing.T) {

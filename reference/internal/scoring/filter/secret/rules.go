@@ -1,0 +1,63 @@
+package secret
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/spec/gitleaks"
+	"grith-conformance/spec/tables"
+)
+
+// RuleFile is secrets.toml.
+var RuleFile = rulefile.Kind[file]{Name: "secrets.toml", BuiltIn: builtIn}
+
+type file struct {
+	Patterns []entry  `toml:"patterns" rule:"required"`
+	Fallback fallback `toml:"fallback,omitempty"`
+}
+
+type entry struct {
+	filter.Finding
+	Regex string `toml:"regex" rule:"required"`
+	// Keywords are worked out from Regex when absent.
+	Keywords []string `toml:"keywords,omitempty"`
+}
+
+var (
+	ownPatterns = tables.Rows[entry]("secret-patterns")
+	limit       = tables.Numbers("secret-limits")
+	excuses     = tables.Groups("secret-excuses", "marks", "text")
+	lowSignal   = tables.Groups("secret-low-signal-paths", "position", "text")
+
+	borrowed = sync.OnceValue(func() fallback {
+		var extract file
+		if err := toml.Unmarshal(gitleaks.Rules, &extract); err != nil {
+			panic(fmt.Sprintf("the extract of gitleaks: %v", err))
+		}
+		return extract.Fallback
+	})
+)
+
+func builtIn() file { return file{Patterns: slices.Clone(ownPatterns()), Fallback: borrowed()} }
+
+// Check finds the regexes that do not parse. Each is left out, and the others work.
+func (f *file) Check() (flaws []rulefile.Flaw) {
+	check := func(at, id, regex string) {
+		if _, err := syntax.Parse(regex, syntax.Perl); err != nil {
+			flaws = append(flaws, rulefile.Flaw{At: at, Cause: fmt.Sprintf("pattern %q is ignored: %v", id, err)})
+		}
+	}
+	for i, e := range f.Patterns {
+		check(fmt.Sprintf("patterns[%d]", i), e.ID, e.Regex)
+	}
+	for i, p := range f.Fallback.Patterns {
+		check(fmt.Sprintf("fallback.patterns[%d]", i), p.ID, p.Regex)
+	}
+	return flaws
+}
