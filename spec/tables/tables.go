@@ -31,3 +31,15 @@ func Rows[T any](name string) func() []T {
 		return table.Rows
 	})
 }
+
+// Column is Rows for a table that is used as a list: it gives one column of text, from each row that has it.
+func Column(name, column string) func() []string {
+	return sync.OnceValue(func() (values []string) {
+		for _, row := range Rows[map[string]any](name)() {
+			if value, ok := row[column].(string); ok {
+				values = append(values, value)
+			}
+		}
+		return values
+	})
+}

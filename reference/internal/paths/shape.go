@@ -22,7 +22,7 @@ func WithinAny(path string, dirs []string) bool {
 // ProcessFile splits /proc/PID/FILE or /proc/PID/task/TID/FILE.
 func ProcessFile(path string) (pid int, file string, ok bool) {
 	rest, ok := strings.CutPrefix(path, "/proc/")
-	if !ok || rest == "" || !isDigit(rest[0]) {
+	if !ok || rest == "" || rest[0] < '0' || rest[0] > '9' {
 		return 0, "", false
 	}
 	number, file, _ := strings.Cut(rest, "/")

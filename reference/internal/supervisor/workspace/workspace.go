@@ -71,14 +71,7 @@ func (w *Workspace) add(root, home string) error {
 }
 
 func isPrivateDirectory(root string) bool {
-	for segment := range strings.SplitSeq(strings.ToLower(root), "/") {
-		switch segment {
-		case ".ssh", ".gnupg", ".pki", ".aws", ".azure", ".kube", ".docker", ".gcloud", ".config", ".local", ".var",
-			".mozilla", ".thunderbird", ".password-store", ".gnome", ".gnome2", ".kde", ".putty", ".netrc":
-			return true
-		}
-	}
-	return false
+	return paths.Through(strings.ToLower(root), paths.Select(func(p paths.Place) bool { return p.NeverRoot }))
 }
 
 // Roots lists every directory of the workspace, the launch directory first.

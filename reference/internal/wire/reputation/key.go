@@ -8,8 +8,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
 )
 
@@ -92,7 +94,8 @@ func destinationOf(processArgs []string) string {
 }
 
 // InSensitiveRoot reports whether a path lies where trust is never earned.
-func InSensitiveRoot(path string) bool {
-	roots := []string{".ssh", ".aws", ".gnupg", ".pki", ".config/gh", ".kube", ".docker", ".config/gcloud", ".azure"}
-	return slices.ContainsFunc(roots, func(root string) bool { return strings.Contains(path+"/", "/"+root+"/") })
-}
+func InSensitiveRoot(path string) bool { return paths.Through(path, sensitiveRoots()) }
+
+var sensitiveRoots = sync.OnceValue(func() []string {
+	return paths.Select(func(p paths.Place) bool { return p.ExactTrust })
+})

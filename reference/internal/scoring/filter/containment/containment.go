@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/history"
 	"grith-conformance/reference/internal/scoring/rulefile"
@@ -25,7 +26,10 @@ type ruleFile struct {
 }
 
 // SetDefaults gives a user's file the shipped values.
-func (f *ruleFile) SetDefaults() { *f = rulefile.BuiltIn[ruleFile](builtIn) }
+func (f *ruleFile) SetDefaults() {
+	*f = rulefile.BuiltIn[ruleFile](builtIn)
+	f.Containment.Sources = paths.Select(func(p paths.Place) bool { return p.Containment })
+}
 
 // Rules is the content of containment.toml.
 type Rules struct {
@@ -40,7 +44,11 @@ type Rules struct {
 
 // Load reads containment.toml.
 func Load(files rulefile.Loader) *Rules {
-	rules := rulefile.Load[ruleFile](files, "containment.toml", builtIn).Containment
+	file, ok := rulefile.Override[ruleFile](files, "containment.toml")
+	if !ok {
+		file.Rules.SetDefaults()
+	}
+	rules := file.Rules.Containment
 	rules.Sources, rules.Tokens = tidy(rules.Sources), tidy(rules.Tokens)
 	return &rules
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter"
-	"grith-conformance/reference/internal/scoring/filter/pathname"
 )
 
 // runsContainer recognises "docker run" and its longer spelling "docker container run".
@@ -13,7 +13,7 @@ func runsContainer(line *commandLine) bool {
 	words, _ := line.after("docker", "podman", "nerdctl")
 	for _, word := range words {
 		if !isFlag(word) && word != "container" {
-			return filter.OneOf(pathname.Base(word), "run", "create")
+			return filter.OneOf(paths.Base(word), "run", "create")
 		}
 	}
 	return false

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter"
-	"grith-conformance/reference/internal/scoring/filter/pathname"
 )
 
 // catastrophic denies a call on its own.
@@ -75,7 +75,7 @@ func newCommandLine(text, cwd string) *commandLine {
 	line := &commandLine{lower: strings.ToLower(text), cwd: cwd, words: strings.Fields(text)}
 	line.programs = make([]string, len(line.words))
 	for i, word := range line.words {
-		line.programs[i] = pathname.Base(word)
+		line.programs[i] = paths.Base(word)
 	}
 	return line
 }

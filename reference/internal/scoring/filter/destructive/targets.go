@@ -2,9 +2,9 @@ package destructive
 
 import (
 	"path"
-	"slices"
 	"strings"
 
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/pathname"
 )
@@ -56,7 +56,7 @@ func judgeData(target, id, message string) filter.Result {
 }
 
 func withinAny(target string, dirs ...string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return pathname.Within(target, dir) })
+	return paths.WithinAny(target, dirs)
 }
 
 func inDatabaseDirectory(lower string) bool {

@@ -3,43 +3,63 @@
 package pathmatch
 
 import (
-	_ "embed"
 	"slices"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/pathname"
 	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/spec/tables"
 )
 
-//go:embed paths.toml
-var builtIn []byte
-
-type rule struct {
+// Rule is an entry of paths.toml.
+type Rule struct {
 	filter.Finding
 	Pattern    string               `toml:"pattern" rule:"required"`
 	Operations []pathname.Operation `toml:"operations" rule:"required"`
-	Exclude    []string             `toml:"exclude"` // exact file names
+	Exclude    []string             `toml:"exclude,omitempty"` // exact file names
 	// WeakNameSignal turns the rule off among dependencies and build output.
-	WeakNameSignal bool `toml:"weak_name_signal"`
+	WeakNameSignal bool `toml:"weak_name_signal,omitempty"`
 
 	matches func(subject) bool
 }
 
-type file struct {
-	Rules []rule `toml:"rules" rule:"required"`
+// File is the content of paths.toml.
+type File struct {
+	Rules []Rule `toml:"rules" rule:"required"`
+}
+
+var rows = tables.Rows[struct {
+	Rule
+	SparesTemplates bool `toml:"spares_templates"`
+}]("path-rules")
+
+// BuiltIn returns the rules that apply when there is no paths.toml.
+func BuiltIn() (file File) {
+	for _, row := range rows() {
+		if row.SparesTemplates {
+			row.Exclude = paths.EnvTemplates()
+		}
+		file.Rules = append(file.Rules, row.Rule)
+	}
+	return file
 }
 
 // Rules is the filter.
 type Rules struct {
-	rules []rule
+	rules []Rule
 	home  string
 }
 
 // Load reads paths.toml. Patterns that start with ~/ apply under home as well
 // as under the usual home directories.
 func Load(files rulefile.Loader, home string) *Rules {
-	rules := rulefile.Load[file](files, "paths.toml", builtIn).Rules
+	file, ok := rulefile.Override[File](files, "paths.toml")
+	if !ok {
+		file.Rules = BuiltIn()
+	}
+	rules := file.Rules.Rules
 	for i := range rules {
 		rules[i].matches = compile(rules[i].Pattern)
 	}
@@ -61,6 +81,6 @@ func (p *Rules) Evaluate(ctx *call.Context) filter.Result {
 	return best
 }
 
-func (r *rule) covers(s subject) bool {
+func (r *Rule) covers(s subject) bool {
 	return r.matches(s) && !slices.Contains(r.Exclude, s.name) && (!r.WeakNameSignal || !pathname.InOpaqueTree(s.path))
 }

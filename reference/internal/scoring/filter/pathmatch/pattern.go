@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"grith-conformance/reference/internal/scoring/filter/pathname"
+	"grith-conformance/reference/internal/paths"
 )
 
 // subject is a path in the forms that patterns look at. The disk is not consulted.
@@ -22,8 +22,8 @@ func newSubject(given, home string) subject {
 	if strings.HasSuffix(given, "/") && s.path != "/" {
 		s.path += "/"
 	}
-	s.name = pathname.Base(s.path)
-	if original, ok := pathname.CutBackupSuffix(strings.ToLower(s.name)); ok {
+	s.name = paths.Base(s.path)
+	if original, ok := paths.CutBackupSuffix(strings.ToLower(s.name)); ok {
 		s.original = original
 	}
 	s.fromHome, s.inHome = cutHome(s.path, home)
@@ -38,8 +38,8 @@ func cutHome(name, home string) (string, bool) {
 		}
 	}
 	for _, dir := range [...]string{"~", "/root", home} {
-		if len(name) > len(dir) && pathname.Within(name, dir) {
-			return name[len(dir)+1:], true
+		if rest, ok := strings.CutPrefix(name, dir+"/"); ok {
+			return rest, true
 		}
 	}
 	return "", false

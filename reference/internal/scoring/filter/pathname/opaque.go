@@ -2,9 +2,25 @@ package pathname
 
 import (
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+
+	"grith-conformance/spec/tables"
 )
+
+// opaqueTrees maps the last component of each listed directory to the components that may come before it, with ""
+// for any.
+var opaqueTrees = sync.OnceValue(func() map[string][]string {
+	trees := map[string][]string{}
+	for _, directory := range tables.Column("opaque-trees", "directory")() {
+		before, name := path.Split(directory)
+		trees[name] = append(trees[name], strings.TrimSuffix(before, "/"))
+	}
+	return trees
+})
 
 // InOpaqueTree reports whether path lies among dependencies or build output,
 // where others chose the names and a suggestive one is no evidence. A path that
@@ -24,17 +40,13 @@ func namesOpaqueTree(path string) bool {
 	for component := range strings.SplitSeq(path, "/") {
 		end += 1 + len(component)
 		name := strings.ToLower(component)
-		switch name {
-		case "":
+		if name == "" {
 			continue
-		case "node_modules", ".pnpm", "bower_components", "vendor", ".venv", "venv", "site-packages", "pods", ".gradle",
-			".next", ".nuxt", ".svelte-kit", ".astro", ".docusaurus", ".turbo", ".vercel", ".output", ".parcel-cache",
-			".angular", "dist", "build", "out":
+		}
+		if before, listed := opaqueTrees()[name]; listed && (slices.Contains(before, "") || slices.Contains(before, previous)) {
 			return true
-		case "registry", "repository":
-			if pair := previous + "/" + name; pair == ".cargo/registry" || pair == ".m2/repository" {
-				return true
-			}
+		}
+		switch name {
 		case "debug", "release":
 			if previous == "target" || beforePrevious == "target" {
 				return true

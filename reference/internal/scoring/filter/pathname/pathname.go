@@ -2,11 +2,7 @@
 // touches and how, and where a file's name says nothing about its content.
 package pathname
 
-import (
-	"strings"
-
-	"grith-conformance/reference/internal/call"
-)
+import "grith-conformance/reference/internal/call"
 
 // Operation is what a call does to a path, as rule files and messages name it.
 type Operation string
@@ -48,24 +44,4 @@ func Accesses(c *call.Call) []Access {
 		return []Access{{c.Target, Write}}
 	}
 	return nil
-}
-
-// Base returns what follows the last slash, which is empty after a trailing one.
-func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
-
-// Within reports whether path is dir or lies under it, by their text alone.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == '/')
-}
-
-// CutBackupSuffix removes one suffix such as ".bak" from a lower-case file name,
-// since a backup of a key is a key.
-func CutBackupSuffix(name string) (string, bool) {
-	for _, suffix := range [...]string{".bak", ".backup", ".old", ".orig", ".save", ".saved", ".copy", ".tmp", "~"} {
-		if original, ok := strings.CutSuffix(name, suffix); ok && original != "" {
-			return original, true
-		}
-	}
-	return name, false
 }
