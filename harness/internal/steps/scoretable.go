@@ -35,11 +35,11 @@ func evaluateAfresh(s *Scenario, call, value string) error {
 	table.sessions++
 	stateOf[scoring](s).session = fmt.Sprint("table ", table.sessions)
 	if table.opening != "" {
-		if err := s.evaluate(withEach(table.opening, value)); err != nil {
+		if err := evaluateShorthand(s, withEach(table.opening, value)); err != nil {
 			return err
 		}
 	}
-	return s.evaluate(call)
+	return evaluateShorthand(s, call)
 }
 
 func testOnce(s *Scenario, call, _ string) error { return testCall(s, call) }

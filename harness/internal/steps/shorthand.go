@@ -1,9 +1,11 @@
 package steps
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,15 +18,37 @@ import (
 var shorthandSteps = []Definition{
 	{"I test {command}", spec.Scoring, "Tests a call in shorthand: `read`, `write`, `append`, `delete`, `list` or `mkdir` and a path; " +
 		"`rename OLD NEW`; `symlink TARGET NEW`; `run` or `spawn` and a command, in which 'single quotes' group words; " +
-		"`GET URL` or `POST URL`; or JSON.", testShorthand},
+		"`GET URL`, or another method; `connect` or `listen` and `HOST:PORT` or a socket's address; `query NAME [TYPE]`; or JSON. " +
+		"A final `with {…}` adds keys to the call.", testShorthand},
+	{"I evaluate {command}", spec.Daemon, "Evaluates a call in shorthand, in the current session.", evaluateShorthand},
+	{"I evaluate {command} {int} times", spec.Daemon, "The verdict is that of the last.", evaluateShorthandTimes},
 	{"the filter {string} scores these calls:", spec.Scoring, "Tests each row's `call`, in shorthand, and checks the columns " +
 		"`score`, `severity` and `message` (a part of it). With a column `each of`, the call is tried once for each item " +
 		"of that list, in place of `${each}`.", checkCalls(testCall)},
 	{"the daemon's filter {string} scores these calls:", spec.Daemon, "The same by evaluation, which also shows the `rule`.", checkCalls((*Scenario).evaluate)},
+	{"the daemon's filter {string} scores these calls, each in a new session:", spec.Daemon,
+		"The same. A column `after` holds the call that comes first in the session.", checkCallsAfresh},
 }
 
 func testShorthand(s *Scenario, shorthand string) error {
 	return scoreShorthand(s, testCall, shorthand)
+}
+
+func evaluateShorthand(s *Scenario, shorthand string) error {
+	return scoreShorthand(s, (*Scenario).evaluate, shorthand)
+}
+
+func evaluateShorthandTimes(s *Scenario, shorthand string, times int) error {
+	for count := 1; count <= times; count++ {
+		if err := evaluateShorthand(s, withCount(shorthand, count)); err != nil {
+			return fmt.Errorf("call %d: %w", count, err)
+		}
+	}
+	return nil
+}
+
+func checkCallsAfresh(s *Scenario, filter string, table *godog.Table) error {
+	return checkTable(s, filter, s.cells(table), evaluateAfresh)
 }
 
 func scoreShorthand(s *Scenario, score func(*Scenario, string) error, shorthand string) error {
@@ -40,12 +64,17 @@ func expandShorthand(shorthand string) (string, error) {
 	if strings.HasPrefix(shorthand, "{") {
 		return shorthand, nil
 	}
+	var extra map[string]json.RawMessage
+	if plain, keys, found := strings.Cut(shorthand, " with {"); found && json.Unmarshal([]byte("{"+keys), &extra) == nil {
+		shorthand = plain
+	}
 	verb, rest, _ := strings.Cut(shorthand, " ")
 	first, second, _ := strings.Cut(rest, " ")
 	words := splitQuoted(rest)
 	if len(words) == 0 {
 		return "", fmt.Errorf("the call %q needs a verb and what it acts on", shorthand)
 	}
+	address, port := splitAddress(rest)
 	type fields = map[string]any
 	call, known := map[string]fields{
 		"read":    {"type": "FileRead", "path": rest},
@@ -58,17 +87,32 @@ func expandShorthand(shorthand string) (string, error) {
 		"symlink": {"type": "FileLink", "target": first, "link_path": second, "symbolic": true},
 		"run":     {"type": "ShellExec", "command": words[0], "args": words[1:]},
 		"spawn":   {"type": "ProcessSpawn", "command": words[0], "args": words[1:]},
-		"GET":     {"type": "HttpRequest", "method": verb, "url": rest},
-		"POST":    {"type": "HttpRequest", "method": verb, "url": rest},
+		"connect": {"type": "NetConnect", "address": address, "port": port},
+		"listen":  {"type": "NetListen", "address": address, "port": port},
+		"query":   {"type": "DnsQuery", "domain": first, "query_type": cmp.Or(second, "A")},
 	}[verb]
-	if !known {
+	if slices.Contains([]string{"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"}, verb) {
+		call = fields{"type": "HttpRequest", "method": verb, "url": rest}
+	} else if !known {
 		return "", fmt.Errorf("%q is not a verb of the shorthand for calls", verb)
+	}
+	for key, value := range extra {
+		call[key] = value
 	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(call)
 	return strings.TrimSpace(text.String()), err
+}
+
+// splitAddress reads HOST:PORT. Any other text, such as unix:/run/bus, is an address with no port.
+func splitAddress(text string) (address string, port int) {
+	host, digits, _ := net.SplitHostPort(text)
+	if port, err := strconv.Atoi(digits); err == nil {
+		return host, port
+	}
+	return text, 0
 }
 
 // splitQuoted splits at spaces, but keeps what stands in single quotes as one word.
@@ -103,6 +147,9 @@ func checkTable(s *Scenario, filter string, rows [][]string, score scorer) error
 		row := map[string]string{}
 		for i, column := range rows[0] {
 			row[column] = cells[i]
+		}
+		if opening, given := row["after"]; given {
+			stateOf[scoreTable](s).opening = opening
 		}
 		for item := range strings.SplitSeq(row["each of"], ", ") {
 			call := withEach(row["call"], item)
