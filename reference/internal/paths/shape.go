@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -52,4 +53,10 @@ func Canonical(path string) string {
 		return filepath.Join(Canonical(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// IsDirectory asks the disk, and follows no link.
+func IsDirectory(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }

@@ -25,10 +25,10 @@ const (
 
 func (s *Session) snapshot() wire.Snapshot {
 	return wire.Snapshot{
-		ID: s.journal.Session, ToolName: s.journal.Tool, RootPID: s.journal.RootPID, ProfileName: s.profile.Name,
-		ProjectName: s.journal.Project, CWD: printable.UTF8(s.workspace.Launch),
+		ID: s.gate.Journal.Session, ToolName: s.gate.Journal.Tool, RootPID: s.gate.Journal.RootPID, ProfileName: s.gate.Profile.Name,
+		ProjectName: s.gate.Journal.Project, CWD: printable.UTF8(s.workspace.Launch),
 		TTY:             strings.TrimPrefix(terminalName(os.Stdin), "/dev/"),
-		ProcessTreePIDs: s.tree.Processes(), Stats: s.journal.Stats(),
+		ProcessTreePIDs: s.tree.Processes(), Stats: s.gate.Journal.Stats(),
 	}
 }
 
@@ -49,14 +49,14 @@ func (s *Session) sendHeartbeats(ctx context.Context) {
 			s.end("daemon_authority_lost")
 			return
 		}
-		if s.journal.Stats() == sent && time.Since(sentAt) < idleHeartbeat {
+		if s.gate.Journal.Stats() == sent && time.Since(sentAt) < idleHeartbeat {
 			continue
 		}
 		snapshot := s.snapshot()
 		sent, sentAt = snapshot.Stats, time.Now()
 		// Not cancelled with ctx: a heartbeat that arrived after the session had
 		// unregistered would register it again.
-		switch err := s.daemon.Heartbeat(context.WithoutCancel(ctx), snapshot); {
+		switch err := s.gate.Daemon.Heartbeat(context.WithoutCancel(ctx), snapshot); {
 		case errors.Is(err, client.ErrNotTracked) && lostAt.IsZero():
 			lostAt = time.Now()
 			slog.Warn("The daemon is no longer tracking this session.", "error", err)
@@ -67,15 +67,15 @@ func (s *Session) sendHeartbeats(ctx context.Context) {
 	}
 }
 
-func (s *Session) pin() { s.inventory.Store(provenance.Pin(s.allowlist.ExecRoots())) }
+func (s *Session) pin() { s.spawns.Inventory.Store(provenance.Pin(s.gate.Allowlist.ExecRoots())) }
 
 func (s *Session) publishInventory(ctx context.Context) {
-	if s.inventory.Load() == nil {
+	if s.spawns.Inventory.Load() == nil {
 		s.pin()
 	}
-	inventory := s.inventory.Load().Inventory
-	inventory.Scope = s.journal.Session
-	if err := s.daemon.InstallInventory(ctx, inventory); err != nil {
+	inventory := s.spawns.Inventory.Load().Inventory
+	inventory.Scope = s.gate.Journal.Session
+	if err := s.gate.Daemon.InstallInventory(ctx, inventory); err != nil {
 		slog.Debug("the daemon did not take the inventory of pinned programs", "error", err)
 	}
 }

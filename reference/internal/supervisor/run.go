@@ -58,7 +58,7 @@ func Run(ctx context.Context, cfg *config.Config, options Options) (Result, erro
 	}
 	result, err := s.supervise(ctx, command, reservation)
 	if err != nil {
-		_ = s.daemon.Release(ctx, reservation) // it lapses by itself if this fails
+		_ = s.gate.Daemon.Release(ctx, reservation) // it lapses by itself if this fails
 	}
 	return result, err
 }
@@ -75,7 +75,7 @@ func (s *Session) command() (intercept.Command, error) {
 	if settings.AttachMode == "seize" {
 		return intercept.Command{}, errors.New(`supervisor.attach_mode = "seize" cannot spawn a tool: set it to "traceme"`)
 	}
-	args, err := s.profile.LaunchContract.Apply(s.options.Command)
+	args, err := s.gate.Profile.LaunchContract.Apply(s.options.Command)
 	if err != nil {
 		return intercept.Command{}, err
 	}
@@ -105,10 +105,10 @@ func marksAnotherAgent(entry string) bool {
 }
 
 func (s *Session) reserve(ctx context.Context) (reservation uuid.UUID, err error) {
-	if s.daemon, err = client.Connect(ctx, s.config); err != nil {
+	if s.gate.Daemon, err = client.Connect(ctx, s.config); err != nil {
 		return reservation, err
 	}
-	reservation, err = s.daemon.Reserve(ctx, s.tool(), s.profile.Name)
+	reservation, err = s.gate.Daemon.Reserve(ctx, s.tool(), s.gate.Profile.Name)
 	if _, full := errors.AsType[*wire.SessionLimit](err); err != nil && !full {
 		err = fmt.Errorf("failed to reserve a supervisor session slot: %w", err)
 	}
@@ -116,14 +116,14 @@ func (s *Session) reserve(ctx context.Context) (reservation uuid.UUID, err error
 }
 
 func (s *Session) supervise(ctx context.Context, command intercept.Command, reservation uuid.UUID) (_ Result, err error) {
-	s.journal, err = journal.Open(journal.Options{
+	s.gate.Journal, err = journal.Open(journal.Options{
 		Session: uuid.New(), Tool: s.tool(), Project: printable.UTF8(cmp.Or(s.options.Project, filepath.Base(s.workspace.Launch))),
 		Completeness: s.config.Audit.Completeness, SyscallLog: s.options.SyscallLog, Trace: s.options.Trace,
-	}, s.daemon)
+	}, s.gate.Daemon)
 	if err != nil {
 		return Result{}, err
 	}
-	defer s.journal.Close()
+	defer s.gate.Journal.Close()
 	if err := s.openConsole(); err != nil {
 		return Result{}, err
 	}
@@ -137,8 +137,8 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 	if err := s.start(command); err != nil {
 		return Result{}, err
 	}
-	s.journal.RootPID = s.tree.PID()
-	if err := s.daemon.Activate(ctx, reservation, s.snapshot()); err != nil {
+	s.gate.Journal.RootPID, s.files.Tree, s.files.ToolTerminals = s.tree.PID(), s.tree, s.console.toolTerminals()
+	if err := s.gate.Daemon.Activate(ctx, reservation, s.snapshot()); err != nil {
 		s.letGo("not_registered")
 		_, _ = s.tree.Run(s)
 		return Result{}, fmt.Errorf("failed to register the session: %w", err)
@@ -148,7 +148,7 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 
 func (s *Session) start(command intercept.Command) (err error) {
 	if pid := s.options.Attach; pid != 0 {
-		fmt.Fprintf(os.Stderr, "Attaching to PID %d with profile '%s'...\n", pid, s.profile.Name)
+		fmt.Fprintf(os.Stderr, "Attaching to PID %d with profile '%s'...\n", pid, s.gate.Profile.Name)
 		if s.tree, err = intercept.Attach(pid); err != nil {
 			return fmt.Errorf("failed to attach to process %d: %w", pid, err)
 		}
@@ -185,17 +185,17 @@ func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, 
 	s.network.Close()
 	finish()
 	attendants.Wait()
-	s.holds.withdraw()
+	s.gate.Close()
 	reason := "child_exit"
 	if err != nil {
 		reason, err = "interceptor_error", fmt.Errorf("supervisor loop failed: %w", err)
 	}
 	result := Result{Snapshot: s.snapshot(), Duration: time.Since(started), ExitCode: exitCode(status)}
-	s.journal.Milestone("session_end", map[string]any{
+	s.gate.Journal.Milestone("session_end", map[string]any{
 		"reason": *cmp.Or(s.endReason.Load(), &reason), "duration_secs": result.Duration.Seconds(),
-		"containment_triggered": s.Contained(), "audit_records_dropped": int(s.journal.Dropped()),
+		"containment_triggered": s.gate.Contained(), "audit_records_dropped": int(s.gate.Journal.Dropped()),
 	})
-	_ = s.daemon.Unregister(ctx, result.ID) // a daemon that missed this reaps the session
+	_ = s.gate.Daemon.Unregister(ctx, result.ID) // a daemon that missed this reaps the session
 	return result, err
 }
 
@@ -204,11 +204,11 @@ func (s *Session) recordStart() {
 	for _, root := range s.workspace.Roots() {
 		roots = append(roots, root)
 	}
-	details := map[string]any{"profile": s.profile.Name, "workspace_roots": roots, "workspace_only": nil, "yama_ptrace_scope": yamaScope()}
-	if s.workspaceOnly {
+	details := map[string]any{"profile": s.gate.Profile.Name, "workspace_roots": roots, "workspace_only": nil, "yama_ptrace_scope": yamaScope()}
+	if s.files.WorkspaceOnly {
 		details["workspace_only"] = roots
 	}
-	s.journal.Milestone("session_start", details)
+	s.gate.Journal.Milestone("session_start", details)
 }
 
 func exitCode(status syscall.WaitStatus) int {
@@ -216,4 +216,10 @@ func exitCode(status syscall.WaitStatus) int {
 		return 128 + int(status.Signal())
 	}
 	return max(status.ExitStatus(), 0)
+}
+
+// yamaScope returns the kernel's ptrace restriction, or "" where it has none.
+func yamaScope() string {
+	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
+	return strings.TrimSpace(string(scope))
 }

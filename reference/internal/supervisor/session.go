@@ -1,22 +1,18 @@
-// Package supervisor owns the policy of one `exec` session: which calls are
-// answered locally and in what order, which go to the daemon, and what a hold
-// and its answer do. Package intercept knows the kernel; this one knows no registers.
+// Package supervisor runs one `exec` session: it starts the tool, hands each of its
+// calls to the package for that family of calls, and reports to the daemon. Package
+// intercept knows the kernel; this one and those beneath it know no registers.
 package supervisor
 
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
 	"log/slog"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
@@ -25,11 +21,13 @@ import (
 	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/allowlist"
 	"grith-conformance/reference/internal/supervisor/delegation"
+	"grith-conformance/reference/internal/supervisor/files"
+	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/guard"
-	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/network"
-	"grith-conformance/reference/internal/supervisor/provenance"
+	"grith-conformance/reference/internal/supervisor/privileged"
+	"grith-conformance/reference/internal/supervisor/spawn"
 	"grith-conformance/reference/internal/supervisor/workspace"
 	"grith-conformance/reference/internal/wire/instance"
 )
@@ -45,41 +43,20 @@ type Options struct {
 	SyscallLog, Trace string
 }
 
-// Session supervises one process tree. It is the intercept.Handler of that tree
-// and the gate.Gate of the packages that judge sockets.
+// Session supervises one process tree, whose intercept.Handler it is.
 type Session struct {
-	// These are fixed before the tool's first call.
-	config        *config.Config
-	options       Options
-	profile       profile.Profile
-	home          string
-	workspace     workspace.Workspace
-	workspaceOnly bool
-	allowlist     *allowlist.Allowlist
-	readScreen    *scoring.ReadScreen
-	delegation    *delegation.Classifier
-	network       *network.Network
-	fence         guard.Fence
-	console       console
-	daemon        *client.Client
-	journal       *journal.Journal
-	tree          *intercept.Tree
+	config    *config.Config
+	options   Options
+	workspace workspace.Workspace
+	console   console
+	tree      *intercept.Tree
 
-	// These change as it runs, each under its own lock or none.
-	aliases   *guard.Aliases
-	memory    memory.Memory
-	inventory atomic.Pointer[provenance.Inventory]
-	contained atomic.Bool
-	watched   atomic.Bool
-	sequence  atomic.Uint64
-	batches   recent[descriptor]
-	ordinary  pathCache // reads that no rule matches: libraries and headers are opened over and over
-	temporary temporary
-	reported  reported
-	informed  reported
-	spree     spree
-	tainting  taintingReads
-	holds     holds
+	// Each family of calls has its judge, and the gate decides for them all.
+	gate       *gate.Gate
+	files      *files.Judge
+	spawns     spawn.Judge
+	network    *network.Network
+	privileged privileged.Judge
 
 	rootExited chan struct{}
 	rootGone   func()
@@ -98,53 +75,45 @@ func newSession(cfg *config.Config, options Options) (*Session, error) {
 		return nil, fmt.Errorf("profile error: %w (the profiles are %s)", err, strings.Join(profile.Names(), ", "))
 	}
 	parent, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", os.Getppid()))
-	s := &Session{
-		config: cfg, options: options, home: paths.Canonical(cfg.Paths.Home),
-		profile:    chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()),
-		rootExited: make(chan struct{}),
-	}
-	s.network = network.New(s, cfg.Supervisor, s.profile)
+	s := &Session{config: cfg, options: options, rootExited: make(chan struct{})}
+	s.gate = gate.New(cfg, chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()))
+	s.gate.AllowQueued, s.gate.EndSession, s.spawns.Gate = options.AllowQueued, s.end, s.gate
+	s.network = network.New(s.gate)
 	s.rootGone = sync.OnceFunc(func() { close(s.rootExited) })
-	s.ordinary.seed = maphash.MakeSeed()
-	s.holds.ending = make(chan struct{})
-	s.temporary.window, s.reported.window, s.informed.window = math.MaxInt64, time.Minute, time.Minute
-	if noise := cfg.Supervisor.NoiseReduction; noise.BatchRapidReads {
-		s.batches.window = time.Duration(noise.BatchWindowMS) * time.Millisecond
-	}
-	s.spree.enabled, s.spree.home = cfg.Supervisor.MassDestructionSignal, s.home
 	return s, nil
 }
 
 // survey fixes what the session trusts. It reads the disk and needs no daemon.
 func (s *Session) survey() {
 	trust := &s.config.Supervisor.Trust
-	s.workspaceOnly = s.options.WorkspaceOnly || trust.RestrictToWorkspace
+	workspaceOnly := s.options.WorkspaceOnly || trust.RestrictToWorkspace
 	launch, err := os.Getwd()
 	if err != nil {
 		slog.Warn("the working directory cannot be resolved", "error", err)
 		launch = "/"
 	}
-	s.workspace = workspace.Resolve(paths.Canonical(launch), s.home, trust.IncludeLinkedWorktrees, trust.AdditionalProjectRoots)
+	s.workspace = workspace.Resolve(paths.Canonical(launch), s.gate.Home, trust.IncludeLinkedWorktrees, trust.AdditionalProjectRoots)
 	for _, warning := range s.workspace.Warnings {
 		slog.Warn(warning)
 	}
 	if s.workspace.Broad {
 		slog.Warn("launch directory is / or the home directory: project-directory trust is disabled for this session")
-		if s.workspaceOnly {
+		if workspaceOnly {
 			slog.Warn("the workspace holds the whole home directory", "event", "workspace_only_boundary_ineffective")
 		}
 	}
-	s.allowlist = allowlist.New(s.profile, s.home, s.workspace)
-	s.readScreen = scoring.NewReadScreen(scoring.Options{Config: s.config, Files: s.daemonRules()})
+	s.gate.Allowlist = allowlist.New(s.gate.Profile, s.gate.Home, s.workspace)
+	s.files = files.New(s.gate, s.workspace)
+	s.files.WorkspaceOnly, s.privileged = workspaceOnly, privileged.Judge{Gate: s.gate, Files: s.files}
+	s.files.Screen = scoring.NewReadScreen(scoring.Options{Config: s.config, Files: s.daemonRules()})
 	if s.config.Supervisor.EnforceAuthorityDelegatingSpawn {
-		s.delegation = delegation.New(os.Getenv("PATH"), s.profile.PermitDelegating)
+		s.spawns.Delegation = delegation.New(os.Getenv("PATH"), s.gate.Profile.PermitDelegating)
 	}
-	s.aliases = guard.FindAliases(s.home)
-	rules, err := memory.Learned(s.config.Paths.LearnedRules(), s.profile.Scope())
+	rules, err := memory.Learned(s.config.Paths.LearnedRules(), s.gate.Profile.Scope())
 	if err != nil {
 		slog.Warn("the session starts without its learned rules", "error", err)
 	}
-	s.memory.Grant(rules...)
+	s.gate.Memory.Grant(rules...)
 }
 
 // daemonRules finds the rule files that the daemon scores by: those of its own
@@ -178,7 +147,7 @@ func (s *Session) buildFence() {
 			own.Files = append(own.Files, path)
 		}
 	}
-	s.fence = guard.NewFence(own, s.workspace.Launch)
+	s.files.Fence = guard.NewFence(own, s.workspace.Launch)
 }
 
 // end kills the tree, noting why for the audit log.
@@ -187,30 +156,23 @@ func (s *Session) end(reason string) {
 	s.tree.Kill()
 }
 
-// holds tracks the calls under review, so that the session's end can wait for
-// each to close its item and write its record.
-type holds struct {
-	ending chan struct{}
-	count  atomic.Int64
-	active sync.RWMutex // held for reading by each hold
-}
-
-// enter reports false once the session is ending.
-func (h *holds) enter() bool {
-	if !h.active.TryRLock() {
-		return false
+// Decide answers one trapped call.
+func (s *Session) Decide(ev *intercept.Event) intercept.Verdict {
+	if verdict, isFile := s.files.Decide(ev); isFile {
+		return verdict
 	}
-	h.count.Add(1)
-	return true
+	switch op := ev.Op.(type) {
+	case intercept.Exec:
+		return s.spawns.Decide(ev, op)
+	case intercept.Connect, intercept.Bind, intercept.Listen, intercept.Send, intercept.Receive:
+		return s.network.Decide(ev)
+	}
+	return s.privileged.Decide(ev)
 }
 
-func (h *holds) leave() {
-	h.count.Add(-1)
-	h.active.RUnlock()
-}
-
-// withdraw ends every hold and admits no more.
-func (h *holds) withdraw() {
-	close(h.ending)
-	h.active.Lock()
+// Exited notes the end of a process.
+func (s *Session) Exited(pid int) {
+	if pid == s.gate.Journal.RootPID {
+		s.rootGone()
+	}
 }

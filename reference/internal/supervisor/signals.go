@@ -59,7 +59,7 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 			case stops && (s.options.Attach != 0 || rootExited == nil):
 				s.letGo("shutdown")
 			case rootExited != nil && !s.sentByKeyboard(received):
-				_ = unix.Kill(s.journal.RootPID, received.(syscall.Signal))
+				_ = unix.Kill(s.gate.Journal.RootPID, received.(syscall.Signal))
 			}
 			if received == unix.SIGTSTP && s.console.terminal == nil && s.options.Attach == 0 {
 				s.suspendAsked.Store(true)

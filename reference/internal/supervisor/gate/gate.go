@@ -1,95 +1,128 @@
-// Package gate is what a session offers to the packages that understand one
-// family of calls: they say what a call is, and the session decides and records it.
+// Package gate decides and records a session's calls. The packages that understand
+// one family of calls say what a call is. A Gate then takes it through five steps:
+// the shortcut of the allowlist, the daemon's score, an earlier answer recalled, a
+// hold for a person, and the record.
 package gate
 
 import (
-	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/supervisor/allowlist"
+	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/reference/internal/supervisor/memory"
+	"grith-conformance/reference/internal/supervisor/review"
 )
 
-// Gate is safe for concurrent use. Each method counts and traces one call. The
-// event only names the caller, whose thread need not be stopped.
-type Gate interface {
-	// Judge tries the allowlist, then has the call scored and, if need be,
-	// reviewed. It returns then's verdict, wrapped in intercept.Later when the
-	// call is held.
-	Judge(request Request, then func(allowed bool) intercept.Verdict) intercept.Verdict
-	// Await is Judge for a caller with a goroutine of its own: it blocks through
-	// a review, which ctx withdraws.
-	Await(ctx context.Context, request Request) (allowed bool)
-	// Pass allows a call as noise. c may be the zero Call.
-	Pass(ev *intercept.Event, c call.Call, reason string) intercept.Verdict
-	// Refuse denies a call with no score and no review.
-	Refuse(ev *intercept.Event, c call.Call, finding Finding) intercept.Verdict
-	// Note allows a call with no score, and leaves an audit record of it.
-	Note(ev *intercept.Event, c call.Call, finding Finding) intercept.Verdict
-	// Contained reports whether sticky containment has switched the shortcuts off.
-	Contained() bool
+// Gate is safe for concurrent use. Each method that takes a call counts and traces
+// it. An event only names the caller, whose thread need not be stopped.
+type Gate struct {
+	// These are fixed before the tool's first call.
+	Config      *config.Config
+	Profile     profile.Profile
+	Home        string
+	AllowQueued bool
+	Allowlist   *allowlist.Allowlist
+	Daemon      *client.Client
+	Journal     *journal.Journal
+	// Prompter is nil in a session with nobody to ask.
+	Prompter review.Prompter
+	// EndSession kills the tool, noting why for the audit log.
+	EndSession func(reason string)
+
+	Memory             memory.Memory
+	contained, watched atomic.Bool
+	sequence           atomic.Uint64
+	reported, informed memory.Recent[string]
+	tainting           taintingReads
+	holds              holds
 }
 
-// Plain is the usual `then` of Judge: the call runs, or fails with EPERM.
-func Plain(allowed bool) intercept.Verdict {
-	if allowed {
-		return intercept.Allow()
+// New returns a Gate whose other exported fields the caller has yet to set.
+func New(cfg *config.Config, p profile.Profile) *Gate {
+	g := &Gate{Config: cfg, Profile: p, Home: paths.Canonical(cfg.Paths.Home)}
+	g.reported.Window, g.informed.Window, g.holds.ending = time.Minute, time.Minute, make(chan struct{})
+	return g
+}
+
+// Covers is the shortcut: a call needs no score if it is not escalated, the session
+// is not contained, and each of its targets is allowlisted or granted.
+func (g *Gate) Covers(r *Request) bool {
+	return r.Escalation.Reason == "" && !g.Contained() && (len(r.Hosts) > 0 || r.Program != "" || len(r.Files.All()) > 0) &&
+		(r.Program == "" || g.Allowlist.CoversProgram(r.Program) || g.Memory.Has(programGrant(r.Program))) &&
+		!slices.ContainsFunc(r.Files.All(), func(t paths.Touch) bool { return !g.CoversFile(t) }) &&
+		!slices.ContainsFunc(r.Hosts, func(host string) bool { return !g.Allowlist.CoversHost(host) && !g.Memory.Has(hostGrant(host)) })
+}
+
+func hostGrant(host string) memory.Grant {
+	return memory.HostGrant + memory.Grant(strings.ToLower(host))
+}
+func programGrant(path string) memory.Grant { return memory.ExecGrant + memory.Grant(path) }
+
+// CoversFile is the session allowlist: the profile, what the reviewer has
+// granted, and what the session itself has made in /tmp. A directory's grant
+// spares a guarded file the review but not the score, so the filters still see it.
+func (g *Gate) CoversFile(t paths.Touch) bool {
+	return g.Allowlist.CoversFile(t) || g.Memory.InTemporary(t.Path) || g.Memory.Has(memory.GrantsFor(t)...) ||
+		paths.Of(t.Path) < paths.Guarded && g.Memory.InAllowedDirectory(t)
+}
+
+// Shortcut records a call as allowed if Covers holds, and reports whether it does.
+func (g *Gate) Shortcut(r *Request) bool {
+	if !g.Covers(r) {
+		return false
+	}
+	level := journal.IO
+	if r.Program != "" {
+		level = journal.Spawns
+	}
+	g.Journal.Pass(r.Event, &r.Call, journal.Allowlisted(level))
+	return true
+}
+
+// Contained reports whether the session has touched a highly sensitive path,
+// which switches the allowlist and the other shortcuts off until it ends.
+func (g *Gate) Contained() bool { return g.contained.Load() }
+
+// Pass allows a call as noise. c may be the zero Call.
+func (g *Gate) Pass(ev *intercept.Event, c call.Call, reason string) intercept.Verdict {
+	g.Journal.Pass(ev, &c, journal.Noise(reason, journal.All))
+	return intercept.Allow()
+}
+
+// Note allows a call with no score, and leaves an audit record of it.
+func (g *Gate) Note(ev *intercept.Event, c call.Call, finding journal.Finding) intercept.Verdict {
+	g.Journal.Note(ev, c, finding)
+	return intercept.Allow()
+}
+
+// Refuse denies a call with no score and no review.
+func (g *Gate) Refuse(ev *intercept.Event, c call.Call, finding journal.Finding) intercept.Verdict {
+	g.Journal.Begin(ev, c, finding.Subject).Refuse(finding)
+	// Runtimes probe for io_uring and the like as a matter of course, so only the
+	// refusal of a call with a target is worth the user's attention.
+	if c.Type != "" && isNews(&g.reported, c) {
+		slog.Warn("denied", "call", journal.Excerpt(c.String(), noticeText), "reason", finding.Reason)
 	}
 	return intercept.Deny()
 }
 
-// Request is a call to be scored.
-type Request struct {
-	Event *intercept.Event
-	Call  call.Call
-	// Hosts are the names that the allowlist must all cover, and that an approval
-	// grants. With none, the call is always scored.
-	Hosts []string
-	// SocketClass is "control" or "privileged" for such a unix socket.
-	SocketClass string
-	Listener    *call.ListenerPolicyMatch
-	// Clamp goes on the audit record if the call is allowed.
-	Clamp      *Clamp
-	Escalation Escalation
-	OnQueue    OnQueue
-}
-
-// Clamp describes a wildcard bind moved to loopback. Addresses are "address:port".
-type Clamp struct{ Original, Rewritten, Entry string }
-
-// Escalation sends a call past the allowlist and raises its ALLOW to a QUEUE.
-// The zero value escalates nothing.
-type Escalation struct {
-	Reason string
-	// Stage names the escalation in the forensic trace.
-	Stage string
-	// Approval, if set, names what an approval covers for the rest of the
-	// session, until containment: an exact command line, or a family of them.
-	Approval string
-	// Lasting makes the reviewer's answer, either way, stand for identical calls
-	// for the whole session, even under containment.
-	Lasting bool
-	// Firm keeps --allow-queued and a directory's grant from allowing the call.
-	Firm bool
-}
-
-// OnQueue says what becomes of a call that scores between the thresholds.
-type OnQueue int
-
-const (
-	// Review holds it for a person, if there is one.
-	Review OnQueue = iota
-	// RefuseQueued denies it at once.
-	RefuseQueued
-	// ForwardQueued allows it at once.
-	ForwardQueued
-)
-
-// Finding is why a call was settled without a score.
-type Finding struct {
-	// Reason goes in the logs.
-	Reason string
-	// Event names the finding in the audit record, such as "io_uring_denied".
-	Event string
-	// Subject stands in for a call that has no typed form, such as "IoUringSetup".
-	Subject string
+// isNews keeps a tool that retries a refused call from flooding the review queue
+// and the terminal. The audit log still has every attempt.
+func isNews(seen *memory.Recent[string], c call.Call) bool {
+	text := c.String()
+	if text = text[:min(len(text), noticeText)]; seen.Covers(text) {
+		return false
+	}
+	seen.Note(text)
+	return true
 }

@@ -9,7 +9,6 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
-	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/wire"
 )
 
@@ -31,9 +30,19 @@ func (j *Journal) Begin(ev *intercept.Event, c call.Call, subject string) *Case 
 	return j.capture(ev, c, subject)
 }
 
+// Finding is why a call was settled without a score.
+type Finding struct {
+	// Reason goes in the logs.
+	Reason string
+	// Event names the finding in the audit record, such as "io_uring_denied".
+	Event string
+	// Subject stands in for a call that has no typed form, such as "IoUringSetup".
+	Subject string
+}
+
 // Refuse closes the case of a call denied without a score. It leaves an audit
 // record if the finding names an event.
-func (c *Case) Refuse(finding gate.Finding) {
+func (c *Case) Refuse(finding Finding) {
 	c.journal.denied.Add(1)
 	c.Trace("denied", "auto-deny", finding.Reason, nil)
 	c.log("auto-deny", refusalScore, finding.Reason)
@@ -54,6 +63,9 @@ type Outcome struct {
 	// Reason replaces the proxy's, if it is not empty.
 	Reason string
 }
+
+// Clamp describes a wildcard bind moved to loopback. Addresses are "address:port".
+type Clamp struct{ Original, Rewritten, Entry string }
 
 // Queued counts a call that is held, or that --allow-queued lets through.
 func (c *Case) Queued() { c.journal.queued.Add(1) }
@@ -81,7 +93,7 @@ func (c *Case) AnnounceRule(action, rule string, score float64) {
 
 // Settle closes the case of a scored call. The audit record carries the proxy's
 // decision, and beside it the outcome.
-func (c *Case) Settle(scored *call.Context, d *scoring.Decision, outcome Outcome, clamp *gate.Clamp) {
+func (c *Case) Settle(scored *call.Context, d *scoring.Decision, outcome Outcome, clamp *Clamp) {
 	j := c.journal
 	switch {
 	case !outcome.Allowed:

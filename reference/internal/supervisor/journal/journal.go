@@ -129,12 +129,12 @@ func (j *Journal) Pass(ev *intercept.Event, c *call.Call, routine Routine) {
 }
 
 // Note accounts for a call allowed without a score that must leave a record.
-func (j *Journal) Note(ev *intercept.Event, c call.Call, subject, event, reason string) {
-	j.Pass(ev, &c, Noise(reason, All+1))
+func (j *Journal) Note(ev *intercept.Event, c call.Call, f Finding) {
+	j.Pass(ev, &c, Noise(f.Reason, All+1))
 	if c.Type != "" {
-		subject = cmp.Or(subject, c.String())
+		f.Subject = cmp.Or(f.Subject, c.String())
 	}
-	j.sink.add(j.finding(ev, subject, event, reason))
+	j.sink.add(j.finding(ev, f.Subject, f.Event, f.Reason))
 }
 
 // Milestone records the start or the end of the session.

@@ -27,7 +27,8 @@ const (
 // Memory is safe for concurrent use. Its zero value is empty and ready.
 type Memory struct {
 	// blocked is consulted for every file call, so it is read without a lock.
-	blocked atomic.Pointer[[]paths.Touch]
+	blocked   atomic.Pointer[[]paths.Touch]
+	temporary Recent[string]
 
 	mu      sync.RWMutex // guards the fields below, and writes to blocked
 	grants  map[Grant]bool

@@ -9,12 +9,18 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/supervisor/journal"
 )
 
 func (n *Network) bind(ev *intercept.Event, op intercept.Bind) intercept.Verdict {
 	at := unmapped(op.To.IP)
 	if op.To.Family == unix.AF_UNIX {
 		return n.bindUnix(ev, op)
+	}
+	// A tool can kill the daemon. It must not then be able to answer in its place.
+	if port := op.To.IP.Port(); int(port) == n.gate.Daemon.Port() {
+		return n.gate.Refuse(ev, call.Call{Type: call.NetListen, Address: op.To.IP.Addr().String(), Port: port},
+			journal.Finding{Event: "self_protection_denied", Reason: "bind to the daemon's port denied — self-protection"})
 	}
 	if !at.IsValid() || at.Addr().IsLoopback() {
 		return n.gate.Pass(ev, call.Call{}, localNoise)
@@ -41,7 +47,7 @@ func (n *Network) expose(ev *intercept.Event, socket intercept.Socket, at netip.
 		return n.gate.Judge(request, gate.Plain)
 	}
 	loopback := netip.AddrPortFrom(loopbackLike(at.Addr()), at.Port())
-	request.Clamp = &gate.Clamp{Original: hostPort(at), Rewritten: hostPort(loopback), Entry: request.Listener.Desc}
+	request.Clamp = &journal.Clamp{Original: hostPort(at), Rewritten: hostPort(loopback), Entry: request.Listener.Desc}
 	return n.gate.Judge(request, func(allowed bool) intercept.Verdict {
 		if !allowed {
 			return intercept.Deny()
@@ -63,7 +69,7 @@ func (n *Network) declaration(socket intercept.Socket, at netip.AddrPort) *call.
 	if at.Addr().Is4() {
 		otherFamily = "v6"
 	}
-	for _, entry := range n.profile.Listeners {
+	for _, entry := range n.gate.Profile.Listeners {
 		if entry.Port == at.Port() && entry.Family != otherFamily {
 			return &call.ListenerPolicyMatch{AllowClamp: entry.AllowClamp, Desc: entry.Description}
 		}

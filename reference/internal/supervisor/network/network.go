@@ -15,9 +15,9 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/profile"
 	"grith-conformance/reference/internal/supervisor/dns"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/supervisor/journal"
 )
 
 const (
@@ -27,9 +27,8 @@ const (
 
 // Network decides the socket calls of one session. It is safe for concurrent use.
 type Network struct {
-	gate     gate.Gate
+	gate     *gate.Gate
 	settings config.Supervisor
-	profile  profile.Profile
 
 	names     dns.Names
 	resolvers resolvers
@@ -41,9 +40,9 @@ type Network struct {
 }
 
 // New returns the network side of a session.
-func New(g gate.Gate, settings config.Supervisor, p profile.Profile) *Network {
+func New(g *gate.Gate) *Network {
 	session, end := context.WithCancel(context.Background())
-	return &Network{gate: g, settings: settings, profile: p, session: session, end: end}
+	return &Network{gate: g, settings: g.Config.Supervisor, session: session, end: end}
 }
 
 // Close ends the relays. Call it when the tool has gone.
@@ -83,7 +82,7 @@ func (n *Network) connect(ev *intercept.Event, op intercept.Connect) intercept.V
 		return n.gate.Pass(ev, call.Call{}, localNoise)
 	}
 	if reason := n.hiddenDNS(op.Socket, to); reason != "" {
-		return n.gate.Refuse(ev, connectCall(to), gate.Finding{Reason: reason})
+		return n.gate.Refuse(ev, connectCall(to), journal.Finding{Reason: reason})
 	}
 	if n.inspectsDNS(op.Socket, to) && canRelay(ev, op.Socket) {
 		return n.connectResolver(ev, op.Socket, to)
@@ -106,7 +105,7 @@ func (n *Network) send(ev *intercept.Event, op intercept.Send) intercept.Verdict
 		}
 		seen = append(seen, to)
 		if reason := n.hiddenDNS(op.Socket, to); reason != "" {
-			return n.gate.Refuse(ev, connectCall(to), gate.Finding{Reason: reason})
+			return n.gate.Refuse(ev, connectCall(to), journal.Finding{Reason: reason})
 		}
 		if n.inspectsDNS(op.Socket, to) {
 			return intercept.Later(func(ctx context.Context) intercept.Verdict { return n.sendQueries(ctx, ev, op) })

@@ -13,6 +13,7 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/supervisor/dns"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/supervisor/journal"
 )
 
 const (
@@ -53,7 +54,7 @@ func (j queryJudge) AllowQuery(query dns.Query) bool {
 }
 
 func (j queryJudge) Unparseable(err error) {
-	j.network.gate.Refuse(j.event, connectCall(j.server), gate.Finding{Reason: err.Error()})
+	j.network.gate.Refuse(j.event, connectCall(j.server), journal.Finding{Reason: err.Error()})
 }
 
 // connectResolver connects the socket to the server's relay in its place.
@@ -99,7 +100,7 @@ func (n *Network) sendQueries(ctx context.Context, ev *intercept.Event, op inter
 
 func (n *Network) allowedQuery(judge queryJudge, socket intercept.Socket, message intercept.Message) (dns.Query, error) {
 	if !n.inspectsDNS(socket, judge.server) {
-		judge.network.gate.Refuse(judge.event, connectCall(judge.server), gate.Finding{Reason: "one call mixes DNS queries with other datagrams"})
+		judge.network.gate.Refuse(judge.event, connectCall(judge.server), journal.Finding{Reason: "one call mixes DNS queries with other datagrams"})
 		return dns.Query{}, unix.EPERM
 	}
 	packet, err := judge.event.Gather(message.Data, maxQuery)

@@ -40,7 +40,7 @@ func (n *Network) connectUnix(ev *intercept.Event, op intercept.Connect) interce
 		return intercept.Fail(errno)
 	}
 	request := gate.Request{Event: ev, Call: c, Hosts: []string{c.Address}, SocketClass: class.label()}
-	if !class.isControl() || !n.settings.EnforceControlSocketConnect || permits(n.profile.PermitControlSockets, op.To.Path) {
+	if !class.isControl() || !n.settings.EnforceControlSocketConnect || permits(n.gate.Profile.PermitControlSockets, op.To.Path) {
 		return n.gate.Judge(request, gate.Plain)
 	}
 	request.Escalation = gate.Escalation{

@@ -1,4 +1,4 @@
-package supervisor
+package gate
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -36,22 +38,22 @@ const (
 
 // hold keeps a call waiting until it is answered at the terminal or through the
 // daemon, its time runs out, or ctx ends because its thread has died.
-func (s *Session) hold(ctx context.Context, t *trial) (allowed bool) {
-	if !s.holds.enter() {
-		return s.settle(t, reviewed(review.Answer{Action: withdrawn}))
+func (g *Gate) hold(ctx context.Context, t *trial) (allowed bool) {
+	if !g.holds.enter() {
+		return g.settle(t, reviewed(review.Answer{Action: withdrawn}))
 	}
-	defer s.holds.leave()
-	item := s.itemFor(t)
-	if err := s.daemon.QueueItem(context.Background(), item); err != nil {
+	defer g.holds.leave()
+	item := g.itemFor(t)
+	if err := g.Daemon.QueueItem(context.Background(), item); err != nil {
 		slog.Warn("a call was denied because it could not be queued for review", "error", err)
-		return s.settle(t, journal.Outcome{Word: "auto-deny", Stage: "infrastructure_failure", Reason: err.Error()})
+		return g.settle(t, journal.Outcome{Word: "auto-deny", Stage: "infrastructure_failure", Reason: err.Error()})
 	}
-	timeout := time.Duration(s.config.Supervisor.FreezeTimeoutSeconds) * time.Second
+	timeout := time.Duration(g.Config.Supervisor.FreezeTimeoutSeconds) * time.Second
 	prompt, closePrompt := context.WithCancel(ctx)
 	defer closePrompt()
 	answers := make(chan review.Answer, 1)
 	go func() {
-		if answer, err := s.console.terminal.Ask(prompt, s.requestFor(t, item, time.Now().Add(timeout))); err == nil {
+		if answer, err := g.Prompter.Ask(prompt, g.requestFor(t, item, time.Now().Add(timeout))); err == nil {
 			answers <- answer
 		}
 	}()
@@ -63,27 +65,27 @@ func (s *Session) hold(ctx context.Context, t *trial) (allowed bool) {
 			answer.Action = timedOut
 		case <-ctx.Done():
 			answer.Action = withdrawn
-		case <-s.holds.ending:
+		case <-g.holds.ending:
 			answer.Action = withdrawn
-		case <-time.After(max(pollInterval, pollShare*time.Duration(s.holds.count.Load()))):
-			if answer, ok := s.storedAnswer(item.ID); ok {
-				return s.settle(t, s.obey(t, answer))
+		case <-time.After(max(pollInterval, pollShare*time.Duration(g.holds.count.Load()))):
+			if answer, ok := g.storedAnswer(item.ID); ok {
+				return g.settle(t, g.obey(t, answer))
 			}
-			outcome, ok := s.recall(t)
+			outcome, ok := g.recall(t)
 			if !ok {
 				continue
 			}
-			if answer, first := s.record(item.ID, outcome.Allowed, review.Answer{Action: review.Action(outcome.Word)}); !first {
-				outcome = s.obey(t, answer)
+			if answer, first := g.record(item.ID, outcome.Allowed, review.Answer{Action: review.Action(outcome.Word)}); !first {
+				outcome = g.obey(t, answer)
 			}
-			return s.settle(t, outcome)
+			return g.settle(t, outcome)
 		}
-		answer, _ = s.record(item.ID, allows(answer.Action), answer)
-		return s.settle(t, s.obey(t, answer))
+		answer, _ = g.record(item.ID, allows(answer.Action), answer)
+		return g.settle(t, g.obey(t, answer))
 	}
 }
 
-func (s *Session) requestFor(t *trial, item wire.Item, deadline time.Time) review.Request {
+func (g *Gate) requestFor(t *trial, item wire.Item, deadline time.Time) review.Request {
 	request := review.Request{
 		ID: item.ID, Call: journal.Excerpt(t.Call.String(), reviewText),
 		Arguments: journal.Excerpt(string(t.scored.Arguments.JSON()), reviewText),
@@ -92,7 +94,7 @@ func (s *Session) requestFor(t *trial, item wire.Item, deadline time.Time) revie
 		CanLearn: t.learnable(),
 		Check: func(answer review.Answer) (err error) {
 			if answer.Action == review.AllowDirectory || answer.Action == review.BlockDirectory {
-				_, err = memory.ResolveScope(answer, s.home)
+				_, err = memory.ResolveScope(answer, g.Home)
 			}
 			return err
 		},
@@ -100,15 +102,15 @@ func (s *Session) requestFor(t *trial, item wire.Item, deadline time.Time) revie
 	for _, f := range item.FilterBreakdown {
 		request.Filters = append(request.Filters, review.Filter{Name: f.FilterName, Score: f.Score, Message: f.Message})
 	}
-	if len(t.touches) > 0 {
-		request.Scope = suggestedScope(t.touches[0])
+	if len(t.Files.All()) > 0 {
+		request.Scope = suggestedScope(t.Files[0])
 	}
 	return request
 }
 
 func suggestedScope(t paths.Touch) review.Scope {
 	directory := t.Path
-	if !isDirectory(directory) {
+	if !paths.IsDirectory(directory) {
 		directory = filepath.Dir(directory)
 	}
 	return review.Scope{
@@ -121,7 +123,7 @@ func suggestedScope(t paths.Touch) review.Scope {
 
 // record stores an answer in the review queue. An item is decided once, so if
 // another answer got there first, that one is returned in its place.
-func (s *Session) record(id uuid.UUID, allowed bool, answer review.Answer) (_ review.Answer, first bool) {
+func (g *Gate) record(id uuid.UUID, allowed bool, answer review.Answer) (_ review.Answer, first bool) {
 	stored := wire.Answer{Status: wire.Denied, Action: new(string(answer.Action))}
 	switch {
 	case allowed:
@@ -133,9 +135,9 @@ func (s *Session) record(id uuid.UUID, allowed bool, answer review.Answer) (_ re
 		scoped, _ := json.Marshal(answer)
 		stored.Action = new(string(scoped))
 	}
-	err := s.daemon.Resolve(context.Background(), id, stored)
+	err := g.Daemon.Resolve(context.Background(), id, stored)
 	if client.HasStatus(err, http.StatusConflict) {
-		if earlier, ok := s.storedAnswer(id); ok {
+		if earlier, ok := g.storedAnswer(id); ok {
 			return earlier, false
 		}
 	}
@@ -143,8 +145,8 @@ func (s *Session) record(id uuid.UUID, allowed bool, answer review.Answer) (_ re
 }
 
 // storedAnswer reads an item's answer. The status decides; the action only adds to it.
-func (s *Session) storedAnswer(id uuid.UUID) (answer review.Answer, answered bool) {
-	item, err := s.daemon.Item(context.Background(), id)
+func (g *Gate) storedAnswer(id uuid.UUID) (answer review.Answer, answered bool) {
+	item, err := g.Daemon.Item(context.Background(), id)
 	if err != nil || item.Status.Open() {
 		return answer, false
 	}
@@ -171,4 +173,32 @@ func allows(action review.Action) bool {
 		return true
 	}
 	return false
+}
+
+// holds tracks the calls under review, so that the session's end can wait for
+// each to close its item and write its record.
+type holds struct {
+	ending chan struct{}
+	count  atomic.Int64
+	active sync.RWMutex // held for reading by each hold
+}
+
+// enter reports false once the session is ending.
+func (h *holds) enter() bool {
+	if !h.active.TryRLock() {
+		return false
+	}
+	h.count.Add(1)
+	return true
+}
+
+func (h *holds) leave() {
+	h.count.Add(-1)
+	h.active.RUnlock()
+}
+
+// Close ends every hold and admits no more.
+func (g *Gate) Close() {
+	close(g.holds.ending)
+	g.holds.active.Lock()
 }

@@ -1,20 +1,19 @@
-package supervisor
+package gate
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"log/slog"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/filter"
-	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/wire"
@@ -34,86 +33,63 @@ const (
 
 // trial is one call on its way through the daemon and, perhaps, a review.
 type trial struct {
-	gate.Request
-	// implied calls are scored too, and the strictest decision stands.
-	implied    []call.Call
-	touches    []paths.Touch
-	grants     []memory.Grant // what an approval allows for the session
-	provenance *call.SpawnProvenance
-
+	Request
 	log      *journal.Case
 	scored   *call.Context
 	decision scoring.Decision
 }
 
-// Judge tries the allowlist, then has the call scored and, if need be, reviewed.
-func (s *Session) Judge(request gate.Request, then func(allowed bool) intercept.Verdict) intercept.Verdict {
-	t, covered := s.admit(request)
-	if covered {
+// Judge takes a call through all the steps. It returns then's verdict, wrapped in
+// intercept.Later when the call is held.
+func (g *Gate) Judge(request Request, then func(allowed bool) intercept.Verdict) intercept.Verdict {
+	if g.Shortcut(&request) {
 		return then(true)
 	}
-	return s.try(t, then)
+	t := &trial{Request: request}
+	if outcome, settled := g.score(t); settled {
+		return then(g.settle(t, outcome))
+	}
+	return intercept.Later(func(ctx context.Context) intercept.Verdict { return then(g.hold(ctx, t)) })
 }
 
-// Await is Judge for a caller that may block through a review.
-func (s *Session) Await(ctx context.Context, request gate.Request) bool {
-	t, covered := s.admit(request)
-	if covered {
+// Await is Judge for a caller with a goroutine of its own: it blocks through a
+// review, which ctx withdraws.
+func (g *Gate) Await(ctx context.Context, request Request) (allowed bool) {
+	if g.Shortcut(&request) {
 		return true
 	}
-	outcome, settled := s.score(t)
-	if !settled {
-		return s.hold(ctx, t)
+	t := &trial{Request: request}
+	if outcome, settled := g.score(t); settled {
+		return g.settle(t, outcome)
 	}
-	return s.settle(t, outcome)
+	return g.hold(ctx, t)
 }
 
-func (s *Session) admit(request gate.Request) (t *trial, covered bool) {
-	t = &trial{Request: request}
-	covered = len(request.Hosts) > 0 && request.Escalation.Reason == "" && !s.Contained()
-	for _, host := range request.Hosts {
-		grant := memory.HostGrant + memory.Grant(strings.ToLower(host))
-		t.grants = append(t.grants, grant)
-		covered = covered && (s.allowlist.CoversHost(host) || s.memory.Has(grant))
-	}
-	if covered {
-		s.journal.Pass(request.Event, &request.Call, journal.Allowlisted(journal.IO))
-	}
-	return t, covered
-}
-
-func (s *Session) try(t *trial, then func(allowed bool) intercept.Verdict) intercept.Verdict {
-	if outcome, settled := s.score(t); settled {
-		return then(s.settle(t, outcome))
-	}
-	return intercept.Later(func(ctx context.Context) intercept.Verdict { return then(s.hold(ctx, t)) })
-}
-
-func (s *Session) settle(t *trial, outcome journal.Outcome) (allowed bool) {
+func (g *Gate) settle(t *trial, outcome journal.Outcome) (allowed bool) {
 	t.log.Settle(t.scored, &t.decision, outcome, t.Clamp)
 	return outcome.Allowed
 }
 
 // score asks the daemon, and settles all that needs no person.
-func (s *Session) score(t *trial) (outcome journal.Outcome, settled bool) {
-	t.log = s.journal.Begin(t.Event, t.Call, "")
-	t.scored = s.contextOf(t)
-	if err := s.evaluate(t); err != nil {
+func (g *Gate) score(t *trial) (outcome journal.Outcome, settled bool) {
+	t.log = g.Journal.Begin(t.Event, t.Call, "")
+	t.scored = g.contextOf(t)
+	if err := g.evaluate(t); err != nil {
 		t.decision = scoring.Decision{Action: scoring.Deny, Score: 10, Reason: "Daemon unreachable; operation denied for safety: " + err.Error()}
-		s.reportDenial(t)
+		g.reportDenial(t)
 		return journal.Outcome{Word: "auto-deny", Stage: "infrastructure_failure"}, true
 	}
-	s.escalate(t)
-	if s.watched.Load() {
+	g.escalate(t)
+	if g.watched.Load() {
 		t.log.Announce(&t.decision)
 	}
 	switch t.decision.Action {
 	case scoring.Allow:
 		return automatic(true, "auto-allow"), true
 	case scoring.Queue:
-		return s.queue(t)
+		return g.queue(t)
 	}
-	s.reportDenial(t)
+	g.reportDenial(t)
 	return automatic(false, "auto-deny"), true
 }
 
@@ -121,7 +97,7 @@ func automatic(allowed bool, word string) journal.Outcome {
 	return journal.Outcome{Allowed: allowed, Word: word, Stage: "proxy_scored"}
 }
 
-func (s *Session) contextOf(t *trial) *call.Context {
+func (g *Gate) contextOf(t *trial) *call.Context {
 	program, _ := t.Event.Executable()
 	cwd, _ := t.Event.Cwd()
 	args, _ := t.Event.Args()
@@ -136,24 +112,24 @@ func (s *Session) contextOf(t *trial) *call.Context {
 	if t.SocketClass != "" {
 		arguments["unix_socket_class"] = t.SocketClass
 	}
-	scored := call.NewContext(s.journal.PluginID(), s.journal.Session, withContentHash(t.Call), call.NewArguments(arguments))
-	scored.TaskContext, scored.ProfileName = &s.journal.Project, s.profile.Name
-	scored.SequenceNumber = s.sequence.Add(1)
-	scored.SpawnProvenance, scored.ListenerPolicyMatch = t.provenance, t.Listener
+	scored := call.NewContext(g.Journal.PluginID(), g.Journal.Session, withContentHash(t.Call), call.NewArguments(arguments))
+	scored.TaskContext, scored.ProfileName = &g.Journal.Project, g.Profile.Name
+	scored.SequenceNumber = g.sequence.Add(1)
+	scored.SpawnProvenance, scored.ListenerPolicyMatch = t.Provenance, t.Listener
 	return scored
 }
 
-func (s *Session) evaluate(t *trial) (err error) {
-	if t.decision, err = s.ask(t.scored); err != nil {
+func (g *Gate) evaluate(t *trial) (err error) {
+	if t.decision, err = g.ask(t.scored); err != nil {
 		return err
 	}
-	for _, c := range t.implied {
+	for _, c := range t.Implied {
 		if t.decision.Action == scoring.Deny {
 			break
 		}
 		scored := *t.scored
 		scored.Call = withContentHash(c)
-		decision, err := s.ask(&scored)
+		decision, err := g.ask(&scored)
 		if err != nil {
 			return err
 		}
@@ -163,51 +139,51 @@ func (s *Session) evaluate(t *trial) (err error) {
 		}
 	}
 	// A decision that cannot be recorded is not acted on.
-	return s.journal.Unrecordable()
+	return g.Journal.Unrecordable()
 }
 
-func (s *Session) ask(scored *call.Context) (scoring.Decision, error) {
-	evaluation, err := s.tainting.evaluate(s.daemon, scored)
-	s.watched.Store(evaluation.Watched)
-	if evaluation.Contained && !s.contained.Swap(true) {
+func (g *Gate) ask(scored *call.Context) (scoring.Decision, error) {
+	evaluation, err := g.tainting.evaluate(g.Daemon, scored)
+	g.watched.Store(evaluation.Watched)
+	if evaluation.Contained && !g.contained.Swap(true) {
 		slog.Warn("the session is contained: from now on every call is scored", "after", journal.Excerpt(scored.Call.String(), noticeText))
 	}
 	return evaluation.Decision, err
 }
 
-func (s *Session) escalate(t *trial) {
-	if t.Escalation.Reason == "" || t.decision.Action != scoring.Allow || s.approved(t.Escalation) {
+func (g *Gate) escalate(t *trial) {
+	if t.Escalation.Reason == "" || t.decision.Action != scoring.Allow || g.approved(t.Escalation) {
 		return
 	}
 	t.decision.Action, t.decision.Reason = scoring.Queue, t.Escalation.Reason
 	t.log.Trace(t.Escalation.Stage, "queue", t.Escalation.Reason, &t.decision.Score)
 }
 
-func (s *Session) approved(e gate.Escalation) bool {
-	return e.Approval != "" && !s.Contained() && s.memory.Has(approvalGrant(e))
+func (g *Gate) approved(e Escalation) bool {
+	return e.Approval != "" && !g.Contained() && g.Memory.Has(approvalGrant(e))
 }
 
-func approvalGrant(e gate.Escalation) memory.Grant { return memory.Grant("approval:" + e.Approval) }
+func approvalGrant(e Escalation) memory.Grant { return memory.Grant("approval:" + e.Approval) }
 
 // queue settles a call that scored between the thresholds, unless it must be held.
-func (s *Session) queue(t *trial) (outcome journal.Outcome, settled bool) {
+func (g *Gate) queue(t *trial) (outcome journal.Outcome, settled bool) {
 	switch {
-	case t.OnQueue == gate.RefuseQueued:
-		s.inform(t)
-		s.reportDenial(t)
+	case t.OnQueue == RefuseQueued:
+		g.inform(t)
+		g.reportDenial(t)
 		return automatic(false, "auto-deny"), true
-	case t.OnQueue == gate.ForwardQueued, s.console.terminal == nil && s.options.AllowQueued && !t.firm():
+	case t.OnQueue == ForwardQueued, g.Prompter == nil && g.AllowQueued && !t.firm():
 		t.log.Queued()
-		s.inform(t)
+		g.inform(t)
 		return automatic(true, "auto-allow-log"), true
-	case s.console.terminal == nil:
-		if s.inform(t) {
+	case g.Prompter == nil:
+		if g.inform(t) {
 			slog.Warn(headlessNotice, "call", journal.Excerpt(t.Call.String(), noticeText), "reason", t.decision.Reason)
 		}
 		return automatic(false, "auto-deny-headless"), true
 	}
 	t.log.Queued()
-	return s.recall(t)
+	return g.recall(t)
 }
 
 // firm reports whether --allow-queued must leave the call denied.
@@ -219,21 +195,21 @@ func (t *trial) firm() bool {
 
 // inform files a call that the session settled by itself in the review queue,
 // and reports whether it is news.
-func (s *Session) inform(t *trial) bool {
-	if !s.informed.first(t.Call.String()) {
+func (g *Gate) inform(t *trial) bool {
+	if !isNews(&g.informed, t.Call) {
 		return false
 	}
-	item := s.itemFor(t)
+	item := g.itemFor(t)
 	item.InformationalOnly = true
-	if err := s.daemon.QueueItem(context.Background(), item); err != nil {
+	if err := g.Daemon.QueueItem(context.Background(), item); err != nil {
 		slog.Warn("a queued call could not be filed in the digest", "error", err)
 	}
 	return true
 }
 
-func (s *Session) itemFor(t *trial) wire.Item {
-	item := wire.NewItem(s.journal.Session, s.journal.PluginID(), string(t.Call.Type), journal.Excerpt(t.Call.Detail(), reviewText), t.decision.Score)
-	item.DecisionReason, item.TaskContext = printable.UTF8(t.decision.Reason), &s.journal.Project
+func (g *Gate) itemFor(t *trial) wire.Item {
+	item := wire.NewItem(g.Journal.Session, g.Journal.PluginID(), string(t.Call.Type), journal.Excerpt(t.Call.Detail(), reviewText), t.decision.Score)
+	item.DecisionReason, item.TaskContext = printable.UTF8(t.decision.Reason), &g.Journal.Project
 	for _, r := range t.decision.Results {
 		if r.Matched {
 			item.FilterBreakdown = append(item.FilterBreakdown, wire.FilterScore{
@@ -244,9 +220,19 @@ func (s *Session) itemFor(t *trial) wire.Item {
 	return item
 }
 
-func (s *Session) reportDenial(t *trial) {
-	if s.reported.first(t.Call.String()) {
+func (g *Gate) reportDenial(t *trial) {
+	if isNews(&g.reported, t.Call) {
 		slog.Warn("denied", "call", journal.Excerpt(t.Call.String(), noticeText),
 			"score", fmt.Sprintf("%.1f", t.decision.Score), "reason", journal.Excerpt(t.decision.Reason, noticeText))
 	}
+}
+
+// withContentHash completes a FileWrite. No payload is ever seen, so the hash is
+// that of the path.
+func withContentHash(c call.Call) call.Call {
+	if c.Type == call.FileWrite {
+		sum := sha256.Sum256([]byte(c.Path))
+		c.ContentHash = "sha256:" + hex.EncodeToString(sum[:])
+	}
+	return c
 }

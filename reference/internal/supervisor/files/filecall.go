@@ -1,20 +1,17 @@
-package supervisor
+package files
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/supervisor/gate"
 )
 
 // fileCall is a file operation in the terms of the local answers. It lives on
 // the stack, since one is made for every open.
 type fileCall struct {
-	kind call.Type
-	// A rename or a link touches its source and then its new name; the rest, one path.
-	touched [2]paths.Touch
+	kind    call.Type
+	touched gate.Touches
 	count   int
 	// exists is for the last path touched.
 	exists   bool
@@ -99,12 +96,9 @@ func (f *fileCall) call() call.Call {
 	return call.Call{Type: f.kind, Path: first, Mode: f.mode}
 }
 
-// withContentHash completes a FileWrite. No payload is ever seen, so the hash is
-// that of the path.
-func withContentHash(c call.Call) call.Call {
-	if c.Type == call.FileWrite {
-		sum := sha256.Sum256([]byte(c.Path))
-		c.ContentHash = "sha256:" + hex.EncodeToString(sum[:])
-	}
-	return c
+// descriptor is what read batching goes by. The path is part of it because a
+// number can be closed and opened again within the window.
+type descriptor struct {
+	pid, fd int
+	path    string
 }

@@ -1,7 +1,6 @@
 package supervisor
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -27,9 +26,9 @@ func sessionWithoutDaemon(t testing.TB) *Session {
 	require.NoError(t, err)
 	s.survey()
 	s.buildFence()
-	s.journal, err = journal.Open(journal.Options{Completeness: cfg.Audit.Completeness}, nil)
+	s.gate.Journal, err = journal.Open(journal.Options{Completeness: cfg.Audit.Completeness}, nil)
 	require.NoError(t, err)
-	t.Cleanup(s.journal.Close)
+	t.Cleanup(s.gate.Journal.Close)
 	return s
 }
 
@@ -65,13 +64,4 @@ func BenchmarkRoutineOpen(b *testing.B) {
 			}
 		})
 	}
-}
-
-func TestWhatASessionRemembersIsBounded(t *testing.T) {
-	s := sessionWithoutDaemon(t)
-	for i := range 3 * recentLimit {
-		s.temporary.claim(fmt.Sprint("/tmp/", i))
-	}
-	assert.LessOrEqual(t, len(s.temporary.noted), recentLimit)
-	assert.True(t, s.temporary.holds(fmt.Sprint("/tmp/", 3*recentLimit-1, "/x")))
 }

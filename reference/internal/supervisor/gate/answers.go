@@ -1,4 +1,4 @@
-package supervisor
+package gate
 
 import (
 	"context"
@@ -18,13 +18,13 @@ import (
 const wholeSession = time.Duration(math.MaxInt64)
 
 // recall settles a queued call by what the reviewer has already said.
-func (s *Session) recall(t *trial) (outcome journal.Outcome, settled bool) {
-	for _, touch := range t.touches {
-		if rule := s.memory.Blocked(touch); rule != "" {
+func (g *Gate) recall(t *trial) (outcome journal.Outcome, settled bool) {
+	for _, touch := range t.Files.All() {
+		if rule := g.Memory.Blocked(touch); rule != "" {
 			return journal.Outcome{Word: "auto-deny", Stage: "scoped_deny_applied", Reason: "blocked by session rule " + rule}, true
 		}
 	}
-	allowed, found := s.memory.Replay(t.identity())
+	allowed, found := g.Memory.Replay(t.identity())
 	switch {
 	case found && !allowed && !t.Escalation.Lasting:
 		return journal.Outcome{Word: "deny-replay", Stage: "deny_replayed", Decision: "auto-deny"}, true
@@ -34,9 +34,9 @@ func (s *Session) recall(t *trial) (outcome journal.Outcome, settled bool) {
 			outcome.Decision = "auto-allow"
 		}
 		return outcome, true
-	case found && !s.Contained():
+	case found && !g.Contained():
 		return journal.Outcome{Allowed: true, Word: "approve-replay", Stage: "approve_replayed", Decision: "auto-allow"}, true
-	case s.granted(t):
+	case g.granted(t):
 		return journal.Outcome{Allowed: true, Word: "auto-allow", Stage: "scope_drain_resolved", Reason: "covered by an earlier answer"}, true
 	}
 	return outcome, false
@@ -51,50 +51,64 @@ func (t *trial) identity() string {
 }
 
 // granted reports whether an answer to another call covers this one.
-func (s *Session) granted(t *trial) bool {
-	if t.Escalation.Firm || t.Escalation.Reason != "" && len(t.touches) == 0 {
-		return s.approved(t.Escalation)
+func (g *Gate) granted(t *trial) bool {
+	if t.Escalation.Firm || t.Escalation.Reason != "" && len(t.Files.All()) == 0 {
+		return g.approved(t.Escalation)
 	}
-	inDirectory := len(t.touches) > 0 && !slices.ContainsFunc(t.touches, func(touch paths.Touch) bool {
-		return !s.memory.InAllowedDirectory(touch) && !s.allowlist.CoversFile(touch)
+	inDirectory := len(t.Files.All()) > 0 && !slices.ContainsFunc(t.Files.All(), func(touch paths.Touch) bool {
+		return !g.Memory.InAllowedDirectory(touch) && !g.Allowlist.CoversFile(touch)
 	})
 	// Containment suspends grants, but reading a directory that was opened on
 	// purpose is what arms it: that grant would never cover a second file.
-	if s.Contained() {
-		return inDirectory && len(t.touches) == 1 && !t.touches[0].Changes() && s.memory.InAllowedDirectory(t.touches[0])
+	if g.Contained() {
+		return inDirectory && len(t.Files.All()) == 1 && !t.Files[0].Changes() && g.Memory.InAllowedDirectory(t.Files[0])
 	}
-	return inDirectory || s.approved(t.Escalation) || len(t.grants) > 0 && s.memory.Has(t.grants...)
+	return inDirectory || g.approved(t.Escalation) || g.Covers(&t.Request)
+}
+
+// grants lists what an approval allows for the session.
+func (r *Request) grants() (grants []memory.Grant) {
+	for _, host := range r.Hosts {
+		grants = append(grants, hostGrant(host))
+	}
+	for _, touch := range r.Files.All() {
+		grants = append(grants, memory.GrantsFor(touch)...)
+	}
+	if r.Program != "" {
+		grants = append(grants, programGrant(r.Program))
+	}
+	return grants
 }
 
 func (t *trial) learnable() bool {
-	return t.Escalation.Reason == "" && len(t.grants) > 0 &&
-		!slices.ContainsFunc(t.grants, func(grant memory.Grant) bool { return !grant.Learnable() })
+	return t.Escalation.Reason == "" && len(t.grants()) > 0 &&
+		!slices.ContainsFunc(t.grants(), func(grant memory.Grant) bool { return !grant.Learnable() })
 }
 
 // obey gives an answer its lasting effects.
-func (s *Session) obey(t *trial, answer review.Answer) journal.Outcome {
+func (g *Gate) obey(t *trial, answer review.Answer) journal.Outcome {
 	outcome := reviewed(answer)
 	if answer.Action == withdrawn {
 		return outcome
 	}
-	window := time.Duration(s.config.Supervisor.DenyReplaySeconds) * time.Second
+	window := time.Duration(g.Config.Supervisor.DenyReplaySeconds) * time.Second
 	if outcome.Allowed {
-		window = time.Duration(s.config.Supervisor.ApproveReplaySeconds) * time.Second
-		s.grant(t)
+		window = time.Duration(g.Config.Supervisor.ApproveReplaySeconds) * time.Second
+		g.grant(t)
 	}
 	if t.Escalation.Lasting && answer.Action != timedOut && answer.Action != cleared {
 		window = wholeSession
 	}
-	s.memory.Remember(t.identity(), outcome.Allowed, time.Now().Add(window))
+	g.Memory.Remember(t.identity(), outcome.Allowed, time.Now().Add(window))
 	switch answer.Action {
 	case review.Learn:
-		s.learn(t)
+		g.learn(t)
 	case review.AllowDirectory, review.BlockDirectory:
-		s.makeRule(t, answer)
+		g.makeRule(t, answer)
 	case review.Terminate:
-		s.end("terminated_by_reviewer")
+		g.EndSession("terminated_by_reviewer")
 	}
-	s.teachReputation(t, answer.Action)
+	g.teachReputation(t, answer.Action)
 	return outcome
 }
 
@@ -114,22 +128,22 @@ func reviewed(answer review.Answer) journal.Outcome {
 
 // grant keeps an approved target allowed. Approving an escalation covers only
 // what it names: one docker command is not every docker command.
-func (s *Session) grant(t *trial) {
+func (g *Gate) grant(t *trial) {
 	switch {
 	case t.Escalation.Approval != "":
-		s.memory.Grant(approvalGrant(t.Escalation))
+		g.Memory.Grant(approvalGrant(t.Escalation))
 	case t.Escalation.Reason == "":
-		s.memory.Grant(t.grants...)
+		g.Memory.Grant(t.grants()...)
 	}
 }
 
-func (s *Session) learn(t *trial) {
+func (g *Gate) learn(t *trial) {
 	if !t.learnable() {
 		slog.Warn("allowed for this session only: a rule is never saved for such a target", "call", journal.Excerpt(t.Call.String(), noticeText))
 		return
 	}
-	for _, grant := range t.grants {
-		if err := memory.Learn(s.config.Paths.LearnedRules(), s.profile.Scope(), grant); err != nil {
+	for _, grant := range t.grants() {
+		if err := memory.Learn(g.Config.Paths.LearnedRules(), g.Profile.Scope(), grant); err != nil {
 			slog.Warn("allowed for this session only: the rule could not be saved", "error", err)
 			return
 		}
@@ -137,23 +151,23 @@ func (s *Session) learn(t *trial) {
 	}
 }
 
-func (s *Session) makeRule(t *trial, answer review.Answer) {
-	rule, err := memory.ResolveScope(answer, s.home)
+func (g *Gate) makeRule(t *trial, answer review.Answer) {
+	rule, err := memory.ResolveScope(answer, g.Home)
 	switch {
 	case err != nil:
 		slog.Warn("the answer applies to this call only", "error", err)
 	case answer.Action == review.AllowDirectory:
-		s.memory.AllowDirectory(rule)
+		g.Memory.AllowDirectory(rule)
 		t.log.AnnounceRule("scoped-allow", "Scoped: "+rule.Path, t.decision.Score)
 	default:
-		s.memory.BlockDirectory(rule)
+		g.Memory.BlockDirectory(rule)
 		t.log.AnnounceRule("scoped-deny", "Blocked: "+rule.Path, t.decision.Score)
 	}
 }
 
 // teachReputation reports a person's answer. Silence teaches nothing.
-func (s *Session) teachReputation(t *trial, action review.Action) {
-	observation := reputation.Observation{Keys: reputation.Keys(t.scored), Outcome: reputation.Denied(s.config.Reputation.DenyWeight)}
+func (g *Gate) teachReputation(t *trial, action review.Action) {
+	observation := reputation.Observation{Keys: reputation.Keys(t.scored), Outcome: reputation.Denied(g.Config.Reputation.DenyWeight)}
 	switch {
 	case action == timedOut || action == cleared:
 		return
@@ -164,7 +178,7 @@ func (s *Session) teachReputation(t *trial, action review.Action) {
 	case allows(action):
 		observation.Outcome = reputation.Approved
 	}
-	if err := s.daemon.Observe(context.Background(), observation); err != nil {
+	if err := g.Daemon.Observe(context.Background(), observation); err != nil {
 		slog.Debug("the answer did not reach the reputation table", "error", err)
 	}
 }

@@ -1,4 +1,4 @@
-package supervisor
+package files
 
 import (
 	"fmt"

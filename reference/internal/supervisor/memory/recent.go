@@ -1,0 +1,52 @@
+package memory
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"grith-conformance/reference/internal/paths"
+)
+
+// recentLimit keeps a session's memory flat. Forgetting is always safe: the call
+// is only scored, or reported, once more.
+const recentLimit = 2048
+
+// Recent is a set whose members lapse after a window. With no window they never do.
+type Recent[K comparable] struct {
+	Window time.Duration
+	mu     sync.RWMutex // guards noted
+	noted  map[K]time.Time
+}
+
+// Covers reports whether key was noted within the window.
+func (r *Recent[K]) Covers(key K) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	noted, ok := r.noted[key]
+	return ok && (r.Window == 0 || time.Since(noted) < r.Window)
+}
+
+// Note starts key's window.
+func (r *Recent[K]) Note(key K) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.noted == nil || len(r.noted) == recentLimit {
+		r.noted = map[K]time.Time{}
+	}
+	r.noted[key] = time.Now()
+}
+
+// ClaimTemporary notes that the session was allowed to create path, if that is an entry of /tmp.
+func (m *Memory) ClaimTemporary(path string) {
+	if name, ok := strings.CutPrefix(path, "/tmp/"); ok && !strings.Contains(name, "/") {
+		m.temporary.Note(name)
+	}
+}
+
+// InTemporary reports whether path lies in such an entry.
+func (m *Memory) InTemporary(path string) bool {
+	rest, ok := strings.CutPrefix(path, "/tmp/")
+	name, _, _ := strings.Cut(rest, "/")
+	return ok && m.temporary.Covers(name) && paths.Of(path) < paths.Credential
+}
