@@ -122,6 +122,18 @@ Feature: Showing the configuration
       proxy_policy_capacity = 128
       """
 
+  Scenario Outline: A default that the docs do not give
+    When I run `grith config`
+    Then the printed TOML has `<key> = <default>`
+
+    @CONFIG-22 @table:config-keys
+    Examples: From upstream's source
+      | key | default |
+
+    @CONFIG-32 @table:config-keys
+    Examples: Our own keys
+      | key | default |
+
   @CONFIG-3
   Scenario: The flag for the log level is applied last
     When I run `GRITH_LOG_LEVEL=error grith --log-level warn config`
@@ -226,10 +238,15 @@ Feature: Showing the configuration
       When I run:
         """
         GRITH_ENFORCE_AUTHORITY_DELEGATING_SPAWN=0 GRITH_ENFORCE_CONTROL_SOCKET_CONNECT=false GRITH_DBUS_MESSAGE_INSPECTION=no \
-        GRITH_PROXY_ROUTINE_SIGNAL_ENABLED=please grith config
+        GRITH_PROXY_ROUTINE_SIGNAL_ENABLED=please GRITH_FORCE_PTRACE=' On ' grith config
         """
       Then the printed TOML has:
         """
-        supervisor = { enforce_authority_delegating_spawn = false, enforce_control_socket_connect = false, dbus_message_inspection = false }
         proxy.spawn.routine_provenance_signal = true
+
+        [supervisor]
+        enforce_authority_delegating_spawn = false
+        enforce_control_socket_connect = false
+        dbus_message_inspection = false
+        platform.force_ptrace = true
         """

@@ -79,6 +79,15 @@ Feature: Changing the user's configuration
         """
 
     @CONFIG-25
+    Scenario Outline: Each key that the docs do not list is saved with its type
+      Given I have run `grith config set <key> <text>`
+      Then the file "~/.config/grith/config.toml" has the TOML `<key> = <saved>`
+
+      @table:config-settable
+      Examples:
+        | key | text | saved |
+
+    @CONFIG-25
     Scenario Outline: The type that a value should have had
       When I run `grith config set <key> <text>`
       Then stderr contains "Error: configuration error: invalid <type>: <text>"

@@ -43,7 +43,6 @@ Feature: Layers of configuration
 
   Rule: An invalid configuration stops the command
 
-    @CONFIG-12
     Scenario Outline: A setting on each side of its limit
       Given the config:
         """
@@ -59,24 +58,33 @@ Feature: Layers of configuration
       Then the exit code is 1
       And the output does not contain "Decision:"
 
+      @CONFIG-12
       Examples:
-        | valid                                     | invalid                                   |
-        | proxy.auto_allow_threshold = 7.9          | proxy.auto_allow_threshold = 8.0          |
-        | proxy.auto_allow_threshold = 0.0          | proxy.auto_allow_threshold = -0.1         |
-        | proxy.auto_deny_threshold = 10.0          | proxy.auto_deny_threshold = 10.1          |
-        | general.log_level = "error"               | general.log_level = "off"                 |
-        | llm.default_provider = "openrouter"       | llm.default_provider = "nobody"           |
-        | server.port = 1                           | server.port = 0                           |
-        | server.port = 65535                       | server.port = 65536                       |
-        | server.rate_limit.general_rps = 1         | server.rate_limit.general_rps = 0         |
-        | server.rate_limit.write_rps = 1           | server.rate_limit.write_rps = 0           |
-        | server.rate_limit.proxy_test_rps = 1      | server.rate_limit.proxy_test_rps = 0      |
-        | server.rate_limit.ipc_rps = 1             | server.rate_limit.ipc_rps = 0             |
-        | server.rate_limit = {enabled = false, write_rps = 0} | server.rate_limit.enabled = true |
-        | supervisor.default_profile = "codex"      | supervisor.default_profile = ""           |
-        | server.port = 3141                        | server.tls.key_path = "key.pem"           |
+        | valid                                                | invalid                              |
+        | proxy.auto_allow_threshold = 7.9                     | proxy.auto_allow_threshold = 8.0     |
+        | proxy.auto_allow_threshold = 0.0                     | proxy.auto_allow_threshold = -0.1    |
+        | proxy.auto_deny_threshold = 10.0                     | proxy.auto_deny_threshold = 10.1     |
+        | general.log_level = "error"                          | general.log_level = "off"            |
+        | llm.default_provider = "openrouter"                  | llm.default_provider = "nobody"      |
+        | server.port = 1                                      | server.port = 0                      |
+        | server.rate_limit.general_rps = 1                    | server.rate_limit.general_rps = 0    |
+        | server.rate_limit.write_rps = 1                      | server.rate_limit.write_rps = 0      |
+        | server.rate_limit.proxy_test_rps = 1                 | server.rate_limit.proxy_test_rps = 0 |
+        | server.rate_limit.ipc_rps = 1                        | server.rate_limit.ipc_rps = 0        |
+        | server.rate_limit = {enabled = false, write_rps = 0} | server.rate_limit.enabled = true     |
+        | supervisor.default_profile = "codex"                 | supervisor.default_profile = ""      |
+        | server.port = 3141                                   | server.tls.key_path = "key.pem"      |
+
+      @CONFIG-12
+      Examples: The DNS proxy has two prerequisites
+        | valid | invalid |
         | supervisor.dns_inspection = {connected_udp_proxy = true, accept_proxy_network_authority = true} | supervisor.dns_inspection.enabled = false |
         | supervisor.dns_inspection = {connected_udp_proxy = true, accept_proxy_network_authority = true} | supervisor.dns_inspection.accept_proxy_network_authority = false |
+
+      @CONFIG-33
+      Examples: The docs name only 0 as a fatal port; upstream's source holds one in 16 bits
+        | valid               | invalid             |
+        | server.port = 65535 | server.port = 65536 |
 
     @CONFIG-13
     Scenario Outline: The messages that the docs show
@@ -92,6 +100,37 @@ Feature: Layers of configuration
         | proxy.auto_allow_threshold = 9.0  | Error: configuration invalid:\\nproxy.auto_allow_threshold (9) must be less than auto_deny_threshold (8)        |
         | supervisor.default_profile = ""   | Error: configuration invalid:\\nsupervisor.default_profile must be set in TOML or via GRITH_SUPERVISOR_PROFILE |
         | server.tls.cert_path = "cert.pem" | missing field `key_path`                                                                                        |
+
+    Scenario Outline: Each problem has its message, and its nearest valid setting passes
+      Given the file "valid.toml" contains:
+        """
+        <near_miss>
+        """
+      And the file "invalid.toml" contains:
+        """
+        <example>
+        """
+      And the environment variable "CALL" is "{\"type\":\"FileRead\",\"path\":\"/a\"}"
+      When I run `env -u GRITH_SERVER_PORT GRITH_SUPERVISOR_PROFILE=generic grith --config valid.toml proxy test "$CALL"`
+      Then the output contains "Decision:"
+      When I run `env -u GRITH_SERVER_PORT grith --config invalid.toml proxy test "$CALL"`
+      Then the exit code is 1
+      And the output contains:
+        """
+        <message>
+        """
+
+      @CONFIG-13 @table:config-problems
+      Examples: The docs' words
+        | example | near_miss | message |
+
+      @CONFIG-14 @table:config-problems
+      Examples: Upstream's words
+        | example | near_miss | message |
+
+      @CONFIG-34 @table:config-problems
+      Examples: Our own checks
+        | example | near_miss | message |
 
     @CONFIG-14
     Scenario: Every problem is listed at once
@@ -227,11 +266,23 @@ Feature: Layers of configuration
         notifications.desktop.enabled = false
         [proxy.filters]
         semantic = { enabled = false, model = "all-MiniLM-L6-v2" }
-        reputation = { domains_file = "config/filters/domains.toml", unknown_domain_score = 1.0, malicious_domain_score = 4.0, safe_domain_score = -1.0, ip_address_score = 2.0 }
         taint = { sensitive_paths = [".env"], high_risk_sinks = ["network"], medium_risk_sinks = ["file_write"] }
-        rate_limit = { file_writes_per_minute = 30, shell_execs_per_minute = 20, network_requests_per_minute = 60, burst_multiplier = 3.0, cooldown_seconds = 30 }
         egress.config_file = "config/filters/egress.toml"
         session_containment.config_file = "config/filters/containment.toml"
+
+        [proxy.filters.reputation]
+        domains_file = "config/filters/domains.toml"
+        unknown_domain_score = 1.0
+        malicious_domain_score = 4.0
+        safe_domain_score = -1.0
+        ip_address_score = 2.0
+
+        [proxy.filters.rate_limit]
+        file_writes_per_minute = 30
+        shell_execs_per_minute = 20
+        network_requests_per_minute = 60
+        burst_multiplier = 3.0
+        cooldown_seconds = 30
         """
       When I test the call {"type":"FileRead","path":"/home/u/projects/api/README.md"}
       Then the decision is "ALLOW"

@@ -7,7 +7,8 @@ import (
 	"strconv"
 )
 
-// Config is the effective configuration. default.toml explains each key and gives its default.
+// Config is the effective configuration. spec/tables/config-keys.toml explains each key and gives its
+// default; a new key is a row there and a field here, in the same order.
 type Config struct {
 	General    General    `toml:"general"`
 	Proxy      Proxy      `toml:"proxy"`

@@ -5,26 +5,43 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"grith-conformance/spec/tables"
 )
+
+func TestTheTableHasEveryKeyWithItsTypeAndInOrder(t *testing.T) {
+	type key struct{ Key, Type string }
+	types := map[reflect.Kind]string{
+		reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "float", reflect.String: "string", reflect.Slice: "list",
+	}
+	var fields []key
+	walk("", reflect.ValueOf(Default()).Elem(), func(name string, value reflect.Value) {
+		fields = append(fields, key{name, types[value.Kind()]})
+	})
+	assert.Equal(t, fields, tables.Rows[key]("config-keys")())
+}
 
 func TestDefaultFileSetsEveryKeyAndNoOther(t *testing.T) {
 	var inFile, printed map[string]any
-	require.NoError(t, toml.Unmarshal(defaultFile, &inFile))
+	require.NoError(t, toml.Unmarshal(defaultFile(), &inFile))
 	require.NoError(t, toml.Unmarshal([]byte(Default().TOML()), &printed))
 	assert.Equal(t, printed, inFile)
 	assert.NoError(t, Default().Validate())
 }
 
 func TestEveryListedKeyIsASetting(t *testing.T) {
-	keys := append(SettableKeys(), unsetByDefault...)
-	for _, override := range overrides {
-		keys = append(keys, override.key)
+	keys := SettableKeys()
+	for _, v := range slices.Concat(overrides(), switches()) {
+		if v.Name != "GRITH_SUPERVISOR_MASS_DESTRUCTION_SIGNAL" {
+			keys = append(keys, v.Key)
+		}
 	}
 	for _, key := range keys {
 		field, found := Default().field(key)

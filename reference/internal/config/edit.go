@@ -17,35 +17,23 @@ import (
 
 	"grith-conformance/reference/internal/plumbing/atomicfile"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/spec/tables"
 )
 
-// settable lists the keys that `config set` takes, by table.
-var settable = [...]struct{ table, keys string }{
-	{"general.", "log_level audit_dir plan_tier audit_sync update_check profile_update_check onboarded exec_notice_seen"},
-	{"proxy.", "auto_allow_threshold auto_deny_threshold review_timeout_seconds"},
-	{"server.", "enabled host port auto_open_dashboard dashboard_dir"},
-	{"llm.", "default_provider"},
-	{"supervisor.", "enabled default_profile freeze_timeout_seconds deny_replay_seconds approve_replay_seconds " +
-		"max_concurrent_sessions pty_forwarding"},
-	{dnsTable, "enabled observe_responses block_tcp_dns connected_udp_proxy accept_proxy_network_authority upstream_resolver " +
-		"proxy_queue_action proxy_max_response_bytes proxy_policy_timeout_ms proxy_upstream_timeout_ms proxy_shutdown_timeout_ms " +
-		"proxy_route_capacity proxy_query_capacity proxy_control_capacity proxy_policy_capacity"},
-}
+var settable = tables.Rows[setting]("config-settable")
 
 // SettableKeys lists the keys that Set takes.
 func SettableKeys() []string {
 	var keys []string
-	for _, group := range settable {
-		for key := range strings.FieldsSeq(group.keys) {
-			keys = append(keys, group.table+key)
-		}
+	for _, s := range settable() {
+		keys = append(keys, s.Key)
 	}
 	return keys
 }
 
 // Init writes the commented defaults to a file, replacing whatever was there.
 func Init(path string) error {
-	return atomicfile.Write(path, []byte(rewrite(string(defaultFile), "general.onboarded", "true")))
+	return atomicfile.Write(path, []byte(rewrite(string(defaultFile()), "general.onboarded", "true")))
 }
 
 // Set changes one of the SettableKeys in a file, and returns the value that it had there and the
@@ -81,7 +69,7 @@ func Edit(path string, change func(*Config) error, named ...string) error {
 	original, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = nil; filepath.Base(path) == userFile {
-			original = defaultFile
+			original = defaultFile()
 		}
 	}
 	if err != nil {
@@ -132,8 +120,8 @@ func rewrite(text, key, value string) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += newline
 	}
-	dot := strings.LastIndexByte(key, '.')
-	table, assignment := key[:dot], key[dot+1:]+" = "+value+newline
+	table, name := splitKey(key)
+	assignment := name + " = " + value + newline
 	bare := strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "")
 
 	lines, prefix, header := slices.Collect(strings.Lines(text)), "", -1
@@ -160,22 +148,20 @@ func rewrite(text, key, value string) string {
 // not used because it prefers 'literal' strings, and the docs show "basic" ones.
 func (c *Config) TOML() string {
 	var out strings.Builder
-	table := ""
+	current := ""
 	walk("", reflect.ValueOf(c).Elem(), func(key string, value reflect.Value) {
-		if value.IsZero() && slices.Contains(unsetByDefault, key) {
+		if value.IsZero() && isUnsetByDefault(key) {
 			return
 		}
-		dot := strings.LastIndexByte(key, '.')
-		if key[:dot] != table {
-			table = key[:dot]
+		table, name := splitKey(key)
+		if table != current {
+			current = table
 			fmt.Fprintf(&out, "\n[%s]\n", table)
 		}
-		fmt.Fprintf(&out, "%s = %s\n", key[dot+1:], literal(value))
+		fmt.Fprintf(&out, "%s = %s\n", name, literal(value))
 	})
 	return strings.TrimPrefix(out.String(), "\n")
 }
-
-var unsetByDefault = []string{"server.api_key", "server.tls.cert_path", "server.tls.key_path", dnsTable + "upstream_resolver"}
 
 func literal(value reflect.Value) string {
 	switch value.Kind() {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,10 +13,8 @@ import (
 
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/plumbing/textfile"
+	"grith-conformance/spec/tables"
 )
-
-//go:embed default.toml
-var defaultFile []byte
 
 const (
 	projectFile = ".grith/config.toml"
@@ -31,15 +28,6 @@ type Options struct {
 	LogLevel string // --log-level
 	// Warn is told of each key or variable that is ignored. It may be nil.
 	Warn func(message string)
-}
-
-// Default returns the built-in settings, with no Paths.
-func Default() *Config {
-	c := &Config{Supervisor: Supervisor{MassDestructionSignal: true}}
-	if err := toml.Unmarshal(defaultFile, c); err != nil {
-		panic("config: the built-in default.toml does not parse: " + err.Error())
-	}
-	return c
 }
 
 // Load applies every layer to the defaults and validates the result. A layer changes only the
@@ -143,20 +131,10 @@ func explain(err *toml.DecodeError) string {
 
 // inertKeys are in the file that grith itself writes, but are out of scope or never read. They
 // and the keys beneath them load without a warning.
-var inertKeys = []string{
-	"llm", "notifications", "proxy.filters.semantic",
-	"proxy.filters.reputation.domains_file", "proxy.filters.reputation.unknown_domain_score",
-	"proxy.filters.reputation.malicious_domain_score", "proxy.filters.reputation.safe_domain_score",
-	"proxy.filters.reputation.ip_address_score",
-	"proxy.filters.taint.sensitive_paths", "proxy.filters.taint.high_risk_sinks", "proxy.filters.taint.medium_risk_sinks",
-	"proxy.filters.rate_limit.file_writes_per_minute", "proxy.filters.rate_limit.shell_execs_per_minute",
-	"proxy.filters.rate_limit.network_requests_per_minute", "proxy.filters.rate_limit.burst_multiplier",
-	"proxy.filters.rate_limit.cooldown_seconds",
-	"proxy.filters.egress.config_file", "proxy.filters.session_containment.config_file",
-}
+var inertKeys = tables.Rows[setting]("config-inert-keys")
 
 func isInert(key string) bool {
-	return slices.ContainsFunc(inertKeys, func(inert string) bool {
-		return key == inert || strings.HasPrefix(key, inert+".")
+	return slices.ContainsFunc(inertKeys(), func(inert setting) bool {
+		return key == inert.Key || strings.HasPrefix(key, inert.Key+".")
 	})
 }

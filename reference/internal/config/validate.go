@@ -14,6 +14,8 @@ import (
 // maxWholeNumber keeps any count of hours, seconds or milliseconds within a time.Duration.
 const maxWholeNumber = 2_000_000
 
+const dnsTable = "supervisor.dns_inspection."
+
 // problems collects what is wrong, so that one run reports all of it.
 type problems []string
 
