@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	gocmp "github.com/google/go-cmp/cmp"
+
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/suite/spec"
 )
@@ -155,6 +157,9 @@ func expectFilterCount(s *Scenario, want int) error {
 
 func expectFilterOrder(s *Scenario, want string) error {
 	return s.onVerdict(Expectation{Subject: "filter order", Relation: "is", Text: want}, func(c *scoring) error {
-		return compareText("the filters that ran", strings.Join(c.filterNames(), "\n"), "is", strings.ReplaceAll(want, ", ", "\n"))
+		if difference := gocmp.Diff(strings.Split(want, ", "), c.filterNames()); difference != "" {
+			return errors.New("the filters that ran (-expected +actual):\n" + difference)
+		}
+		return nil
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/google/uuid"
 )
 
@@ -81,12 +82,25 @@ func matchArray(path string, want, got []Value) error {
 		return errors.Join(problems...)
 	}
 	if len(want) != len(got) {
-		return fmt.Errorf("%s: want %d elements, got %d", path, len(want), len(got))
+		return fmt.Errorf("%s: want %d elements, got %d (-want +got):\n%.3000s", path, len(want), len(got),
+			cmp.Diff(formatAs(want, want), formatAs(want, got)))
 	}
 	for i := range want {
 		problems = append(problems, match(path+"."+strconv.Itoa(i), want[i], got[i]))
 	}
 	return errors.Join(problems...)
+}
+
+// formatAs writes each element as the first pattern that it matches, so that a difference shows only the others.
+func formatAs(patterns, elements []Value) []string {
+	texts := make([]string, len(elements))
+	for i, element := range elements {
+		if j := slices.IndexFunc(patterns, func(pattern Value) bool { return Match(pattern, element) == nil }); j >= 0 {
+			element = patterns[j]
+		}
+		texts[i] = Format(element)
+	}
+	return texts
 }
 
 func matchText(want string, actual Value) (bool, error) {

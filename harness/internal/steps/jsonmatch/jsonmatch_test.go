@@ -44,3 +44,9 @@ func TestEachPatternAcceptsOneValueAndRefusesAnother(t *testing.T) {
 func TestEveryDifferenceIsNamedByItsPath(t *testing.T) {
 	assert.EqualError(t, Match(decode(t, `{"a":[{"b":1}],"c":2}`), decode(t, `{"a":[{"b":3}]}`)), "$.a.0.b: want 1, got 3\n$.c: want 2, got no such key")
 }
+
+func TestAnArrayOfAnotherLengthShowsTheElementsThatDiffer(t *testing.T) {
+	err := Match(decode(t, `[{"a":1},{"a":3}]`), decode(t, `[{"a":1,"b":0},{"a":2},{"a":3,"b":0}]`))
+	assert.Regexp(t, `(?m)^\+.*"a":2`, err)
+	assert.NotContains(t, err.Error(), `"b"`)
+}
