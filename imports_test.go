@@ -14,6 +14,7 @@ const reference = "reference/internal/"
 // forbidden maps a folder to those that nothing in it may import, even indirectly.
 var forbidden = map[string][]string{
 	"harness":                {"reference"},
+	"harness/internal/cli":   {"harness/internal/dev"},
 	"agents-sim":             {"reference", "harness"},
 	"reference":              {"harness", "agents-sim"},
 	reference + "plumbing":   inReference("call", "paths", "config", "profile", "wire", "scoring", "daemon", "intercept", "supervisor", "client"),

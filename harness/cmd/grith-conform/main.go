@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"grith-conformance/harness/internal/cli"
+	"grith-conformance/harness/internal/dev/mutate"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() { os.Exit(cli.Main(mutate.Command, mutate.CoverageTask)) }

@@ -85,7 +85,7 @@ func (f *diffFlags) run(cmd *cobra.Command) error {
 	if err := write(result, cmd.OutOrStdout()); err != nil || len(result.Changes) == 0 {
 		return err
 	}
-	return errDifference
+	return ErrDifference
 }
 
 func (f *diffFlags) side(ctx context.Context, program, filters string) (side diff.Side, err error) {

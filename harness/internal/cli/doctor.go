@@ -53,7 +53,7 @@ func writeDiagnosis(out io.Writer, j *judge.Judge, machine judge.Examination, pr
 			return
 		}
 		fmt.Fprintf(out, "missing  %s: %s\n         Remedy: %s\n", subject, problem, remedy)
-		conclusion = errDifference
+		conclusion = ErrDifference
 	}
 	fmt.Fprintf(out, "%s, %s\n", judge.Kernel(), runtime.GOARCH)
 	noWorld := ""

@@ -153,7 +153,7 @@ func (f *goldenFlags) compare(cmd *cobra.Command, update bool) error {
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%d unchanged, %d updated, %d differing\n", same, updated, differing)
 	if differing > 0 {
-		return errDifference
+		return ErrDifference
 	}
 	return nil
 }

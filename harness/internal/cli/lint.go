@@ -23,7 +23,7 @@ func lintCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := lint(source); err != nil {
 				fmt.Fprintln(cmd.OutOrStdout(), report.Plain(err.Error()))
-				return errDifference
+				return ErrDifference
 			}
 			return nil
 		},

@@ -54,7 +54,7 @@ func replayCommand() *cobra.Command {
 				return err
 			}
 			if job.Unsupervised && !card.Unhindered() || !job.Unsupervised && !card.Safe() {
-				return errDifference
+				return ErrDifference
 			}
 			return nil
 		},

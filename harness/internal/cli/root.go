@@ -14,7 +14,6 @@ import (
 	conformance "grith-conformance"
 	"grith-conformance/agents-sim/cast"
 	"grith-conformance/harness/internal/bench"
-	"grith-conformance/harness/internal/dev/mutate"
 	"grith-conformance/harness/internal/diff"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
@@ -31,11 +30,12 @@ const (
 	exitCannotJudge = 2
 )
 
-// errDifference ends a command that has shown a failure or a difference.
-var errDifference = errors.New("not as expected")
+// ErrDifference ends a command that has shown a failure or a difference.
+var ErrDifference = errors.New("not as expected")
 
-// Main runs grith-conform, or the part of a world that this process was started as, and returns the exit code.
-func Main() int {
+// Main runs grith-conform, or the part of a world that this process was started as, and returns the exit code. It is
+// given the command that needs a checkout, with its task, so that no package of the users' commands imports that code.
+func Main(devCommand func() *cobra.Command, devTask world.Runnable) int {
 	cast.Main()
 	bench.Main()
 	world.Main(
@@ -44,17 +44,19 @@ func Main() int {
 		judge.VersionTask,
 		golden.Task,
 		diff.Task,
-		mutate.CoverageTask,
+		devTask,
 		judge.ExamineTask,
 		scorecard.Task,
 		bench.Task,
 	)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	switch err := rootCommand().ExecuteContext(ctx); {
+	root := rootCommand()
+	root.AddCommand(devCommand())
+	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return exitAsExpected
-	case errors.Is(err, errDifference):
+	case errors.Is(err, ErrDifference):
 		return exitDifference
 	default:
 		fmt.Fprintln(os.Stderr, "grith-conform:", report.Plain(err.Error()))
@@ -85,7 +87,6 @@ func rootCommand() *cobra.Command {
 		pagesCommand(),
 		goldenCommand(),
 		diffCommand(),
-		mutantsCommand(),
 		benchCommand(),
 	)
 	return root

@@ -179,7 +179,7 @@ func (f *runFlags) rerunCommand(result report.Result) string {
 func conclusion(r *report.Report, allowPartial bool) error {
 	switch {
 	case len(r.Problems) > 0 || slices.ContainsFunc(r.Results, report.Result.Unexpected):
-		return errDifference
+		return ErrDifference
 	case r.Interrupted:
 		return errors.New("interrupted")
 	case !allowPartial && slices.ContainsFunc(r.Results, func(result report.Result) bool { return result.NeedsWorld }):

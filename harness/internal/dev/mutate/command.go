@@ -1,19 +1,21 @@
-package cli
+package mutate
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"grith-conformance/harness/internal/dev/mutate"
+	"grith-conformance/harness/internal/cli"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
 )
 
@@ -26,7 +28,8 @@ type mutantsFlags struct {
 	seed            uint64
 }
 
-func mutantsCommand() *cobra.Command {
+// Command is `grith-conform mutants`.
+func Command() *cobra.Command {
 	var f mutantsFlags
 	cmd := &cobra.Command{
 		Use:     "mutants",
@@ -51,12 +54,12 @@ func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	if err := world.Available(ctx); err != nil {
 		return fmt.Errorf("faulty supervisors run only in worlds (%w); %s", err, world.Remedy)
 	}
-	s, err := (&suiteFlags{checkout: f.checkout}).load(steps.NewBinder())
-	if err != nil {
+	s, err := suite.Load(os.DirFS(f.checkout))
+	if err = errors.Join(err, steps.NewBinder().Bind(s.Scenarios)); err != nil {
 		return err
 	}
-	campaign := &mutate.Campaign{Quick: f.quick, Jobs: f.jobs, Log: out}
-	if campaign.Scenarios, err = (&selectionFlags{levels: []string{"all"}, bases: []string{"all"}, only: f.scenarios}).pick(s); err != nil {
+	campaign := &Campaign{Quick: f.quick, Jobs: f.jobs, Log: out}
+	if campaign.Scenarios, err = s.Select(suite.Selection{Levels: spec.Levels, Bases: spec.Bases, Only: f.scenarios}); err != nil {
 		return err
 	}
 	if campaign.Root, err = filepath.Abs(f.checkout); err != nil {
@@ -68,7 +71,7 @@ func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	}
 	var conclusion error
 	for _, kind := range f.kinds {
-		if err := f.measure(ctx, campaign, mutate.Kind(kind), out); errors.Is(err, errDifference) {
+		if err := f.measure(ctx, campaign, Kind(kind), out); errors.Is(err, cli.ErrDifference) {
 			conclusion = err
 		} else if err != nil {
 			return err
@@ -77,21 +80,21 @@ func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	return conclusion
 }
 
-func (f *mutantsFlags) measure(ctx context.Context, campaign *mutate.Campaign, kind mutate.Kind, out io.Writer) error {
+func (f *mutantsFlags) measure(ctx context.Context, campaign *Campaign, kind Kind, out io.Writer) error {
 	if kind == "coverage" {
 		return campaign.WriteCoverage(ctx, out)
 	}
-	if !slices.Contains(mutate.Kinds, kind) {
-		return fmt.Errorf("--kind %q: want coverage or one of %s", kind, mutate.Kinds)
+	if !slices.Contains(Kinds, kind) {
+		return fmt.Errorf("--kind %q: want coverage or one of %s", kind, Kinds)
 	}
 	mutants, stale := campaign.List(kind, f.seed)
 	if stale != nil {
 		fmt.Fprintln(out, stale)
 	}
-	summary := mutate.Summary{Kind: kind}
-	show := func(result mutate.Result) { fmt.Fprint(out, summary.Add(result, campaign.Unobservable)) }
+	summary := Summary{Kind: kind}
+	show := func(result Result) { fmt.Fprint(out, summary.Add(result, campaign.Unobservable)) }
 	wanted := len(mutants)
-	if kind == mutate.Generated {
+	if kind == Generated {
 		wanted = min(wanted, f.sample)
 	}
 	// One that does not compile gives way to the next.
@@ -102,7 +105,7 @@ func (f *mutantsFlags) measure(ctx context.Context, campaign *mutate.Campaign, k
 		if err != nil {
 			return err
 		}
-		unbuilt = len(slices.DeleteFunc(results, func(result mutate.Result) bool { return result.Built }))
+		unbuilt = len(slices.DeleteFunc(results, func(result Result) bool { return result.Built }))
 	}
 	if summary.Total == 0 {
 		return fmt.Errorf("no mutant of the kind %s is selected", kind)
@@ -110,11 +113,11 @@ func (f *mutantsFlags) measure(ctx context.Context, campaign *mutate.Campaign, k
 	fmt.Fprintln(out, summary)
 	met, err := summary.Meets(campaign.Root)
 	if err == nil && (!met || stale != nil && len(f.only) == 0) {
-		return errDifference
+		return cli.ErrDifference
 	}
 	return err
 }
 
-func (f *mutantsFlags) leavesOut(m mutate.Mutant) bool {
+func (f *mutantsFlags) leavesOut(m Mutant) bool {
 	return len(f.only) > 0 && !slices.ContainsFunc(f.only, func(text string) bool { return suite.NewPattern(text).Matches(m.Name, nil) })
 }
