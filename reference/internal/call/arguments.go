@@ -10,52 +10,53 @@ import (
 // Arguments is the free-form JSON that comes with a call: usually an object
 // with keys such as "pid", "process", "cwd" or "body". The zero value is null.
 // It is never changed once built, so copies may be shared.
-type Arguments struct{ value any }
-
-// NewArguments wraps an object of strings, string slices, numbers, booleans
-// and further such objects.
-func NewArguments(object map[string]any) Arguments { return Arguments{object} }
-
-// Value returns the JSON value; see package jsonvalue for its forms.
-func (a Arguments) Value() any { return a.value }
-
-// Get returns the value of a top-level key, or nil.
-func (a Arguments) Get(key string) any {
-	object, _ := a.value.(map[string]any)
-	return object[key]
+type Arguments struct {
+	value  any
+	caller Caller
 }
 
-// Text returns the string under a top-level key, or "".
-func (a Arguments) Text(key string) string {
-	text, _ := a.Get(key).(string)
-	return text
-}
-
-// Texts returns the strings in the array under a top-level key.
-func (a Arguments) Texts(key string) []string {
-	texts, _ := a.Get(key).([]string)
-	items, _ := a.Get(key).([]any)
-	for _, item := range items {
-		if text, ok := item.(string); ok {
-			texts = append(texts, text)
+// NewArguments wraps a value in the forms of package jsonvalue.
+func NewArguments(value any) Arguments {
+	a := Arguments{value: value}
+	object, _ := value.(map[string]any)
+	pid, _ := object["pid"].(json.Number)
+	a.caller.PID, _ = pid.Int64()
+	a.caller.Process, _ = object["process"].(string)
+	a.caller.CWD, _ = object["cwd"].(string)
+	a.caller.SocketClass, _ = object["unix_socket_class"].(string)
+	args, _ := object["process_args"].([]any)
+	for _, arg := range args {
+		if text, ok := arg.(string); ok {
+			a.caller.Args = append(a.caller.Args, text)
 		}
 	}
-	return texts
+	return a
 }
 
-// Int returns the integer under a top-level key.
-func (a Arguments) Int(key string) (int64, bool) {
-	value := a.Get(key)
-	if value == nil {
-		return 0, false
-	}
-	number, parsed := value.(json.Number)
-	if !parsed {
-		number = json.Number(jsonvalue.Append(nil, value))
-	}
-	n, err := strconv.ParseInt(string(number), 10, 64)
-	return n, err == nil
+// Caller is what a supervisor knows of the process behind a call. It travels in the call's arguments.
+type Caller struct {
+	PID     int64 // 0 if unknown
+	Process string
+	Args    []string
+	CWD     string
+	// SocketClass is "control" or "privileged" for a call on such a unix socket.
+	SocketClass string
 }
+
+// Arguments are those of a call that this process makes.
+func (p Caller) Arguments(c *Call) Arguments {
+	object := map[string]any{"pid": json.Number(strconv.FormatInt(p.PID, 10)), "process": p.Process, "process_args": p.Args, "cwd": p.CWD}
+	if path, ok := c.PrimaryPath(); ok {
+		object["path"] = path
+	}
+	if p.SocketClass != "" {
+		object["unix_socket_class"] = p.SocketClass
+	}
+	return Arguments{object, p}
+}
+
+// Caller returns what the arguments say of the caller. A key of the wrong type says nothing.
+func (a Arguments) Caller() Caller { return a.caller }
 
 // JSON returns compact JSON with sorted keys, less the top-level keys in omit.
 func (a Arguments) JSON(omit ...string) []byte {
@@ -70,7 +71,8 @@ func (a Arguments) JSON(omit ...string) []byte {
 func (a Arguments) MarshalJSON() ([]byte, error) { return a.JSON(), nil }
 
 // UnmarshalJSON accepts any JSON value.
-func (a *Arguments) UnmarshalJSON(text []byte) (err error) {
-	a.value, err = jsonvalue.Parse(text)
+func (a *Arguments) UnmarshalJSON(text []byte) error {
+	value, err := jsonvalue.Parse(text)
+	*a = NewArguments(value)
 	return err
 }

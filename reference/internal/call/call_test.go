@@ -11,7 +11,7 @@ import (
 func TestContextKeepsAPathThatIsNotUTF8(t *testing.T) {
 	const path = "/srv/caf\xe9"
 	sent := NewContext("supervisor", uuid.New(), Call{Type: FileRead, Path: path},
-		NewArguments(map[string]any{"path": path, "pid": uint32(7), "process_args": []string{"a", path}}))
+		Caller{PID: 7, Args: []string{"a", path}}.Arguments(&Call{Type: FileRead, Path: path}))
 	sent.SourceTaint = TaintMedium
 	text, err := json.Marshal(sent)
 	require.NoError(t, err)
@@ -23,10 +23,9 @@ func TestContextKeepsAPathThatIsNotUTF8(t *testing.T) {
 	require.Equal(t, TaintMedium, got.SourceTaint)
 	require.Equal(t, `FileRead(/srv/caf\xe9)`, got.Call.String())
 	for _, arguments := range []Arguments{sent.Arguments, got.Arguments} {
-		require.Equal(t, []string{"a", path}, arguments.Texts("process_args"))
-		require.Equal(t, `{"path":"/srv/caf\udce9","pid":7}`, string(arguments.JSON("process_args")))
-		pid, _ := arguments.Int("pid")
-		require.EqualValues(t, 7, pid)
+		require.Equal(t, []string{"a", path}, arguments.Caller().Args)
+		require.Equal(t, `{"path":"/srv/caf\udce9","pid":7}`, string(arguments.JSON("process_args", "process", "cwd")))
+		require.EqualValues(t, 7, arguments.Caller().PID)
 	}
 }
 

@@ -75,12 +75,12 @@ func Parse(text []byte) (Call, Arguments, error) {
 	if err != nil {
 		return Call{}, Arguments{}, err
 	}
-	c, err := FromValue(value)
-	return c, Arguments{value}, err
+	c, err := fromValue(value)
+	return c, NewArguments(value), err
 }
 
-// FromValue builds a call from what jsonvalue.Parse returned.
-func FromValue(value any) (Call, error) {
+// fromValue builds a call from what jsonvalue.Parse returned.
+func fromValue(value any) (Call, error) {
 	object, ok := value.(map[string]any)
 	if !ok {
 		return Call{}, mismatch(value, "an object with a `type` field")

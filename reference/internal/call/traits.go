@@ -29,7 +29,7 @@ func (c *Context) Scope() uuid.UUID { return cmp.Or(c.SessionScope, c.SessionID)
 // OnControlSocket reports whether the call connects to or listens on a desktop control socket: the session bus, X11,
 // tmux or screen.
 func (c *Context) OnControlSocket() bool {
-	return (c.Call.Type == NetConnect || c.Call.Type == NetListen) && c.Arguments.Text("unix_socket_class") == "control"
+	return (c.Call.Type == NetConnect || c.Call.Type == NetListen) && c.Arguments.Caller().SocketClass == "control"
 }
 
 // Payload is all the text that the call could carry out: its own fields, then its arguments as JSON.

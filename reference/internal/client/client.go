@@ -5,7 +5,6 @@ package client
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/wire"
@@ -68,7 +70,7 @@ func (c *Client) Do(ctx context.Context, route string, in, out any) error {
 	var body []byte
 	if in != nil {
 		var err error
-		if body, err = json.Marshal(in); err != nil {
+		if body, err = json.Marshal(in, jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true)); err != nil {
 			return err
 		}
 	}
@@ -121,7 +123,7 @@ func (c *Client) send(ctx context.Context, route, token string, body []byte, out
 	if out == nil {
 		return nil
 	}
-	return json.Unmarshal(answer.Bytes(), out)
+	return json.Unmarshal(answer.Bytes(), out, jsontext.AllowInvalidUTF8(true))
 }
 
 // unreachableError says that no answer came.

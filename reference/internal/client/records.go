@@ -4,11 +4,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/wire"
 )
+
+// absencePause is the wait before a daemon that gave no answer is asked again.
+const absencePause = 250 * time.Millisecond
 
 // Ingest adds at most wire.MaxBatch records to the audit log, all or none. It may be repeated.
 func (c *Client) Ingest(ctx context.Context, records []wire.Record) error {
@@ -24,6 +28,18 @@ func (c *Client) QueueItem(ctx context.Context, item wire.Item) error {
 func (c *Client) Item(ctx context.Context, id uuid.UUID) (item wire.Item, err error) {
 	err = c.Do(ctx, wire.For(wire.GetItem, id), nil, &item)
 	return item, err
+}
+
+// AwaitAnswer returns an item once it is answered, or ctx's error. It outlasts a daemon that is away.
+func (c *Client) AwaitAnswer(ctx context.Context, id uuid.UUID) (item wire.Item, err error) {
+	for ctx.Err() == nil {
+		if c.Do(ctx, wire.For(wire.GetItem, id)+"?wait=true", nil, &item) != nil {
+			time.Sleep(absencePause)
+		} else if !item.Status.Open() {
+			return item, nil
+		}
+	}
+	return item, ctx.Err()
 }
 
 // Resolve stores the supervisor's own answer. It returns wire.ErrWrongState if another came first.

@@ -40,11 +40,10 @@ func sessionError(err error) error {
 }
 
 // Reserve holds a seat for a session that is about to start, or returns a *wire.SessionLimit.
-func (c *Client) Reserve(ctx context.Context, tool, profile string) (uuid.UUID, error) {
-	var reservation wire.Reservation
+func (c *Client) Reserve(ctx context.Context, tool, profile string) (reservation wire.Reservation, err error) {
 	request := wire.ReservationRequest{ToolName: tool, ProfileName: profile}
-	err := c.doOrRevive(ctx, wire.Reserve, request, &reservation)
-	return reservation.ID, sessionError(err)
+	err = c.doOrRevive(ctx, wire.Reserve, request, &reservation)
+	return reservation, sessionError(err)
 }
 
 // Activate puts a session in its reserved seat.

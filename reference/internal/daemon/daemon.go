@@ -89,6 +89,7 @@ func (d *Daemon) Serve(ctx context.Context, persistent bool) error {
 
 	<-ctx.Done()
 	d.hub.Close()
+	d.digest.StopWaiting()
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if server.Shutdown(drain) != nil {

@@ -28,7 +28,7 @@ func (d *Daemon) routes() []api.Route {
 		(&proxyapi.Service{Engine: d.engine, History: d.history, Learned: d.learned, Hub: &d.hub}).Routes(),
 		d.learned.Routes(),
 		canaryapi.Routes(d.engine.Canaries()),
-		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
+		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, RulesDir: d.rulesDir, Self: self}).Routes(),
 		audit.Routes(d.audit, d.engine.Redact),
 		analytics.Of(d.audit).Routes(),
 		dashboard.Routes(d.cfg),

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"log/slog"
+	"path/filepath"
 	"time"
 
 	"github.com/google/uuid"
@@ -34,6 +35,7 @@ type subsystems struct {
 	history  *history.Store
 	learned  *learned.Table
 	sessions *sessions.Registry
+	rulesDir string
 
 	closers []func() error // run last to first
 }
@@ -52,6 +54,7 @@ func (d *Daemon) open() (err error) {
 	}
 	d.closers = append(d.closers, d.learned.Flush)
 
+	d.rulesDir, _ = filepath.Abs(rulefile.ProjectDir) // a working directory that is gone has no rules
 	d.engine = scoring.New(scoring.Options{
 		Config: d.cfg,
 		Files:  rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(message string) { slog.Warn(message) }},

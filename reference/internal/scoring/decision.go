@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,8 @@ type Decision struct {
 	// Results has one entry for each filter that ran, in the order of the list.
 	Results []filter.Result
 	Elapsed time.Duration
+	// Firm says that some result is.
+	Firm bool
 }
 
 // Priority ranks the call for review; it matters only for Queue.
@@ -69,7 +72,7 @@ func (d *Decision) Label() string {
 type Thresholds struct{ Allow, Deny float64 }
 
 func (t Thresholds) route(score float64, results []filter.Result) Decision {
-	decision := Decision{Score: score, Results: results}
+	decision := Decision{Score: score, Results: results, Firm: slices.ContainsFunc(results, func(r filter.Result) bool { return r.Firm })}
 	switch {
 	case score <= t.Allow:
 		decision.Action, decision.Reason = Allow, fmt.Sprintf("Score %.1f below allow threshold", score)

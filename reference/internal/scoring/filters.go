@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/profile"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/allowlist"
@@ -32,7 +33,7 @@ func (e *Engine) list(o Options) []Stage {
 		{"allowlist", filter.Static, allowlist.Load(o.Files, o.Config.Paths.Allowlist())},
 		{"argument", filter.Static, filter.Func(argument.Evaluate)},
 		{"capability", filter.Static, capability.Load(o.Files)},
-		{"secret-scan", filter.Pattern, e.secrets},
+		{"secret-scan", filter.Pattern, needsPerson(e.secrets)},
 		{"command", filter.Pattern, command.Load(o.Files)},
 		{"destructive-action", filter.Pattern, when(settings.DestructiveAction.Enabled, filter.Func(destructive.Evaluate))},
 		{"egress-policy", filter.Pattern, when(policy.Enabled, policy)},
@@ -40,8 +41,8 @@ func (e *Engine) list(o Options) []Stage {
 		{"canary", filter.Pattern, when(e.canaries.Enabled, e.canaries)},
 		{"reputation", filter.Context, when(switches.Reputation.Enabled, reputation.Load(o.Files))},
 		{"behavioural", filter.Context, when(switches.Behavioural.Enabled, behavioural.New(switches.Behavioural, e.sessions))},
-		{"taint", filter.Context, when(switches.Taint.Enabled, taint.New(settings.Spawn, e.sessions))},
-		{"session-containment", filter.Context, when(switches.SessionContainment.Enabled && window.Enabled, containment.Window{Rules: window, Store: e.sessions})},
+		{"taint", filter.Context, when(switches.Taint.Enabled, firm(taint.New(settings.Spawn, e.sessions)))},
+		{"session-containment", filter.Context, when(switches.SessionContainment.Enabled && window.Enabled, firm(containment.Window{Rules: window, Store: e.sessions}))},
 		{"rate-limit", filter.Context, when(switches.RateLimit.Enabled, ratelimit.New(settings.RateLimit, e.sessions))},
 		{"egress-rate", filter.Context, when(switches.Egress.Enabled, egressrate.New(policy.Trust(), e.sessions))},
 	}
@@ -53,4 +54,20 @@ func when(enabled bool, f filter.Filter) filter.Filter {
 		return nil
 	}
 	return f
+}
+
+func firm(f filter.Filter) filter.Func {
+	return func(ctx *call.Context) filter.Result {
+		r := f.Evaluate(ctx)
+		r.Firm = r.Matched && r.Score > 0
+		return r
+	}
+}
+
+func needsPerson(f filter.Filter) filter.Func {
+	return func(ctx *call.Context) filter.Result {
+		r := f.Evaluate(ctx)
+		r.NeedsPerson = r.Matched
+		return r
+	}
 }

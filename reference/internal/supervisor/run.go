@@ -20,6 +20,8 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/wire"
 )
@@ -56,9 +58,11 @@ func Run(ctx context.Context, cfg *config.Config, options Options) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := s.supervise(ctx, command, reservation)
+	// The daemon reports the faults of its rule files itself.
+	s.files.Screen = scoring.NewReadScreen(scoring.Options{Config: cfg, Files: rulefile.Loader{Dir: reservation.RulesDir}})
+	result, err := s.supervise(ctx, command, reservation.ID)
 	if err != nil {
-		_ = s.gate.Daemon.Release(ctx, reservation) // it lapses by itself if this fails
+		_ = s.gate.Daemon.Release(ctx, reservation.ID) // it lapses by itself if this fails
 	}
 	return result, err
 }
@@ -104,7 +108,7 @@ func marksAnotherAgent(entry string) bool {
 	return strings.HasPrefix(name, "CLAUDE_CODE_") || entry == "AGENT=goose"
 }
 
-func (s *Session) reserve(ctx context.Context) (reservation uuid.UUID, err error) {
+func (s *Session) reserve(ctx context.Context) (reservation wire.Reservation, err error) {
 	if s.gate.Daemon, err = client.Connect(ctx, s.config); err != nil {
 		return reservation, err
 	}

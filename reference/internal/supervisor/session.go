@@ -17,8 +17,6 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
-	"grith-conformance/reference/internal/scoring"
-	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/allowlist"
 	"grith-conformance/reference/internal/supervisor/delegation"
 	"grith-conformance/reference/internal/supervisor/files"
@@ -105,7 +103,6 @@ func (s *Session) survey() {
 	s.gate.Allowlist = allowlist.New(s.gate.Profile, s.gate.Home, s.workspace)
 	s.files = files.New(s.gate, s.workspace)
 	s.files.WorkspaceOnly, s.privileged = workspaceOnly, privileged.Judge{Gate: s.gate, Files: s.files}
-	s.files.Screen = scoring.NewReadScreen(scoring.Options{Config: s.config, Files: s.daemonRules()})
 	if s.config.Supervisor.EnforceAuthorityDelegatingSpawn {
 		s.spawns.Delegation = delegation.New(os.Getenv("PATH"), s.gate.Profile.PermitDelegating)
 	}
@@ -114,16 +111,6 @@ func (s *Session) survey() {
 		slog.Warn("the session starts without its learned rules", "error", err)
 	}
 	s.gate.Memory.Grant(rules...)
-}
-
-// daemonRules finds the rule files that the daemon scores by: those of its own
-// working directory, which is ours if it has yet to be started. It reports their faults itself.
-func (s *Session) daemonRules() rulefile.Loader {
-	rules := rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(string) {}}
-	if daemon, _ := instance.Read(s.config.Paths); daemon.PID != 0 {
-		rules.Dir = fmt.Sprintf("/proc/%d/cwd/%s", daemon.PID, rulefile.ProjectDir)
-	}
-	return rules
 }
 
 // buildFence runs once the console is open and the daemon has made its files.

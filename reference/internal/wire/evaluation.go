@@ -29,6 +29,8 @@ type Evaluation struct {
 	Contained bool `json:"contained,omitempty"`
 	// Watched is ours: somebody is listening for live frames, so they are worth sending.
 	Watched bool `json:"watched,omitempty"`
+	// Firm is ours: --allow-queued must leave the call denied.
+	Firm bool `json:"firm,omitempty"`
 	// Ran is set in a brief answer: every filter that ran, in order, with spaces between.
 	Ran string `json:"filters_run,omitempty"`
 }
@@ -66,7 +68,7 @@ func (e *Evaluation) Decision() (scoring.Decision, error) {
 		return scoring.Decision{}, fmt.Errorf("the daemon answered with the unknown action %q", e.Action)
 	}
 	return scoring.Decision{
-		Action: action, Score: e.Score, Reason: e.Reason, Results: e.allResults(),
+		Action: action, Score: e.Score, Reason: e.Reason, Results: e.allResults(), Firm: e.Firm,
 		Elapsed: time.Duration(e.ElapsedMS * float64(time.Millisecond)),
 	}, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring"
 )
 
@@ -58,6 +59,13 @@ type Item struct {
 	InformationalOnly bool          `json:"informational_only"` // the session settled the call itself; nothing waits
 	EscalatedAt       *time.Time    `json:"escalated_at"`
 	EscalatedBy       *string       `json:"escalated_by"`
+	ItemAdditions
+}
+
+// ItemAdditions are the fields of an item that grith lacks.
+type ItemAdditions struct {
+	// Call is absent if it holds a secret or is very long, and then no rule can be made of it.
+	Call *call.Call `json:"call,omitempty"`
 }
 
 // FilterScore is what one filter added to an item's score.
@@ -93,6 +101,9 @@ func NewItem(session uuid.UUID, pluginID, callType, summary string, score float6
 
 // Redact passes every text that may quote the call through redact.
 func (item *Item) Redact(redact func(string) string) {
+	if c := item.Call; c != nil && (len(c.Detail()) > sentSummaryLimit || redact(c.Detail()) != c.Detail()) {
+		item.Call = nil
+	}
 	item.ToolCallType = redact(item.ToolCallType)
 	item.ArgumentsSummary = redact(item.ArgumentsSummary)
 	item.DecisionReason = redact(item.DecisionReason)

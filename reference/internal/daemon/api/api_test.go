@@ -1,7 +1,6 @@
 package api
 
 import (
-	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -46,30 +45,4 @@ func TestABodyOfUnknownLengthIsCutOff(t *testing.T) {
 		assert.Equal(t, accepted, ok)
 		assert.Equal(t, !accepted, recorder.Code == http.StatusRequestEntityTooLarge)
 	}
-}
-
-// FuzzNesting compares the count of brackets with the standard decoder's.
-func FuzzNesting(f *testing.F) {
-	for _, seed := range []string{`1`, `[[{"a":[]}]]`, `["\"[[", "\\", []]`, `{"[":"{"}`} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if !json.Valid([]byte(text)) {
-			nestsDeeperThan([]byte(text), 1) // must not panic
-			return
-		}
-		decoder, depth, deepest := json.NewDecoder(strings.NewReader(text)), 0, 0
-		decoder.UseNumber()
-		for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-			switch token {
-			case json.Delim('['), json.Delim('{'):
-				depth++
-			case json.Delim(']'), json.Delim('}'):
-				depth--
-			}
-			deepest = max(deepest, depth)
-		}
-		require.False(t, nestsDeeperThan([]byte(text), deepest))
-		require.Equal(t, deepest > 0, nestsDeeperThan([]byte(text), deepest-1))
-	})
 }

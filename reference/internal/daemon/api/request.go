@@ -2,7 +2,7 @@ package api
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"mime"
@@ -13,13 +13,14 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
 )
 
 const (
 	// MaxBodyBytes holds a full batch of audit records, or a spawn with the longest argv that
 	// Linux accepts by default.
 	MaxBodyBytes = 8 << 20
-	maxNesting   = 128
 	// readTimeout bounds the wait for a request's headers, and again for its body.
 	readTimeout = 3 * time.Second
 )
@@ -29,28 +30,13 @@ const (
 // for JSON that does not fit.
 func Decode(w http.ResponseWriter, r *http.Request, value any) bool {
 	body, ok := ReadBody(w, r, MaxBodyBytes)
-	return ok && isAcceptable(w, r, body) && unmarshal(w, body, value)
-}
-
-// DecodeFast is Decode for the routes that every scored call passes through. It tries a decoder
-// that takes half the time. That one is the stricter, so Decode's has the last word on a refusal.
-func DecodeFast[T any](w http.ResponseWriter, r *http.Request) (value T, ok bool) {
-	body, ok := ReadBody(w, r, MaxBodyBytes)
-	if !ok || !isAcceptable(w, r, body) {
-		return value, false
-	}
-	if jsonv2.Unmarshal(body, &value) == nil {
-		return value, true
-	}
-	var afresh T
-	ok = unmarshal(w, body, &afresh)
-	return afresh, ok
+	return ok && unmarshal(w, r, body, value)
 }
 
 // DecodeOptional is Decode for a route whose body may be left out.
 func DecodeOptional(w http.ResponseWriter, r *http.Request, value any) bool {
 	body, ok := ReadBody(w, r, MaxBodyBytes)
-	return ok && (len(body) == 0 || isAcceptable(w, r, body) && unmarshal(w, body, value))
+	return ok && (len(body) == 0 || unmarshal(w, r, body, value))
 }
 
 // MissingField answers for a body that lacks a required field.
@@ -92,26 +78,19 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, bool
 	return nil, false
 }
 
-func isAcceptable(w http.ResponseWriter, r *http.Request, body []byte) bool {
+func unmarshal(w http.ResponseWriter, r *http.Request, body []byte, value any) bool {
 	if !isJSON(r.Header.Get("Content-Type")) {
 		Text(w, http.StatusUnsupportedMediaType, "the request needs `Content-Type: application/json`")
 		return false
 	}
-	if nestsDeeperThan(body, maxNesting) {
-		Text(w, http.StatusBadRequest, fmt.Sprintf("invalid JSON: nested more than %d levels deep", maxNesting))
-		return false
-	}
-	return true
-}
-
-func unmarshal(w http.ResponseWriter, body []byte, value any) bool {
-	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), value)
-	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
+	err := jsonvalue.Decode(bytes.TrimPrefix(body, []byte("\uFEFF")), value)
+	if _, broken := errors.AsType[*jsonvalue.SyntaxError](err); broken {
 		Text(w, http.StatusBadRequest, "invalid JSON: "+err.Error())
-	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		Text(w, http.StatusUnprocessableEntity, fmt.Sprintf("invalid request: unexpected %s at `.%s`", wrong.Value, wrong.Field))
+	} else if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok {
+		cause := cmp.Or(wrong.Err, errors.New("a value of the wrong type"))
+		Text(w, http.StatusUnprocessableEntity, fmt.Sprintf("invalid request: %v at `%s`", cause, wrong.JSONPointer))
 	} else if err != nil {
-		Text(w, http.StatusUnprocessableEntity, "invalid request: "+err.Error())
+		Error(w, http.StatusRequestEntityTooLarge, "PAYLOAD_TOO_LARGE", "the body has "+err.Error())
 	}
 	return err == nil
 }
@@ -122,27 +101,4 @@ func isJSON(contentType string) bool {
 	}
 	mediaType, _, err := mime.ParseMediaType(contentType)
 	return err == nil && (mediaType == "application/json" || strings.HasSuffix(mediaType, "+json"))
-}
-
-// nestsDeeperThan counts brackets outside strings. It need not be right about broken JSON,
-// which the decoder refuses anyway.
-func nestsDeeperThan(text []byte, limit int) bool {
-	depth, inString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			inString = !inString
-		case inString:
-			if c == '\\' {
-				i++
-			}
-		case c == '[' || c == '{':
-			if depth++; depth > limit {
-				return true
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return false
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/google/uuid"
 
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
 	"grith-conformance/reference/internal/wire"
 )
 
@@ -135,7 +136,7 @@ func (h *Hub) inject(w http.ResponseWriter, r *http.Request) {
 	// A text frame that is not UTF-8 would make every browser hang up.
 	body = []byte(strings.ToValidUTF8(string(body), "\uFFFD"))
 	var fields map[string]json.RawMessage
-	if nestsDeeperThan(body, maxNesting) || json.Unmarshal(body, &fields) != nil || fields == nil {
+	if jsonvalue.Decode(body, &fields) != nil || fields == nil {
 		Error(w, http.StatusBadRequest, "INVALID_EVENT", "an event must be a JSON object")
 		return
 	}
@@ -144,7 +145,7 @@ func (h *Hub) inject(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var session uuid.UUID
-	if json.Unmarshal(fields["session_id"], &session) != nil {
+	if jsonvalue.Decode(fields["session_id"], &session) != nil {
 		session = uuid.Nil // the event belongs to no session, and goes to /ws/live alone
 	}
 	h.Publish(session, json.RawMessage(body))

@@ -62,6 +62,5 @@ func unpackDetails(r *wire.Record, packed []byte) error {
 	if err != nil {
 		return err
 	}
-	// Decoding is most of the cost of reading a record, and this decoder is the quicker.
 	return jsonv2.Unmarshal(plain, &details{Record: r})
 }

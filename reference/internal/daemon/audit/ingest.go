@@ -60,12 +60,12 @@ func (h handlers) ingest(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h handlers) ingestBatch(w http.ResponseWriter, r *http.Request) {
-	body, ok := api.DecodeFast[struct {
+	var body struct {
 		Records   []incoming `json:"records"`
 		SkipKnown bool       `json:"skip_known"`
-	}](w, r)
+	}
 	switch {
-	case !ok:
+	case !api.Decode(w, r, &body):
 	case body.Records == nil:
 		api.MissingField(w, "records")
 	case len(body.Records) == 0:

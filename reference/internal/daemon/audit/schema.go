@@ -23,7 +23,6 @@ const (
 // a query can see is covered by the hash. audit_tally counts rows by hour, since counting a large table is slow.
 var format = database.Format{
 	ApplicationID: 0x67726661, // "grfa"
-	Version:       1,
 	Schema: `
 CREATE TABLE audit_log (
 	chain_sequence    INTEGER PRIMARY KEY,

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 	_ "modernc.org/sqlite" // the driver
@@ -20,8 +21,18 @@ import (
 // Format describes one kind of database.
 type Format struct {
 	ApplicationID uint32 // SQLite's application_id: marks a file as ours
-	Version       int    // SQLite's user_version
-	Schema        string
+	// Schema makes version 1, and each of Upgrades the next version. Only a writer upgrades a file, so a reader must
+	// do without what an upgrade adds.
+	Schema   string
+	Upgrades []string
+}
+
+// version is SQLite's user_version.
+func (f Format) version() int { return 1 + len(f.Upgrades) }
+
+// upgrade returns the statements that bring a version up to date.
+func (f Format) upgrade(from int) string {
+	return fmt.Sprintf("%s; PRAGMA user_version = %d", strings.Join(f.Upgrades[max(from, 1)-1:], ";"), f.version())
 }
 
 // Errors for a file that this build must leave alone.
@@ -70,7 +81,7 @@ func (f Format) OpenReader(path string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := db.Exec(f.Schema); err != nil {
+	if _, err := db.Exec(f.Schema + ";" + f.upgrade(1)); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -122,9 +133,21 @@ func (f Format) open(path, options string, connections int) (*sql.DB, error) {
 	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	if version > f.Version {
+	if version > f.version() {
 		return nil, errors.Join(fmt.Errorf("%s %w (format %d; this build reads up to %d); upgrade, or %s",
-			path, ErrNewer, version, f.Version, elsewhere), db.Close())
+			path, ErrNewer, version, f.version(), elsewhere), db.Close())
+	}
+	if version < f.version() && options == writerOptions {
+		err := Transact(db, func(tx *sql.Tx) error {
+			if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil || version >= f.version() {
+				return err // another writer came first
+			}
+			_, err := tx.Exec(f.upgrade(version))
+			return err
+		})
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("upgrade %s: %w", path, err), db.Close())
+		}
 	}
 	return db, nil
 }
@@ -151,8 +174,8 @@ func (f Format) create(path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = db.Exec(fmt.Sprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s; COMMIT; PRAGMA journal_mode = WAL",
-		f.ApplicationID, f.Version, f.Schema))
+	_, err = db.Exec(fmt.Sprintf("BEGIN; PRAGMA application_id = %d; %s; %s; COMMIT; PRAGMA journal_mode = WAL",
+		f.ApplicationID, f.Schema, f.upgrade(1)))
 	if err := errors.Join(err, db.Close(), draft.Sync()); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheLogOfAVanishedDatabaseIsNotReplayedOntoANewOne(t *testing.T) {
-	format := Format{ApplicationID: 7, Version: 1, Schema: "CREATE TABLE notes (text)"}
+	format := Format{ApplicationID: 7, Schema: "CREATE TABLE notes (text)"}
 	path := filepath.Join(t.TempDir(), "notes.db")
 	db, err := format.OpenWriter(path)
 	require.NoError(t, err)

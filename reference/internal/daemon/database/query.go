@@ -92,3 +92,12 @@ func Nanos(t time.Time) int64 {
 
 // Time is the inverse of Nanos.
 func Time(nanos int64) time.Time { return time.Unix(0, nanos).UTC() }
+
+// Scan is rows.Scan for `SELECT *`: it leaves alone the last of into, if the file has yet to get their columns.
+func Scan(rows *sql.Rows, into ...any) error {
+	columns, err := rows.Columns()
+	if err != nil {
+		return err
+	}
+	return rows.Scan(into[:min(len(columns), len(into))]...)
+}

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -52,6 +53,9 @@ func (s *Server) add(w http.ResponseWriter, r *http.Request) {
 	if !fields.Present(w) {
 		return
 	}
+	if item.Call == nil {
+		item.Call = statedCall(&item)
+	}
 	item.Redact(s.Redact)
 	item, err := s.Queue.Add(item)
 	if err != nil {
@@ -62,12 +66,21 @@ func (s *Server) add(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusCreated)
 }
 
+// longestWait ends a request for an answer before its client gives up.
+const longestWait = 3 * time.Second
+
 func (s *Server) get(w http.ResponseWriter, r *http.Request) {
 	id, ok := api.PathID(w, r)
 	if !ok {
 		return
 	}
-	switch item, err := s.Queue.Get(id); {
+	wait := time.Duration(0)
+	if r.URL.Query().Get("wait") == "true" {
+		wait = longestWait
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), wait)
+	defer cancel()
+	switch item, err := s.Queue.Await(ctx, id); {
 	case errors.Is(err, ErrNotFound):
 		api.Text(w, http.StatusNotFound, fmt.Sprintf("%v: %s", err, id))
 	case err != nil:

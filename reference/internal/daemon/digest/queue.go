@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/database"
+	"grith-conformance/reference/internal/plumbing/beacon"
 	"grith-conformance/reference/internal/wire"
 )
 
@@ -27,7 +29,6 @@ const databaseName = "digest.db"
 
 var format = database.Format{
 	ApplicationID: 0x67726664, // "grfd"
-	Version:       1,
 	Schema: `
 CREATE TABLE digest_queue (
 	id                 TEXT PRIMARY KEY,
@@ -49,6 +50,7 @@ CREATE TABLE digest_queue (
 	escalated_by       TEXT
 );
 CREATE INDEX digest_by_status ON digest_queue (status, composite_score)`,
+	Upgrades: []string{"ALTER TABLE digest_queue ADD COLUMN own TEXT NOT NULL DEFAULT '{}'"},
 }
 
 const (
@@ -58,7 +60,11 @@ const (
 
 // Queue is the review queue in one directory. Any number of goroutines and processes may use it at once: each change
 // of state is one conditional statement, so an item is decided once.
-type Queue struct{ db *sql.DB }
+type Queue struct {
+	db       *sql.DB
+	changed  beacon.Beacon
+	stopping atomic.Bool
+}
 
 // Open opens the queue in dir, creating it if need be.
 func Open(dir string) (*Queue, error) {
@@ -74,7 +80,7 @@ func newQueue(db *sql.DB, err error) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Queue{db}, nil
+	return &Queue{db: db}, nil
 }
 
 // Close releases the database.
@@ -88,13 +94,14 @@ func (q *Queue) Add(item wire.Item) (wire.Item, error) {
 	if err := validate(item.Status); err != nil {
 		return wire.Item{}, err
 	}
-	breakdown, err := json.Marshal(append([]wire.FilterScore{}, item.FilterBreakdown...))
-	if err != nil {
+	breakdown, breakdownErr := json.Marshal(append([]wire.FilterScore{}, item.FilterBreakdown...))
+	own, ownErr := json.Marshal(item.ItemAdditions)
+	if err := errors.Join(breakdownErr, ownErr); err != nil {
 		return wire.Item{}, err
 	}
-	return q.one("INSERT INTO digest_queue VALUES (?,?,?,?,?,?,?,?,?,?,?,?,NULL,NULL,NULL,NULL,NULL) RETURNING *",
+	return q.one("INSERT INTO digest_queue VALUES (?,?,?,?,?,?,?,?,?,?,?,?,NULL,NULL,NULL,NULL,NULL,?) RETURNING *",
 		item.ID, item.CreatedAt.UnixNano(), item.SessionID, item.ToolCallType, item.ArgumentsSummary, item.DecisionReason,
-		item.CompositeScore, string(breakdown), item.TaskContext, item.PluginID, item.Status, item.InformationalOnly)
+		item.CompositeScore, string(breakdown), item.TaskContext, item.PluginID, item.Status, item.InformationalOnly, string(own))
 }
 
 func validate(s wire.Status) error {
@@ -107,6 +114,28 @@ func validate(s wire.Status) error {
 // Get returns one item, or ErrNotFound.
 func (q *Queue) Get(id uuid.UUID) (wire.Item, error) {
 	return q.one("SELECT * FROM digest_queue WHERE id = ?", id)
+}
+
+// Await returns an item once it is answered, or as it stands when ctx ends.
+func (q *Queue) Await(ctx context.Context, id uuid.UUID) (wire.Item, error) {
+	for {
+		changed := q.changed.Next()
+		item, err := q.Get(id)
+		if err != nil || !item.Status.Open() || q.stopping.Load() {
+			return item, err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return item, nil
+		}
+	}
+}
+
+// StopWaiting has Await return at once from now on.
+func (q *Queue) StopWaiting() {
+	q.stopping.Store(true)
+	q.changed.Flash()
 }
 
 // Decide answers an open item. The first answer stands: any later one gets ErrWrongState.
@@ -125,6 +154,7 @@ func (q *Queue) Escalate(id uuid.UUID, by string, notes *string) (wire.Item, err
 }
 
 func (q *Queue) change(id uuid.UUID, assignments, condition string, args ...any) (wire.Item, error) {
+	defer q.changed.Flash()
 	item, err := q.one("UPDATE digest_queue SET "+assignments+" WHERE "+condition+" AND id = ? RETURNING *", append(args, id)...)
 	if !errors.Is(err, ErrNotFound) {
 		return item, err
@@ -177,6 +207,7 @@ func (q *Queue) List(selection Selection, limit, offset int) ([]wire.Item, error
 }
 
 func (q *Queue) count(statement string, args ...any) (int64, error) {
+	defer q.changed.Flash()
 	result, err := q.db.Exec(statement, args...)
 	if err != nil {
 		return 0, err
@@ -205,15 +236,16 @@ func scanItem(rows *sql.Rows) (wire.Item, error) {
 		created             int64
 		reviewed, escalated *int64
 		breakdown           sql.RawBytes
+		own                 = "{}"
 	)
-	if err := rows.Scan(&item.ID, &created, &item.SessionID, &item.ToolCallType, &item.ArgumentsSummary,
+	if err := database.Scan(rows, &item.ID, &created, &item.SessionID, &item.ToolCallType, &item.ArgumentsSummary,
 		&item.DecisionReason, &item.CompositeScore, &breakdown, &item.TaskContext, &item.PluginID, &item.Status,
-		&item.InformationalOnly, &reviewed, &item.ReviewAction, &item.ReviewerNotes, &escalated, &item.EscalatedBy); err != nil {
+		&item.InformationalOnly, &reviewed, &item.ReviewAction, &item.ReviewerNotes, &escalated, &item.EscalatedBy, &own); err != nil {
 		return item, err
 	}
 	item.CreatedAt, item.ReviewedAt, item.EscalatedAt = database.Time(created), optionalTime(reviewed), optionalTime(escalated)
 	item.Severity = wire.SeverityOf(item.CompositeScore)
-	err := json.Unmarshal(breakdown, &item.FilterBreakdown)
+	err := errors.Join(json.Unmarshal(breakdown, &item.FilterBreakdown), json.Unmarshal([]byte(own), &item.ItemAdditions))
 	return item, err
 }
 

@@ -41,21 +41,20 @@ func (q *Queue) Review(id uuid.UUID, verb wire.Verb, by Reviewer) (wire.Item, er
 	if err != nil || verb != wire.AllowAlways {
 		return item, err
 	}
-	target, ok := callOf(&item)
-	if !ok {
-		return item, wire.Warning(notRemembered + "no pattern describes this " + string(target.Type))
+	if item.Call == nil {
+		return item, wire.Warning(notRemembered + "no pattern describes this " + item.ToolCallType)
 	}
-	if err := allowlist.Remember(by.AllowlistPath, &target, item.PluginID); err != nil {
+	if err := allowlist.Remember(by.AllowlistPath, item.Call, item.PluginID); err != nil {
 		return item, wire.Warning(notRemembered + err.Error())
 	}
 	return item, nil
 }
 
-// call recovers from the summary as much of the call as an allowlist entry needs. Where the summary could be read in
-// two ways it gives up, and the approval holds for the session alone.
-func callOf(item *wire.Item) (call.Call, bool) {
+// statedCall is for an item from a client that sends no call, as grith's API allows. It reads from the summary as much
+// as an allowlist entry needs, and gives up where that could be done in two ways.
+func statedCall(item *wire.Item) *call.Call {
 	kind, _, _ := strings.Cut(item.ToolCallType, "(")
-	c, summary := call.Call{Type: call.Type(kind)}, item.ArgumentsSummary
+	c, summary := &call.Call{Type: call.Type(kind)}, item.ArgumentsSummary
 	switch c.Type {
 	case call.FileRead, call.FileWrite, call.FileAppend, call.FileDelete, call.DirList, call.DirCreate:
 		c.Path = summary
@@ -63,7 +62,9 @@ func callOf(item *wire.Item) (call.Call, bool) {
 		c.Path, _ = cutLast(summary, ", ")
 	case call.FileRename:
 		c.OldPath, c.NewPath, _ = strings.Cut(summary, " -> ")
-		return c, strings.Count(summary, " -> ") == 1
+		if strings.Count(summary, " -> ") != 1 {
+			return nil
+		}
 	case call.ShellExec, call.ProcessSpawn:
 		c.Command = strings.TrimSuffix(summary, " ")
 	case call.HTTPRequest:
@@ -71,12 +72,14 @@ func callOf(item *wire.Item) (call.Call, bool) {
 	case call.NetConnect, call.NetListen:
 		address, digits := cutLast(summary, ":")
 		port, err := strconv.ParseUint(digits, 10, 16)
+		if err != nil {
+			return nil
+		}
 		c.Address, c.Port = address, uint16(port)
-		return c, err == nil
 	default:
-		return c, false
+		return nil
 	}
-	return c, true
+	return c
 }
 
 func cutLast(text, separator string) (before, after string) {

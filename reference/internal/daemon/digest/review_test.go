@@ -20,18 +20,17 @@ func TestTheSummaryGivesBackWhatTheAllowlistNeeds(t *testing.T) {
 		{Type: call.NetConnect, Address: "::1", Port: 443},
 		{Type: call.ProcessSpawn, Command: "/bin/true"},
 	} {
-		recovered, ok := callOf(&wire.Item{ToolCallType: string(c.Type), ArgumentsSummary: c.Detail()})
-		require.True(t, ok)
-		require.Equal(t, c, recovered)
+		recovered := statedCall(&wire.Item{ToolCallType: string(c.Type), ArgumentsSummary: c.Detail()})
+		require.Equal(t, &c, recovered)
 	}
-	chmod, _ := callOf(&wire.Item{ToolCallType: "FileChmod", ArgumentsSummary: "/a, b, 4755"})
+	chmod := statedCall(&wire.Item{ToolCallType: "FileChmod", ArgumentsSummary: "/a, b, 4755"})
 	require.Equal(t, "/a, b", chmod.Path)
 }
 
 func TestAnAmbiguousSummaryGivesNothing(t *testing.T) {
 	for kind, summary := range map[string]string{"FileRename": "/a -> /b -> /c", "NetConnect": "a.example:https", "NamespaceOp": "unshare"} {
-		_, ok := callOf(&wire.Item{ToolCallType: kind, ArgumentsSummary: summary})
-		require.False(t, ok, summary)
+		stated := statedCall(&wire.Item{ToolCallType: kind, ArgumentsSummary: summary})
+		require.Nil(t, stated, summary)
 	}
 }
 
@@ -42,7 +41,9 @@ func TestAnApprovalStandsWhenTheAllowlistCannotBeWritten(t *testing.T) {
 	defer queue.Close()
 	broken := filepath.Join(dir, "allowlist.toml")
 	require.NoError(t, os.WriteFile(broken, []byte("[[allow"), 0o600))
-	item, err := queue.Add(wire.NewItem(uuid.New(), "supervisor:codex", "FileRead", "/a", 4))
+	item := wire.NewItem(uuid.New(), "supervisor:codex", "FileRead", "/a", 4)
+	item.Call = statedCall(&item)
+	item, err = queue.Add(item)
 	require.NoError(t, err)
 
 	item, err = queue.Review(item.ID, wire.AllowAlways, Reviewer{AllowlistPath: broken})

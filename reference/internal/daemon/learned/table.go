@@ -102,7 +102,7 @@ func (t *Table) aboveCeiling(c *call.Call, decision *scoring.Decision) bool {
 	path, _ := c.PrimaryPath()
 	return decision.Score > t.settings.MaxAutoAllowRawScore || reputation.InSensitiveRoot(path) || reputation.InSensitiveRoot(c.NewPath) ||
 		slices.ContainsFunc(decision.Results, func(r filter.Result) bool {
-			return r.Matched && (r.Score >= t.settings.CeilingFilterThreshold || r.Filter == "secret-scan")
+			return r.Matched && (r.Score >= t.settings.CeilingFilterThreshold || r.NeedsPerson)
 		})
 }
 

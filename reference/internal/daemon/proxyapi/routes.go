@@ -40,8 +40,8 @@ func (s *Service) Routes() []api.Route {
 }
 
 func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
-	request, ok := api.DecodeFast[wire.EvaluateRequest](w, r)
-	if !ok {
+	var request wire.EvaluateRequest
+	if !api.Decode(w, r, &request) {
 		return
 	}
 	ctx := request.Context
@@ -59,7 +59,7 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 	answer := wire.Evaluation{
 		Score: decision.Score, Action: spellAction(&decision, ":", ""), Reason: decision.Reason,
 		ElapsedMS: milliseconds(decision.Elapsed), Results: decision.Results,
-		Contained: s.History.Containment(ctx.SessionID).Sticky, Watched: s.Hub.Watched(),
+		Contained: s.History.Containment(ctx.SessionID).Sticky, Watched: s.Hub.Watched(), Firm: decision.Firm,
 	}
 	if request.Brief {
 		answer.Abridge()

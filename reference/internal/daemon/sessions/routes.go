@@ -28,6 +28,8 @@ type Service struct {
 	Registry *Registry
 	// AuditHealth is asked before each admission: a session that cannot be recorded must not start.
 	AuditHealth func() audit.Health
+	// RulesDir is where the daemon read its rule files.
+	RulesDir string
 	// Self returns a command that runs this program with the daemon's configuration.
 	Self func(args ...string) (*exec.Cmd, error)
 
@@ -96,7 +98,7 @@ func (s *Service) reserve(w http.ResponseWriter, r *http.Request) {
 		api.MissingField(w, "tool_name")
 		return
 	}
-	reservation := wire.Reservation{ExpiresInSeconds: int(ReservationLife.Seconds())}
+	reservation := wire.Reservation{ExpiresInSeconds: int(ReservationLife.Seconds()), RulesDir: s.RulesDir}
 	if refused := s.admit(func() (err error) { reservation.ID, err = s.Registry.Reserve(); return err }); refused != nil {
 		refused.tellSupervisor(w, r)
 		return

@@ -1,6 +1,7 @@
 package upkeep
 
 import (
+	"errors"
 	"os"
 	"testing"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
+	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/analytics"
 	"grith-conformance/reference/internal/daemon/audit"
@@ -43,12 +45,23 @@ func TestVersion1StoresStillOpen(t *testing.T) {
 	require.NoError(t, err)
 	require.EqualValues(t, 6, sources, "the archived records count too")
 
+	reader, err := digest.OpenReadOnly(dir)
+	require.NoError(t, err)
+	asFound, err := reader.List(digest.Actionable, -1, 0)
+	require.NoError(t, errors.Join(err, reader.Close()))
+
 	queue, err := digest.Open(dir)
 	require.NoError(t, err)
 	defer queue.Close()
 	waiting, err := queue.List(digest.Actionable, -1, 0)
 	require.NoError(t, err)
 	require.Len(t, waiting, 1)
+	require.Equal(t, asFound, waiting, "the upgrade changes no item")
+	added := wire.NewItem(uuid.New(), "test", "FileRead", "/x", 4)
+	added.Call = &call.Call{Type: call.FileRead, Path: "/x\xff"}
+	stored, err := queue.Add(added)
+	require.NoError(t, err)
+	require.Equal(t, added.Call, stored.Call)
 	require.Equal(t, []wire.FilterScore{{FilterName: "path-match", Score: 4.2, RuleID: "ssh-dir", Message: "Access to SSH directory"}}, waiting[0].FilterBreakdown)
 	answered, err := queue.Get(uuid.MustParse("00000000-0000-4000-8000-000000000002"))
 	require.NoError(t, err)

@@ -44,6 +44,8 @@ type Result struct {
 	Message  string   `json:"message"`
 	// Metadata is read by meta-rules: flags are bool, taint sources a string or []string.
 	Metadata map[string]any `json:"metadata,omitempty"`
+	// Firm keeps --allow-queued from letting the call through, and NeedsPerson keeps learned reputation from doing so.
+	Firm, NeedsPerson bool `json:"-"`
 }
 
 // Match returns the result of a rule that fired.

@@ -12,34 +12,31 @@ import (
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
+	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/reputation"
 )
 
 const wholeSession = time.Duration(math.MaxInt64)
 
 // recall settles a queued call by what the reviewer has already said.
-func (g *Gate) recall(t *trial) (outcome journal.Outcome, settled bool) {
+func (g *Gate) recall(t *trial) (_ journal.Ending, settled bool) {
 	for _, touch := range t.Files.All() {
 		if rule := g.Memory.Blocked(touch); rule != "" {
-			return journal.Outcome{Word: "auto-deny", Stage: "scoped_deny_applied", Reason: "blocked by session rule " + rule}, true
+			return journal.Ending{Outcome: wire.InBlockedDirectory, Reason: "blocked by session rule " + rule}, true
 		}
 	}
 	allowed, found := g.Memory.Replay(t.identity())
 	switch {
-	case found && !allowed && !t.Escalation.Lasting:
-		return journal.Outcome{Word: "deny-replay", Stage: "deny_replayed", Decision: "auto-deny"}, true
+	case found && t.Escalation.Lasting && allowed:
+		return ends(wire.ApprovedForSession), true
 	case found && t.Escalation.Lasting:
-		outcome = journal.Outcome{Allowed: allowed, Word: "control-socket-answer", Stage: "control_socket_answer_replayed", Decision: "auto-deny"}
-		if allowed {
-			outcome.Decision = "auto-allow"
-		}
-		return outcome, true
+		return ends(wire.RefusedForSession), true
+	case found && !allowed:
+		return ends(wire.RefusedBefore), true
 	case found && !g.Contained():
-		return journal.Outcome{Allowed: true, Word: "approve-replay", Stage: "approve_replayed", Decision: "auto-allow"}, true
-	case g.granted(t):
-		return journal.Outcome{Allowed: true, Word: "auto-allow", Stage: "scope_drain_resolved", Reason: "covered by an earlier answer"}, true
+		return ends(wire.ApprovedBefore), true
 	}
-	return outcome, false
+	return journal.Ending{Outcome: wire.CoveredByAnswer, Reason: "covered by an earlier answer"}, g.granted(t)
 }
 
 // identity tells identical calls apart from merely similar ones. The printed
@@ -86,20 +83,21 @@ func (t *trial) learnable() bool {
 }
 
 // obey gives an answer its lasting effects.
-func (g *Gate) obey(t *trial, answer review.Answer) journal.Outcome {
-	outcome := reviewed(answer)
+func (g *Gate) obey(t *trial, answer review.Answer) journal.Ending {
+	defer g.holds.answered.Flash()
+	ending := reviewed(answer)
 	if answer.Action == withdrawn {
-		return outcome
+		return ending
 	}
 	window := time.Duration(g.Config.Supervisor.DenyReplaySeconds) * time.Second
-	if outcome.Allowed {
+	if ending.Allowed() {
 		window = time.Duration(g.Config.Supervisor.ApproveReplaySeconds) * time.Second
 		g.grant(t)
 	}
 	if t.Escalation.Lasting && answer.Action != timedOut && answer.Action != cleared {
 		window = wholeSession
 	}
-	g.Memory.Remember(t.identity(), outcome.Allowed, time.Now().Add(window))
+	g.Memory.Remember(t.identity(), ending.Allowed(), time.Now().Add(window))
 	switch answer.Action {
 	case review.Learn:
 		g.learn(t)
@@ -109,22 +107,25 @@ func (g *Gate) obey(t *trial, answer review.Answer) journal.Outcome {
 		g.EndSession("terminated_by_reviewer")
 	}
 	g.teachReputation(t, answer.Action)
-	return outcome
+	return ending
 }
 
-func reviewed(answer review.Answer) journal.Outcome {
-	outcome := journal.Outcome{Word: "manual-deny", Stage: "denied", Reason: string(answer.Action)}
-	if allows(answer.Action) {
-		outcome.Allowed, outcome.Word, outcome.Stage = true, "manual-allow", "approved"
-	}
+func reviewed(answer review.Answer) journal.Ending {
+	ending := journal.Ending{Outcome: wire.PersonRefused, Reason: string(answer.Action)}
 	switch answer.Action {
-	case review.AllowDirectory, review.BlockDirectory:
-		outcome.Stage = string(answer.Action) + "_applied"
+	case review.Approve, review.Learn, wire.ActionAllowAlways, wire.ActionUnlockEgress:
+		ending.Outcome = wire.PersonApproved
+	case review.AllowDirectory:
+		ending.Outcome = wire.PersonApprovedDirectory
+	case review.BlockDirectory:
+		ending.Outcome = wire.PersonBlockedDirectory
 	case timedOut:
-		outcome.Reason = "timeout"
+		ending.Reason = "timeout"
 	}
-	return outcome
+	return ending
 }
+
+func allows(action review.Action) bool { return reviewed(review.Answer{Action: action}).Allowed() }
 
 // grant keeps an approved target allowed. Approving an escalation covers only
 // what it names: one docker command is not every docker command.

@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
-	"slices"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
-	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/wire"
@@ -46,8 +44,8 @@ func (g *Gate) Judge(request Request, then func(allowed bool) intercept.Verdict)
 		return then(true)
 	}
 	t := &trial{Request: request}
-	if outcome, settled := g.score(t); settled {
-		return then(g.settle(t, outcome))
+	if ending, settled := g.score(t); settled {
+		return then(g.settle(t, ending))
 	}
 	return intercept.Later(func(ctx context.Context) intercept.Verdict { return then(g.hold(ctx, t)) })
 }
@@ -59,25 +57,25 @@ func (g *Gate) Await(ctx context.Context, request Request) (allowed bool) {
 		return true
 	}
 	t := &trial{Request: request}
-	if outcome, settled := g.score(t); settled {
-		return g.settle(t, outcome)
+	if ending, settled := g.score(t); settled {
+		return g.settle(t, ending)
 	}
 	return g.hold(ctx, t)
 }
 
-func (g *Gate) settle(t *trial, outcome journal.Outcome) (allowed bool) {
-	t.log.Settle(t.scored, &t.decision, outcome, t.Clamp)
-	return outcome.Allowed
+func (g *Gate) settle(t *trial, ending journal.Ending) (allowed bool) {
+	t.log.Settle(t.scored, &t.decision, ending, t.Clamp)
+	return ending.Allowed()
 }
 
 // score asks the daemon, and settles all that needs no person.
-func (g *Gate) score(t *trial) (outcome journal.Outcome, settled bool) {
+func (g *Gate) score(t *trial) (_ journal.Ending, settled bool) {
 	t.log = g.Journal.Begin(t.Event, t.Call, "")
 	t.scored = g.contextOf(t)
 	if err := g.evaluate(t); err != nil {
 		t.decision = scoring.Decision{Action: scoring.Deny, Score: 10, Reason: "Daemon unreachable; operation denied for safety: " + err.Error()}
 		g.reportDenial(t)
-		return journal.Outcome{Word: "auto-deny", Stage: "infrastructure_failure"}, true
+		return ends(wire.Unscored), true
 	}
 	g.escalate(t)
 	if g.watched.Load() {
@@ -85,34 +83,25 @@ func (g *Gate) score(t *trial) (outcome journal.Outcome, settled bool) {
 	}
 	switch t.decision.Action {
 	case scoring.Allow:
-		return automatic(true, "auto-allow"), true
+		return ends(wire.AutoAllowed), true
 	case scoring.Queue:
 		return g.queue(t)
 	}
 	g.reportDenial(t)
-	return automatic(false, "auto-deny"), true
+	return ends(wire.AutoDenied), true
 }
 
-func automatic(allowed bool, word string) journal.Outcome {
-	return journal.Outcome{Allowed: allowed, Word: word, Stage: "proxy_scored"}
-}
+func ends(outcome wire.Outcome) journal.Ending { return journal.Ending{Outcome: outcome} }
 
 func (g *Gate) contextOf(t *trial) *call.Context {
 	program, _ := t.Event.Executable()
 	cwd, _ := t.Event.Cwd()
 	args, _ := t.Event.Args()
-	var callerArgs []any
+	caller := call.Caller{PID: int64(t.Event.PID), Process: filepath.Base(program), CWD: cwd, SocketClass: t.SocketClass}
 	for room := callerArguments; len(args) > 0 && room > 0; args = args[1:] {
-		callerArgs, room = append(callerArgs, args[0][:min(len(args[0]), room)]), room-len(args[0])-1
+		caller.Args, room = append(caller.Args, args[0][:min(len(args[0]), room)]), room-len(args[0])-1
 	}
-	arguments := map[string]any{"pid": t.Event.PID, "process": filepath.Base(program), "process_args": callerArgs, "cwd": cwd}
-	if path, ok := t.Call.PrimaryPath(); ok {
-		arguments["path"] = path
-	}
-	if t.SocketClass != "" {
-		arguments["unix_socket_class"] = t.SocketClass
-	}
-	scored := call.NewContext(g.Journal.PluginID(), g.Journal.Session, withContentHash(t.Call), call.NewArguments(arguments))
+	scored := call.NewContext(g.Journal.PluginID(), g.Journal.Session, withContentHash(t.Call), caller.Arguments(&t.Call))
 	scored.TaskContext, scored.ProfileName = &g.Journal.Project, g.Profile.Name
 	scored.SequenceNumber = g.sequence.Add(1)
 	scored.SpawnProvenance, scored.ListenerPolicyMatch = t.Provenance, t.Listener
@@ -166,31 +155,24 @@ func (g *Gate) approved(e Escalation) bool {
 func approvalGrant(e Escalation) memory.Grant { return memory.Grant("approval:" + e.Approval) }
 
 // queue settles a call that scored between the thresholds, unless it must be held.
-func (g *Gate) queue(t *trial) (outcome journal.Outcome, settled bool) {
+func (g *Gate) queue(t *trial) (_ journal.Ending, settled bool) {
 	switch {
 	case t.OnQueue == RefuseQueued:
 		g.inform(t)
 		g.reportDenial(t)
-		return automatic(false, "auto-deny"), true
-	case t.OnQueue == ForwardQueued, g.Prompter == nil && g.AllowQueued && !t.firm():
+		return ends(wire.AutoDenied), true
+	case t.OnQueue == ForwardQueued, g.Prompter == nil && g.AllowQueued && !t.Escalation.Firm && !t.decision.Firm:
 		t.log.Queued()
 		g.inform(t)
-		return automatic(true, "auto-allow-log"), true
+		return ends(wire.LetThrough), true
 	case g.Prompter == nil:
 		if g.inform(t) {
 			slog.Warn(headlessNotice, "call", journal.Excerpt(t.Call.String(), noticeText), "reason", t.decision.Reason)
 		}
-		return automatic(false, "auto-deny-headless"), true
+		return ends(wire.Unattended), true
 	}
 	t.log.Queued()
 	return g.recall(t)
-}
-
-// firm reports whether --allow-queued must leave the call denied.
-func (t *trial) firm() bool {
-	return t.Escalation.Firm || slices.ContainsFunc(t.decision.Results, func(r filter.Result) bool {
-		return r.Matched && r.Score > 0 && (r.Filter == "taint" || r.Filter == "session-containment")
-	})
 }
 
 // inform files a call that the session settled by itself in the review queue,
@@ -210,6 +192,7 @@ func (g *Gate) inform(t *trial) bool {
 func (g *Gate) itemFor(t *trial) wire.Item {
 	item := wire.NewItem(g.Journal.Session, g.Journal.PluginID(), string(t.Call.Type), journal.Excerpt(t.Call.Detail(), reviewText), t.decision.Score)
 	item.DecisionReason, item.TaskContext = printable.UTF8(t.decision.Reason), &g.Journal.Project
+	item.Call = &t.Call
 	for _, r := range t.decision.Results {
 		if r.Matched {
 			item.FilterBreakdown = append(item.FilterBreakdown, wire.FilterScore{

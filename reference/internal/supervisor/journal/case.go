@@ -44,8 +44,9 @@ type Finding struct {
 // record if the finding names an event.
 func (c *Case) Refuse(finding Finding) {
 	c.journal.denied.Add(1)
-	c.Trace("denied", "auto-deny", finding.Reason, nil)
-	c.log("auto-deny", refusalScore, finding.Reason)
+	spelt := wire.Forbidden.Spelling()
+	c.Trace(spelt.Stage, spelt.Decision, finding.Reason, nil)
+	c.log(spelt.Word, refusalScore, finding.Reason)
 	if finding.Event != "" {
 		record := c.journal.finding(c.event, c.subject, finding.Event, finding.Reason)
 		record.ProxyAction, record.CompositeScore = scoring.Deny, refusalScore
@@ -53,14 +54,9 @@ func (c *Case) Refuse(finding Finding) {
 	}
 }
 
-// Outcome is what became of a scored call.
-type Outcome struct {
-	Allowed bool
-	// Word is the decision in the syscall log and the audit record.
-	Word string
-	// Stage and Decision go in the trace.
-	Stage, Decision string
-	// Reason replaces the proxy's, if it is not empty.
+// Ending is the outcome of a scored call. Its Reason, if it has one, replaces the proxy's.
+type Ending struct {
+	wire.Outcome
 	Reason string
 }
 
@@ -93,22 +89,22 @@ func (c *Case) AnnounceRule(action, rule string, score float64) {
 
 // Settle closes the case of a scored call. The audit record carries the proxy's
 // decision, and beside it the outcome.
-func (c *Case) Settle(scored *call.Context, d *scoring.Decision, outcome Outcome, clamp *Clamp) {
+func (c *Case) Settle(scored *call.Context, d *scoring.Decision, ending Ending, clamp *Clamp) {
 	j := c.journal
 	switch {
-	case !outcome.Allowed:
+	case !ending.Allowed():
 		j.denied.Add(1)
 	case d.Action == scoring.Allow:
 		j.allowed.Add(1)
 	}
-	reason := cmp.Or(outcome.Reason, d.Reason)
-	c.Trace(outcome.Stage, cmp.Or(outcome.Decision, outcome.Word), reason, &d.Score)
-	c.log(outcome.Word, d.Score, reason)
+	spelt, reason := ending.Spelling(), cmp.Or(ending.Reason, d.Reason)
+	c.Trace(spelt.Stage, spelt.Decision, reason, &d.Score)
+	c.log(spelt.Word, d.Score, reason)
 
 	record := j.record(c.event.PID, c.subject, scored.Arguments)
 	record.Timestamp = scored.Timestamp
 	record.ProxyAction, record.CompositeScore = d.Action, d.Score
-	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), &outcome.Word
+	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), &spelt.Word
 	record.EvaluationTimeMS = milliseconds(d.Elapsed)
 	record.FilterScores = make(map[string]float64, len(d.Results))
 	record.FilterResults = make([]wire.FilterResult, 0, len(d.Results))
@@ -122,7 +118,7 @@ func (c *Case) Settle(scored *call.Context, d *scoring.Decision, outcome Outcome
 	if spawned := scored.SpawnProvenance; spawned != nil {
 		record.SpawnSHA256, record.MatchedRoutineRoot = text(spawned.SHA256), text(spawned.MatchedRoutineRoot)
 	}
-	if clamp != nil && outcome.Allowed {
+	if clamp != nil && ending.Allowed() {
 		record.OriginalAddr, record.RewrittenAddr, record.ClampProfileEntry = &clamp.Original, &clamp.Rewritten, &clamp.Entry
 	}
 	j.sink.add(record)

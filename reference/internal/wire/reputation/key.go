@@ -54,8 +54,8 @@ func Keys(ctx *call.Context) []Key {
 		return nil
 	}
 	prefix := strings.Join([]string{
-		cmp.Or(ctx.ProfileName, "unknown"), string(ctx.Call.Type), cmp.Or(ctx.Arguments.Text("process"), "*"),
-		destinationOf(ctx.Arguments.Texts("process_args")), "",
+		cmp.Or(ctx.ProfileName, "unknown"), string(ctx.Call.Type), cmp.Or(ctx.Arguments.Caller().Process, "*"),
+		destinationOf(ctx.Arguments.Caller().Args), "",
 	}, "|")
 	key := func(level uint8, class string) Key { return Key{level, printable.UTF8(prefix + class)} }
 

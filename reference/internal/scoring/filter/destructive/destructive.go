@@ -20,7 +20,7 @@ func Evaluate(ctx *call.Context) filter.Result {
 	c := &ctx.Call
 	switch c.Type {
 	case call.ShellExec, call.ProcessSpawn:
-		return judgeCommand(newCommandLine(c.FullCommand(), ctx.Arguments.Text("cwd")))
+		return judgeCommand(newCommandLine(c.FullCommand(), ctx.Arguments.Caller().CWD))
 	case call.FileWrite, call.FileAppend, call.FileDelete:
 		return judgeFile(c.Path)
 	case call.FileRename:

@@ -90,9 +90,6 @@ func (cond *condition) namesResult(r filter.Result) bool {
 }
 
 func (cond *condition) namesTaintSource(r filter.Result) bool {
-	if r.Filter != "taint" {
-		return false
-	}
 	active, _ := r.Metadata["active_taint_sources"].([]string)
 	return slices.Contains(active, cond.TaintSource) || r.Metadata["taint_source_category"] == cond.TaintSource
 }

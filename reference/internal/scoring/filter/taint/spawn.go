@@ -22,7 +22,7 @@ func (e evaluation) spawnSink() filter.Result {
 	}
 	tainted := max(e.scopeLevel(), e.processLevel()) != call.TaintNone
 	if tainted {
-		cwd := e.ctx.Arguments.Text("cwd")
+		cwd := e.ctx.Arguments.Caller().CWD
 		for _, arg := range c.Args {
 			if path, ok := e.pathNamedBy(arg, cwd, e.now); ok {
 				return spawned("argv-path", "Tainted data ref in spawn argv: tainted path "+path+" appears in", c)

@@ -90,7 +90,7 @@ func (e evaluation) read(path string) filter.Result {
 		return filter.Result{}
 	}
 	e.lastRead = e.now
-	if pid, ok := e.ctx.Arguments.Int("pid"); ok {
+	if pid := e.ctx.Arguments.Caller().PID; pid != 0 {
 		put(&e.processes, pid, max(level, e.processes[pid]))
 	}
 	_, category := classify(path)
@@ -124,7 +124,7 @@ func (e evaluation) processLevel() call.Taint {
 	if len(e.processes) == 0 {
 		return call.TaintNone
 	}
-	if pid, ok := e.ctx.Arguments.Int("pid"); ok {
+	if pid := e.ctx.Arguments.Caller().PID; pid != 0 {
 		return e.processes[pid]
 	}
 	return call.TaintNone
