@@ -45,21 +45,21 @@ const (
 // Record is one entry of the log, in the shape that the API carries. The log fills in RecordHash, PrevHash and
 // ChainSequence.
 type Record struct {
-	ID                 uuid.UUID          `json:"id"`
-	Timestamp          time.Time          `json:"timestamp"`
-	SessionID          uuid.UUID          `json:"session_id"`
-	PluginID           string             `json:"plugin_id"`
-	ToolCallType       string             `json:"tool_call_type"` // "FileRead(/etc/passwd)", or only "FileRead"
-	ArgumentsSummary   string             `json:"arguments_summary"`
-	ArgumentsHash      string             `json:"arguments_hash"`
-	CompositeScore     float64            `json:"composite_score"`
-	ProxyAction        scoring.Action     `json:"proxy_action"`
+	ID                 uuid.UUID          `json:"id" api:"required"`
+	Timestamp          time.Time          `json:"timestamp" api:"required"`
+	SessionID          uuid.UUID          `json:"session_id" api:"required"`
+	PluginID           string             `json:"plugin_id" api:"required"`
+	ToolCallType       string             `json:"tool_call_type" api:"required"` // "FileRead(/etc/passwd)", or only "FileRead"
+	ArgumentsSummary   string             `json:"arguments_summary" api:"required"`
+	ArgumentsHash      string             `json:"arguments_hash" api:"required"`
+	CompositeScore     float64            `json:"composite_score" api:"required"`
+	ProxyAction        scoring.Action     `json:"proxy_action" api:"required"`
 	DecisionReason     *string            `json:"decision_reason,omitempty"`
 	EnforcementOutcome *string            `json:"enforcement_outcome,omitempty"`
-	FilterResults      []FilterResult     `json:"filter_results"`
+	FilterResults      []FilterResult     `json:"filter_results" api:"required"`
 	FilterScores       map[string]float64 `json:"filter_scores,omitzero"`
 	ExecutionResult    *string            `json:"execution_result"`
-	EvaluationTimeMS   float64            `json:"evaluation_time_ms"`
+	EvaluationTimeMS   float64            `json:"evaluation_time_ms" api:"required"`
 	TaskContext        *string            `json:"task_context"` // the session's name, for `log --session`
 	Source             string             `json:"source"`
 	SupervisedTool     *string            `json:"supervised_tool"`

@@ -41,22 +41,22 @@ const (
 
 // Item is one queued call, in the shape that the API carries.
 type Item struct {
-	ID                uuid.UUID     `json:"id"`
-	CreatedAt         time.Time     `json:"created_at"`
+	ID                uuid.UUID     `json:"id" api:"required"`
+	CreatedAt         time.Time     `json:"created_at" api:"required"`
 	SessionID         uuid.UUID     `json:"session_id,omitzero"`
-	ToolCallType      string        `json:"tool_call_type"`    // "FileRead"
-	ArgumentsSummary  string        `json:"arguments_summary"` // "/home/u/.ssh/config"
+	ToolCallType      string        `json:"tool_call_type" api:"required"`    // "FileRead"
+	ArgumentsSummary  string        `json:"arguments_summary" api:"required"` // "/home/u/.ssh/config"
 	DecisionReason    string        `json:"decision_reason,omitempty"`
-	CompositeScore    float64       `json:"composite_score"`
+	CompositeScore    float64       `json:"composite_score" api:"required"`
 	Severity          string        `json:"severity"` // follows from the score
-	FilterBreakdown   []FilterScore `json:"filter_breakdown"`
+	FilterBreakdown   []FilterScore `json:"filter_breakdown" api:"required"`
 	TaskContext       *string       `json:"task_context"`
-	PluginID          string        `json:"plugin_id"`
-	Status            Status        `json:"status"`
+	PluginID          string        `json:"plugin_id" api:"required"`
+	Status            Status        `json:"status" api:"required"`
 	ReviewedAt        *time.Time    `json:"reviewed_at"`
 	ReviewAction      *string       `json:"review_action"`
 	ReviewerNotes     *string       `json:"reviewer_notes"`
-	InformationalOnly bool          `json:"informational_only"` // the session settled the call itself; nothing waits
+	InformationalOnly bool          `json:"informational_only" api:"required"` // the session settled the call itself; nothing waits
 	EscalatedAt       *time.Time    `json:"escalated_at"`
 	EscalatedBy       *string       `json:"escalated_by"`
 	ItemAdditions

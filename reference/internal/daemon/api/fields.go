@@ -1,31 +1,33 @@
 package api
 
 import (
+	"cmp"
+	"errors"
 	"net/http"
+	"reflect"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
 )
 
-// Required remembers the first required field that a body lacks. The zero value is ready to use.
-type Required struct{ missing string }
+// Whole is a value none of whose fields with the tag `api:"required"` may be absent or null.
+type Whole[T any] struct{ Value T }
 
-// Require returns the value of a field that was decoded as a pointer, and notes if it was absent.
-func Require[T any](fields *Required, name string, value *T) T {
-	if value != nil {
-		return *value
+// UnmarshalJSON reads the value, and names the first field that it lacks.
+func (w *Whole[T]) UnmarshalJSON(text []byte) error {
+	var members map[string]jsontext.Value
+	if err := cmp.Or(json.Unmarshal(text, &members, jsonvalue.Lenient()), json.Unmarshal(text, &w.Value, jsonvalue.Lenient())); err != nil {
+		return err
 	}
-	if fields.missing == "" {
-		fields.missing = name
+	for field := range reflect.TypeFor[T]().Fields() {
+		if name := field.Tag.Get("json"); field.Tag.Get("api") == "required" && (members[name] == nil || members[name].Kind() == 'n') {
+			return errors.New("missing field `" + name + "`")
+		}
 	}
-	var zero T
-	return zero
-}
-
-// Present reports whether every required field was there. If not, it answers.
-func (fields *Required) Present(w http.ResponseWriter) bool {
-	if fields.missing != "" {
-		MissingField(w, fields.missing)
-	}
-	return fields.missing == ""
+	return nil
 }
 
 // QueryCount reads a query parameter that counts something. If it is no count, it answers and returns false.

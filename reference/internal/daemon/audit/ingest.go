@@ -4,46 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
-
-	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
-	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/wire"
 )
 
-// incoming is a record on its way in. The pointers hide the record's required fields, to tell absent from zero.
-type incoming struct {
-	wire.Record
-	ID               *uuid.UUID           `json:"id"`
-	Timestamp        *time.Time           `json:"timestamp"`
-	SessionID        *uuid.UUID           `json:"session_id"`
-	PluginID         *string              `json:"plugin_id"`
-	ToolCallType     *string              `json:"tool_call_type"`
-	ArgumentsSummary *string              `json:"arguments_summary"`
-	ArgumentsHash    *string              `json:"arguments_hash"`
-	CompositeScore   *float64             `json:"composite_score"`
-	ProxyAction      *scoring.Action      `json:"proxy_action"`
-	FilterResults    *[]wire.FilterResult `json:"filter_results"`
-	EvaluationTimeMS *float64             `json:"evaluation_time_ms"`
-}
-
-func (in *incoming) record(fields *api.Required) wire.Record {
-	r := in.Record
-	r.ID = api.Require(fields, "id", in.ID)
-	r.Timestamp = api.Require(fields, "timestamp", in.Timestamp).UTC()
-	r.SessionID = api.Require(fields, "session_id", in.SessionID)
-	r.PluginID = api.Require(fields, "plugin_id", in.PluginID)
-	r.ToolCallType = api.Require(fields, "tool_call_type", in.ToolCallType)
-	r.ArgumentsSummary = api.Require(fields, "arguments_summary", in.ArgumentsSummary)
-	r.ArgumentsHash = api.Require(fields, "arguments_hash", in.ArgumentsHash)
-	r.CompositeScore = api.Require(fields, "composite_score", in.CompositeScore)
-	r.ProxyAction = api.Require(fields, "proxy_action", in.ProxyAction)
-	r.FilterResults = api.Require(fields, "filter_results", in.FilterResults)
-	r.EvaluationTimeMS = api.Require(fields, "evaluation_time_ms", in.EvaluationTimeMS)
-	return r
-}
+type incoming = api.Whole[wire.Record]
 
 func (h handlers) ingest(w http.ResponseWriter, r *http.Request) {
 	var body struct {
@@ -80,14 +46,11 @@ func (h handlers) ingestBatch(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h handlers) append(w http.ResponseWriter, failure string, store func([]wire.Record) error, batch []incoming) {
-	var fields api.Required
 	records := make([]wire.Record, len(batch))
 	for i := range batch {
-		records[i] = batch[i].record(&fields)
+		records[i] = batch[i].Value
+		records[i].Timestamp = records[i].Timestamp.UTC()
 		records[i].Redact(h.redact)
-	}
-	if !fields.Present(w) {
-		return
 	}
 	switch err := store(records); {
 	case err == nil:

@@ -7,52 +7,22 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/google/uuid"
-
 	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/wire"
 )
 
-// incoming is an item on its way in. The pointers hide the item's required fields, to tell absent from zero.
-type incoming struct {
-	wire.Item
-	ID                *uuid.UUID          `json:"id"`
-	CreatedAt         *time.Time          `json:"created_at"`
-	ToolCallType      *string             `json:"tool_call_type"`
-	ArgumentsSummary  *string             `json:"arguments_summary"`
-	CompositeScore    *float64            `json:"composite_score"`
-	FilterBreakdown   *[]wire.FilterScore `json:"filter_breakdown"`
-	PluginID          *string             `json:"plugin_id"`
-	Status            *wire.Status        `json:"status"`
-	InformationalOnly *bool               `json:"informational_only"`
-}
-
-func (in incoming) item(fields *api.Required) wire.Item {
-	item := in.Item
-	item.ID = api.Require(fields, "id", in.ID)
-	item.CreatedAt = api.Require(fields, "created_at", in.CreatedAt)
-	item.ToolCallType = api.Require(fields, "tool_call_type", in.ToolCallType)
-	item.ArgumentsSummary = api.Require(fields, "arguments_summary", in.ArgumentsSummary)
-	item.CompositeScore = api.Require(fields, "composite_score", in.CompositeScore)
-	item.FilterBreakdown = api.Require(fields, "filter_breakdown", in.FilterBreakdown)
-	item.PluginID = api.Require(fields, "plugin_id", in.PluginID)
-	item.Status = api.Require(fields, "status", in.Status)
-	item.InformationalOnly = api.Require(fields, "informational_only", in.InformationalOnly)
-	return item
-}
-
 func (s *Server) add(w http.ResponseWriter, r *http.Request) {
 	var body struct {
-		Item *incoming `json:"item"`
+		Item *api.Whole[wire.Item] `json:"item"`
 	}
 	if !api.Decode(w, r, &body) {
 		return
 	}
-	var fields api.Required
-	item := api.Require(&fields, "item", body.Item).item(&fields)
-	if !fields.Present(w) {
+	if body.Item == nil {
+		api.MissingField(w, "item")
 		return
 	}
+	item := body.Item.Value
 	if item.Call == nil {
 		item.Call = statedCall(&item)
 	}

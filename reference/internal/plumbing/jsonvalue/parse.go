@@ -45,8 +45,8 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("%s at line %d column %d", e.Cause, e.Line, e.Column)
 }
 
-// lenient lets raw bytes through, and has a repeated key keep its last value.
-func lenient() jsonv2.Options {
+// Lenient lets raw bytes through, and has a repeated key keep its last value.
+func Lenient() jsonv2.Options {
 	return jsonv2.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
@@ -55,7 +55,7 @@ func Decode(text []byte, into any) error {
 	if err := check(text); err != nil {
 		return err
 	}
-	return jsonv2.Unmarshal(text, into, lenient())
+	return jsonv2.Unmarshal(text, into, Lenient())
 }
 
 // Parse is Decode for an untyped value.
@@ -63,11 +63,11 @@ func Parse(text []byte) (any, error) {
 	if err := check(text); err != nil {
 		return nil, err
 	}
-	return read(jsontext.NewDecoder(bytes.NewBuffer(text), lenient())), nil
+	return read(jsontext.NewDecoder(bytes.NewBuffer(text), Lenient())), nil
 }
 
 func check(text []byte) error {
-	in := jsontext.NewDecoder(bytes.NewBuffer(text), lenient())
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), Lenient())
 	for tokens, containers := 0, 0; tokens == 0 || in.StackDepth() > 0; tokens++ {
 		token, err := in.ReadToken()
 		if token.Kind() == '{' || token.Kind() == '[' {
