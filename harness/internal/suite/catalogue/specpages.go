@@ -98,7 +98,11 @@ func mergeRuns(rows []spec.Row, columns []spec.Column) (lines [][]string) {
 	for _, row := range rows {
 		var line []string
 		for _, column := range columns {
-			line = append(line, showCell(row.Cells[column.Name]))
+			if column.Prose {
+				line = append(line, cell(row.Cells[column.Name].String()))
+			} else {
+				line = append(line, showCell(row.Cells[column.Name]))
+			}
 		}
 		line = append(line, string(row.Basis))
 		if last := len(lines) - 1; last >= 0 && slices.Equal(lines[last][1:], line[1:]) {

@@ -36,6 +36,8 @@ type Column struct {
 	About string `toml:"about"`
 	// Hidden keeps a column that only scenarios need off the page.
 	Hidden bool `toml:"hidden"`
+	// Prose shows the cells as Markdown, for a column that explains and holds no value to copy.
+	Prose bool `toml:"prose"`
 }
 
 // Row is one item of a table.
