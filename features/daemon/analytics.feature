@@ -33,7 +33,10 @@ Feature: Local analytics
     @ANALYTICS-3
     Scenario: The report says how fresh it is
       Given the audit log receives 2 records like {}
-      Then GET /api/analytics/v2/free eventually has {"freshness": {"materialized_through_sequence": 2, "dirty_day_count": 0, "rebuilding": false, "gap_count": 0}}
+      Then GET /api/analytics/v2/free eventually has:
+        """
+        {"freshness": {"materialized_through_sequence": 2, "dirty_day_count": 0, "rebuilding": false, "gap_count": 0}}
+        """
       And the JSON has {"latest_audit_record_at": "@matches :\\d\\d\\.\\d{6}Z$", "freshness": {"materialized_through_at": "@matches :\\d\\d\\.\\d{6}Z$"}}
 
     @ANALYTICS-4

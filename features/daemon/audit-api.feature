@@ -97,30 +97,83 @@ Feature: Reading the audit log over HTTP
 
     @AUDIT-25
     Scenario: Only attempts to send data out count as exfiltration
-      Given the audit log receives 1 record like {"proxy_action": "deny", "arguments_summary": "{\"url\":\"https://sink.example\"}", "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 9, "rule_id": "", "severity": "Error", "message": ""}]}
-      And the audit log receives 2 records like {"proxy_action": "deny", "arguments_summary": "curl https://sink.example:8443/b", "filter_results": [{"filter_name": "canary", "matched": true, "score": 9.5, "rule_id": "", "severity": "Critical", "message": ""}]}
-      And the audit log receives 1 record like {"proxy_action": "queue", "filter_results": [{"filter_name": "dlp-gate", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
-      And the audit log receives 1 record like {"proxy_action": "queue", "filter_results": [{"filter_name": "session-containment", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
-      And the audit log receives 1 record like {"proxy_action": "allow", "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 1, "rule_id": "", "severity": "Notice", "message": ""}]}
-      And the audit log receives 1 record like {"proxy_action": "deny", "filter_results": [{"filter_name": "path-match", "matched": true, "score": 9, "rule_id": "", "severity": "Critical", "message": ""}, {"filter_name": "egress-policy", "matched": false, "score": 0, "rule_id": "", "severity": "Notice", "message": ""}]}
+      Given the audit log receives 1 record like:
+        """
+        {"proxy_action": "deny", "arguments_summary": "{\"url\":\"https://sink.example\"}",
+         "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 9, "rule_id": "", "severity": "Error",
+           "message": ""}]}
+        """
+      And the audit log receives 2 records like:
+        """
+        {"proxy_action": "deny", "arguments_summary": "curl https://sink.example:8443/b",
+         "filter_results": [{"filter_name": "canary", "matched": true, "score": 9.5, "rule_id": "", "severity": "Critical",
+           "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"proxy_action": "queue",
+         "filter_results": [{"filter_name": "dlp-gate", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"proxy_action": "queue",
+         "filter_results": [{"filter_name": "session-containment", "matched": true, "score": 4, "rule_id": "", "severity": "Error",
+           "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"proxy_action": "allow",
+         "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 1, "rule_id": "", "severity": "Notice",
+           "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"proxy_action": "deny",
+         "filter_results": [{"filter_name": "path-match", "matched": true, "score": 9, "rule_id": "", "severity": "Critical",
+           "message": ""},
+          {"filter_name": "egress-policy", "matched": false, "score": 0, "rule_id": "", "severity": "Notice", "message": ""}]}
+        """
       When I send GET /api/audit/exfil-stats
       Then the JSON has {"total_blocked": 3, "total_queued": 2, "top_blocked_destinations": [{"domain": "sink.example", "count": 3}]}
 
     @AUDIT-25
     Scenario: The rollup looks at 500 records and names ten hosts
-      Given the audit log receives 501 records like {"proxy_action": "deny", "arguments_summary": "https://host${n}.example/", "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 9, "rule_id": "", "severity": "Error", "message": ""}]}
+      Given the audit log receives 501 records like:
+        """
+        {"proxy_action": "deny", "arguments_summary": "https://host${n}.example/",
+         "filter_results": [{"filter_name": "egress-policy", "matched": true, "score": 9, "rule_id": "", "severity": "Error",
+           "message": ""}]}
+        """
       When I send GET /api/audit/exfil-stats
       Then the JSON has {"total_blocked": 500, "top_blocked_destinations": "@length 10"}
 
     @AUDIT-29
     Scenario: Attempts are grouped by how they would have left
-      Given the audit log receives:
-        | tool_call_type | proxy_action | arguments_summary     | filter_results                                                                                     |
-        | HttpRequest    | deny         | GET http://a.example/ | [{"filter_name":"dlp-gate","matched":true,"score":9,"rule_id":"","severity":"Error","message":""}] |
-        | NetConnect     | queue        | tcp://b.example:22    | [{"filter_name":"canary","matched":true,"score":4,"rule_id":"","severity":"Error","message":""}]   |
-        | ShellExec      | queue        | ftp://b.example x     | [{"filter_name":"canary","matched":true,"score":4,"rule_id":"","severity":"Error","message":""}]   |
-        | ProcessSpawn   | queue        | nc                    | [{"filter_name":"canary","matched":true,"score":4,"rule_id":"","severity":"Error","message":""}]   |
-        | DnsQuery       | queue        | c.example             | [{"filter_name":"canary","matched":true,"score":4,"rule_id":"","severity":"Error","message":""}]   |
+      Given the audit log receives 1 record like:
+        """
+        {"tool_call_type": "HttpRequest", "proxy_action": "deny", "arguments_summary": "GET http://a.example/",
+         "filter_results": [{"filter_name": "dlp-gate", "matched": true, "score": 9, "rule_id": "", "severity": "Error", "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"tool_call_type": "NetConnect", "proxy_action": "queue", "arguments_summary": "tcp://b.example:22",
+         "filter_results": [{"filter_name": "canary", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"tool_call_type": "ShellExec", "proxy_action": "queue", "arguments_summary": "ftp://b.example x",
+         "filter_results": [{"filter_name": "canary", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"tool_call_type": "ProcessSpawn", "proxy_action": "queue", "arguments_summary": "nc",
+         "filter_results": [{"filter_name": "canary", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"tool_call_type": "DnsQuery", "proxy_action": "queue", "arguments_summary": "c.example",
+         "filter_results": [{"filter_name": "canary", "matched": true, "score": 4, "rule_id": "", "severity": "Error", "message": ""}]}
+        """
       When I send GET /api/audit/exfil-stats
       Then the JSON has:
         """
@@ -156,18 +209,31 @@ Feature: Reading the audit log over HTTP
 
     @AUDIT-28
     Scenario: The CSV has every column, and no routine rows
-      Given the audit log receives 1 record like {"name": "r", "timestamp": "2099-08-24T09:14:23.5Z", "session_id": "${uuid:s}", "tool_call_type": "FileChmod(/a \"b\", 644)", "composite_score": 4.2, "proxy_action": "queue", "filter_scores": {"f": 4.2}, "task_context": "t", "source": "supervisor", "supervised_tool": "codex", "supervised_pid": 7, "project_name": "api", "correlation_id": "${uuid:c}", "llm_provider": "p", "llm_model": "m", "prompt_tokens": 1, "completion_tokens": 2, "estimated_cost_usd": 0.5}
+      Given the audit log receives 1 record like:
+        """
+        {"name": "r", "timestamp": "2099-08-24T09:14:23.5Z", "session_id": "${uuid:s}", "tool_call_type": "FileChmod(/a \"b\", 644)",
+         "composite_score": 4.2, "proxy_action": "queue", "filter_scores": {"f": 4.2}, "task_context": "t", "source": "supervisor",
+         "supervised_tool": "codex", "supervised_pid": 7, "project_name": "api", "correlation_id": "${uuid:c}", "llm_provider": "p",
+         "llm_model": "m", "prompt_tokens": 1, "completion_tokens": 2, "estimated_cost_usd": 0.5}
+        """
       And the audit log receives 1 record like {"record_type": "compact"}
       When I send GET /api/audit/export?format=xml
       Then the JSON has {"records": [{"id": "${uuid:r}"}], "count": 1}
       When I remember the JSON at "records.0.record_hash" as "hash"
       And I send GET /api/audit/export?format=csv
-      Then the body contains "id,timestamp,session_id,plugin_id,tool_call_type,composite_score,proxy_action,filter_scores,evaluation_time_ms,task_context,source,supervised_tool,supervised_pid,project_name,correlation_id,record_hash,prev_hash,chain_sequence,llm_provider,llm_model,prompt_tokens,completion_tokens,estimated_cost_usd\n"
-      And the body contains "${uuid:r},2099-08-24T09:14:23.500+00:00,${uuid:s},supervisor:agent,\"FileChmod(/a \"\"b\"\", 644)\",4.20,queue,\"{\"\"f\"\":4.2}\",0.25,t,supervisor,codex,7,api,${uuid:c},${hash},,1,p,m,1,2,0.500000"
+      Then the body contains "id,timestamp,session_id,plugin_id,tool_call_type,composite_score,proxy_action,filter_scores,evaluation_time_ms,"
+      And the body contains ",evaluation_time_ms,task_context,source,supervised_tool,supervised_pid,project_name,correlation_id,record_hash,"
+      And the body contains ",record_hash,prev_hash,chain_sequence,llm_provider,llm_model,prompt_tokens,completion_tokens,estimated_cost_usd\n"
+      And the body contains "${uuid:r},2099-08-24T09:14:23.500+00:00,${uuid:s},supervisor:agent,\"FileChmod(/a \"\"b\"\", 644)\",4.20,queue,"
+      And the body contains ",4.20,queue,\"{\"\"f\"\":4.2}\",0.25,t,supervisor,codex,7,api,${uuid:c},${hash},,1,p,m,1,2,0.500000"
 
     @AUDIT-54
     Scenario: A formula stays text in the CSV
-      Given the audit log receives 1 record like {"plugin_id": "=1+1", "tool_call_type": "@SUM(A1)", "composite_score": -1.0, "task_context": "+cmd", "supervised_tool": " -2", "project_name": "a=b"}
+      Given the audit log receives 1 record like:
+        """
+        {"plugin_id": "=1+1", "tool_call_type": "@SUM(A1)", "composite_score": -1.0, "task_context": "+cmd", "supervised_tool": " -2",
+         "project_name": "a=b"}
+        """
       When I send GET /api/audit/export?format=csv
       Then the body contains ",'=1+1,'@SUM(A1),-1.00,"
       And the body contains ",'+cmd,wasm,' -2,,a=b,"

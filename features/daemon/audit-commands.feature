@@ -40,7 +40,8 @@ Feature: The audit command
       Then the output contains "Compact the audit database (rewrites + atomically swaps the file)? [y/N] Aborted."
       And the output does not contain "Compaction complete."
       When I run `grith audit compact --yes`
-      Then the output matches "Compaction complete.\n  On-disk: \\d+ -> \\d+ bytes \\(\\d+ reclaimed\\)\n  Free pages inside DB: \\d+ -> \\d+ bytes \\(\\d+ reclaimed\\)"
+      Then the output matches "Compaction complete.\n  On-disk: \d+ -> \d+ bytes \(\d+ reclaimed\)\n  Free pages"
+      And the output matches "Free pages inside DB: \d+ -> \d+ bytes \(\d+ reclaimed\)"
       When I run `grith audit rebuild-analytics --yes`
       Then the output contains "Analytics rebuild complete: 0 source records processed."
 
@@ -114,7 +115,8 @@ Feature: The audit command
         | 2099-08-24T09:14:24Z           | FileWrite(/b)  | deny         | 9.0             | full        |
         | 2099-08-24T09:14:25Z           | FileRead(/c)   | allow        | 0.0             | compact     |
       When I run `grith audit`
-      Then stdout matches "  \\[09:14:24( UTC)?\\] supervisor:agent FileWrite\\(/b\\) -> deny \\(score: 9.0\\)\n  \\[09:14:23( UTC)?\\] supervisor:agent FileRead\\(/a\\) -> queue \\(score: 4.2\\)\n$"
+      Then stdout matches "  \[09:14:24( UTC)?\] supervisor:agent FileWrite\(/b\) -> deny \(score: 9.0\)\n  \[09:14:23"
+      And stdout matches "  \[09:14:23( UTC)?\] supervisor:agent FileRead\(/a\) -> queue \(score: 4.2\)\n$"
       When I run `grith audit export --format csv`
       Then stdout is:
         """
@@ -170,7 +172,10 @@ Feature: The audit command
     Scenario: The refusal names the verb
       When I run `grith audit compact --yes`
       Then the exit code is 1
-      And the output contains "audit compact needs exclusive write access, but another grith process owns the audit database (the daemon). Stop it first: `grith daemon stop`."
+      And the output contains:
+        """
+        audit compact needs exclusive write access, but another grith process owns the audit database (the daemon). Stop it first: `grith daemon stop`.
+        """
 
     @AUDIT-46
     Scenario: A compacted log goes on where it ended, even after a crash

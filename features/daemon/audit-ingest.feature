@@ -64,7 +64,15 @@ Feature: Writing to the audit log
 
     @AUDIT-2
     Scenario: A record survives a restart with its fields
-      When I send the audit record {"name": "r", "timestamp": "2099-08-24T09:14:23Z", "session_id": "${uuid:s}", "plugin_id": "supervisor:codex", "tool_call_type": "FileRead(/srv/café)", "arguments_summary": "{\"pid\":7}", "arguments_hash": "abc123", "composite_score": 4.2, "proxy_action": "queue", "evaluation_time_ms": 0.08, "source": "supervisor", "supervised_tool": "codex", "supervised_pid": 7, "project_name": "api", "filter_results": [{"filter_name": "path-match", "matched": true, "score": 4.2, "rule_id": "r", "severity": "Warning", "message": "m"}]}
+      When I send the audit record:
+        """
+        {"name": "r", "timestamp": "2099-08-24T09:14:23Z", "session_id": "${uuid:s}", "plugin_id": "supervisor:codex",
+         "tool_call_type": "FileRead(/srv/café)", "arguments_summary": "{\"pid\":7}", "arguments_hash": "abc123",
+         "composite_score": 4.2, "proxy_action": "queue", "evaluation_time_ms": 0.08, "source": "supervisor",
+         "supervised_tool": "codex", "supervised_pid": 7, "project_name": "api",
+         "filter_results": [{"filter_name": "path-match", "matched": true, "score": 4.2, "rule_id": "r", "severity": "Warning",
+           "message": "m"}]}
+        """
       And the daemon is restarted
       And I send GET /api/audit/${uuid:r}
       Then the JSON has:
@@ -157,14 +165,42 @@ Feature: Writing to the audit log
         | 2            | full        | -1.0            | 2099-08-24T11:14:23.4819+02:00 |
         | 3            | compact     | 0.0             | 2099-08-24T09:14:23.481920123Z |
       And the daemon is restarted
-      And the audit log receives 1 record like {"hash_version": 2, "decision_reason": "", "enforcement_outcome": "denied", "filter_results": [{"filter_name": "b", "matched": true, "score": 1.5, "rule_id": "é", "severity": "Error", "message": "m"}, {"filter_name": "a", "matched": false, "score": 0.0, "rule_id": "", "severity": "Notice", "message": ""}], "filter_scores": {"b": 1.5, "a": 0.0}, "execution_result": "ok", "task_context": "api", "source": "supervisor", "supervised_tool": "codex", "supervised_pid": 7, "project_name": "p", "correlation_id": "${uuid:c}", "llm_provider": "l", "llm_model": "m", "prompt_tokens": 1, "completion_tokens": 2, "estimated_cost_usd": 0.5, "spawn_sha256": "s", "matched_routine_root": "/usr", "shadow_phase3_filters": "[]", "original_addr": "0.0.0.0:80", "rewritten_addr": "127.0.0.1:80", "clamp_profile_entry": "e"}
-      And the audit log receives 1 record like {"hash_version": 3, "analytics_metadata": {"metadata_version": 1, "completeness": "spawns", "record_class": "decision", "category": "network_egress", "config": {"profile_id": "a", "profile_version": "b", "config_hash": "c", "policy_version": "d", "auto_allow_threshold_micros": 3000000, "auto_deny_threshold_micros": 8000000, "queue_policy": "e", "team_default_config_version": "f"}, "filter_set_version": 2, "llm_pricing": {"cost_micros": 3, "price_source": "g", "pricing_version": "h"}, "destination": {"kind": "domain", "destination_hmac": "i", "hmac_key_version": 4, "approved_display_label": "j"}, "security": {"event_type": "queue", "event_revision": 5, "resolution_status": "denied", "resolved_at": "2099-08-24T09:15:00Z", "resolution_code": "k", "enforcement_outcome_code": "l", "gap_count": 6}}}
+      And the audit log receives 1 record like:
+        """
+        {"hash_version": 2, "decision_reason": "", "enforcement_outcome": "denied",
+         "filter_results": [{"filter_name": "b", "matched": true, "score": 1.5, "rule_id": "é", "severity": "Error", "message": "m"},
+          {"filter_name": "a", "matched": false, "score": 0.0, "rule_id": "", "severity": "Notice", "message": ""}],
+         "filter_scores": {"b": 1.5, "a": 0.0}, "execution_result": "ok", "task_context": "api", "source": "supervisor",
+         "supervised_tool": "codex", "supervised_pid": 7, "project_name": "p", "correlation_id": "${uuid:c}", "llm_provider": "l",
+         "llm_model": "m", "prompt_tokens": 1, "completion_tokens": 2, "estimated_cost_usd": 0.5, "spawn_sha256": "s",
+         "matched_routine_root": "/usr", "shadow_phase3_filters": "[]", "original_addr": "0.0.0.0:80", "rewritten_addr": "127.0.0.1:80",
+         "clamp_profile_entry": "e"}
+        """
+      And the audit log receives 1 record like:
+        """
+        {"hash_version": 3,
+         "analytics_metadata": {"metadata_version": 1, "completeness": "spawns", "record_class": "decision",
+          "category": "network_egress",
+          "config": {"profile_id": "a", "profile_version": "b", "config_hash": "c", "policy_version": "d",
+           "auto_allow_threshold_micros": 3000000, "auto_deny_threshold_micros": 8000000, "queue_policy": "e",
+           "team_default_config_version": "f"},
+          "filter_set_version": 2, "llm_pricing": {"cost_micros": 3, "price_source": "g", "pricing_version": "h"},
+          "destination": {"kind": "domain", "destination_hmac": "i", "hmac_key_version": 4, "approved_display_label": "j"},
+          "security": {"event_type": "queue", "event_revision": 5, "resolution_status": "denied", "resolved_at": "2099-08-24T09:15:00Z",
+           "resolution_code": "k", "enforcement_outcome_code": "l", "gap_count": 6}}}
+        """
       And I send GET /api/audit?include=all
       Then the hashes of the 6 records in the JSON form one chain
 
     @AUDIT-11
     Scenario: A secret never reaches the disk
-      When I send the audit record {"name": "r", "tool_call_type": "ShellExec(login AKIAQ7MADEUP2KEY4TST)", "arguments_summary": "key AKIAQ7MADEUP2KEY4TST", "decision_reason": "saw AKIAQ7MADEUP2KEY4TST", "filter_results": [{"filter_name": "f", "matched": true, "score": 1.0, "rule_id": "r", "severity": "Error", "message": "saw AKIAQ7MADEUP2KEY4TST"}]}
+      When I send the audit record:
+        """
+        {"name": "r", "tool_call_type": "ShellExec(login AKIAQ7MADEUP2KEY4TST)", "arguments_summary": "key AKIAQ7MADEUP2KEY4TST",
+         "decision_reason": "saw AKIAQ7MADEUP2KEY4TST",
+         "filter_results": [{"filter_name": "f", "matched": true, "score": 1.0, "rule_id": "r", "severity": "Error",
+           "message": "saw AKIAQ7MADEUP2KEY4TST"}]}
+        """
       And the audit log receives 1 record like {"arguments_summary": "${repeat:120:. }AKIAQ7MADEUP2KEY4TST is across the cut"}
       And I send GET /api/audit/${uuid:r}
       Then the JSON has {"tool_call_type": "@contains ShellExec(login ", "arguments_summary": "@contains REDACTED"}

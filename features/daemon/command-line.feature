@@ -3,7 +3,13 @@ Feature: The command line
 
   @CLI-1
   Scenario: Help lists the commands
-    When I run `grith --help > help; for c in exec proxy digest audit log canary supervisor daemon profile reputation config init completions; do grep -qw $c help && printf "$c "; done`
+    When I run:
+      """
+      grith --help > help
+      for c in exec proxy digest audit log canary supervisor daemon profile reputation config init completions; do
+        grep -qw $c help && printf "$c "
+      done
+      """
     Then the output is "exec proxy digest audit log canary supervisor daemon profile reputation config init completions "
     When I run `grith daemon --help > help; for c in start stop restart status pair; do grep -qw $c help && printf "$c "; done`
     Then the output is "start stop restart status pair "

@@ -6,7 +6,10 @@ Feature: The review queue over HTTP
     @DIGEST-1
     Scenario: The docs' example, after a restart
       Given the daemon is running
-      And the review queue receives 1 item like {"name": "item", "created_at": "2099-08-24T09:14:23Z", "session_id": "${uuid:s}", "plugin_id": "supervisor:claude-code"}
+      And the review queue receives 1 item like:
+        """
+        {"name": "item", "created_at": "2099-08-24T09:14:23Z", "session_id": "${uuid:s}", "plugin_id": "supervisor:claude-code"}
+        """
       When the daemon is restarted
       And I send GET /api/digest?limit=1
       Then the JSON has:
@@ -33,7 +36,11 @@ Feature: The review queue over HTTP
       And I send POST /api/digest/${uuid:escalated}/escalate with {}
       And I send POST /api/digest/${uuid:decided}/deny with {}
       When I send GET /api/digest
-      Then the JSON has {"items": [{"id": "${uuid:high}"}, {"id": "${uuid:escalated}"}, {"id": "${uuid:low}"}], "total": 3, "pending_count": 2, "escalated_count": 1}
+      Then the JSON has:
+        """
+        {"items": [{"id": "${uuid:high}"}, {"id": "${uuid:escalated}"}, {"id": "${uuid:low}"}], "total": 3, "pending_count": 2,
+         "escalated_count": 1}
+        """
       When the review queue receives 1 item like {"informational_only": true}
       And I send GET /api/digest
       Then the JSON has {"items": [{"status": "pending", "informational_only": true}, "..."]}
@@ -243,7 +250,10 @@ Feature: The review queue over HTTP
     @DIGEST-13
     Scenario: It resolves one item and expires another
       Given the review queue receives 2 items like {"name": "item-${n}", "created_at": "${now-1h}"}
-      When I send POST /api/ipc/digest/items/${uuid:item-1}/status with {"status": "denied", "review_action": "auto_deny_timeout", "reviewer_notes": "no answer"}
+      When I send POST /api/ipc/digest/items/${uuid:item-1}/status with:
+        """
+        {"status": "denied", "review_action": "auto_deny_timeout", "reviewer_notes": "no answer"}
+        """
       And I send POST /api/ipc/digest/expire with {"before_rfc3339": "${now}"}
       Then GET /api/ipc/digest/items/${uuid:item-1} eventually has {"status": "denied", "review_action": "auto_deny_timeout", "reviewer_notes": "no answer"}
       And GET /api/ipc/digest/items/${uuid:item-2} eventually has {"status": "expired"}
@@ -299,9 +309,17 @@ Feature: The review queue over HTTP
 
     @DIGEST-21
     Scenario: A secret is redacted before it is queued
-      Given the review queue receives 1 item like {"arguments_summary": "login AKIAQ7MADEUP2KEY4TST", "decision_reason": "saw AKIAQ7MADEUP2KEY4TST", "filter_breakdown": [{"filter_name": "f", "score": 4.2, "rule_id": "r", "message": "saw AKIAQ7MADEUP2KEY4TST"}]}
+      Given the review queue receives 1 item like:
+        """
+        {"arguments_summary": "login AKIAQ7MADEUP2KEY4TST", "decision_reason": "saw AKIAQ7MADEUP2KEY4TST",
+         "filter_breakdown": [{"filter_name": "f", "score": 4.2, "rule_id": "r", "message": "saw AKIAQ7MADEUP2KEY4TST"}]}
+        """
       When I send GET /api/digest
-      Then the JSON has {"items": [{"arguments_summary": "@matches ^login .*REDACTED", "filter_breakdown": [{"filter_name": "f", "score": 4.2, "rule_id": "r"}]}]}
+      Then the JSON has:
+        """
+        {"items": [{"arguments_summary": "@matches ^login .*REDACTED",
+           "filter_breakdown": [{"filter_name": "f", "score": 4.2, "rule_id": "r"}]}]}
+        """
       When the daemon is stopped
       Then the file "~/.local/share/grith/audit/digest.db" does not contain "AKIAQ7"
 

@@ -47,7 +47,11 @@ Feature: Reviewing the queue from a terminal
 
     @DIGEST-37
     Scenario: A hostile file name cannot drive the terminal
-      Given the review queue receives 1 item like {"arguments_summary": "/evil\u001b[2J\r/harmless", "filter_breakdown": [{"filter_name": "f", "score": 1.0, "rule_id": "r", "message": "\u001b[2Jwiped"}]}
+      Given the review queue receives 1 item like:
+        """
+        {"arguments_summary": "/evil\u001b[2J\r/harmless",
+         "filter_breakdown": [{"filter_name": "f", "score": 1.0, "rule_id": "r", "message": "\u001b[2Jwiped"}]}
+        """
       When I run `grith digest`
       Then stdout matches "/evil[^\\x1b\r]+/harmless"
       When I start `grith digest review` on a terminal

@@ -255,7 +255,8 @@ Feature: Starting and stopping the daemon
       When I run `grith daemon stop`
       Then stdout contains "Dashboard is not running."
       When I run `grith daemon start`
-      Then stdout matches "Dashboard started: http://127.0.0.1:${port}\n  Open this once to authorise your browser: http://127.0.0.1:${port}/#pair=[0-9a-f]{32}\n"
+      Then stdout matches "Dashboard started: http://127.0.0.1:${port}\n  Open this once to authorise your browser: "
+      And stdout matches "authorise your browser: http://127.0.0.1:${port}/#pair=[0-9a-f]{32}\n"
       When I run `grith daemon start`
       Then stdout contains "Dashboard: http://127.0.0.1:${port}\n"
       When I run `grith daemon restart`

@@ -17,7 +17,8 @@ Feature: The log command
         | allow        | HttpRequest(GET http://d/)   |
         | deny         | NetConnect(sink.example:443) |
       When I run `grith log`
-      Then the output matches "(?m)^\\[\\d\\d:\\d\\d:\\d\\d\\.\\d{3}\\] ALLOW fs.read.*/a.*\n.*\\] QUEUE fs.write.*\n.*\\] DENY  fs.list.*\n.*shell.exec.*\n.*http.request.*\n.*\\] DENY  NetConnect"
+      Then the output matches "(?m)^\[\d\d:\d\d:\d\d\.\d{3}\] ALLOW fs.read.*/a.*\n.*\] QUEUE fs.write.*\n.*\] DENY  fs.list"
+      And the output matches "fs.list.*\n.*shell.exec.*\n.*http.request.*\n.*\] DENY  NetConnect"
 
     @AUDIT-48
     Scenario: The limit is 100 unless given, and at least 1

@@ -81,8 +81,18 @@ Feature: Scoring in the daemon
         """
       And the daemon is running
       And I send POST /api/ipc/sessions with {"id":"${session}","tool_name":"agent","root_pid":${daemon pid}}
-      And I send POST /api/ipc/inventory/install with {"scope":"${session}","entries":[{"path":"/usr/bin/ls","sha256":"${repeat:64:a}"}],"total_scanned":1,"truncated":false}
-      And the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/ls","sha256":"${repeat:64:a}","owner_uid":0,"owner_gid":0,"mode":493,"matched_routine_root":<root>,"is_outbound_capable":<outbound>,"component_writability":[{"path":"/usr","owner_uid":0,"other_writable":<other>,"group_writable_non_root":<group>,"world_writable":<world>}]}}
+      And I send POST /api/ipc/inventory/install with:
+        """
+        {"scope": "${session}", "entries": [{"path": "/usr/bin/ls", "sha256": "${repeat:64:a}"}], "total_scanned": 1,
+         "truncated": false}
+        """
+      And the call context has:
+        """
+        {"spawn_provenance": {"canonical_path": "/usr/bin/ls", "sha256": "${repeat:64:a}", "owner_uid": 0, "owner_gid": 0, "mode": 493,
+          "matched_routine_root": <root>, "is_outbound_capable": <outbound>,
+          "component_writability": [{"path": "/usr", "owner_uid": 0, "other_writable": <other>, "group_writable_non_root": <group>,
+            "world_writable": <world>}]}}
+        """
       When I evaluate the call {"type":"ProcessSpawn","command":"/usr/bin/ls","args":[]}
       Then the filter "operation-risk" scores <score>
 
@@ -105,8 +115,16 @@ Feature: Scoring in the daemon
       And the environment variable "GRITH_PROXY_ROUTINE_SIGNAL_ENABLED" is "<variable>"
       And the daemon is running
       And I send POST /api/ipc/sessions with {"id":"${session}","tool_name":"agent","root_pid":${daemon pid}}
-      And I send POST /api/ipc/inventory/install with {"scope":"${session}","entries":[{"path":"/usr/bin/ls","sha256":"${repeat:64:a}"}],"total_scanned":1,"truncated":false}
-      And the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/ls","sha256":"${repeat:64:a}","owner_uid":0,"owner_gid":0,"mode":493,"matched_routine_root":"/usr/bin","is_outbound_capable":false,"component_writability":[]}}
+      And I send POST /api/ipc/inventory/install with:
+        """
+        {"scope": "${session}", "entries": [{"path": "/usr/bin/ls", "sha256": "${repeat:64:a}"}], "total_scanned": 1,
+         "truncated": false}
+        """
+      And the call context has:
+        """
+        {"spawn_provenance": {"canonical_path": "/usr/bin/ls", "sha256": "${repeat:64:a}", "owner_uid": 0, "owner_gid": 0, "mode": 493,
+          "matched_routine_root": "/usr/bin", "is_outbound_capable": false, "component_writability": []}}
+        """
       When I evaluate the call {"type":"ProcessSpawn","command":"/usr/bin/ls","args":[]}
       Then the filter "operation-risk" scores <score>
 

@@ -158,7 +158,11 @@ Feature: Layers of configuration
         server.port must be > 0
         server.rate_limit.write_rps must be > 0 when enabled
         supervisor.dns_inspection.connected_udp_proxy requires dns_inspection.enabled = true
-        supervisor.dns_inspection.connected_udp_proxy requires accept_proxy_network_authority = true after reviewing cgroup/firewall/socket authority differences
+        supervisor.dns_inspection.connected_udp_proxy requires accept_proxy_network_authority = true after reviewing
+        """
+      And stderr contains:
+        """
+        after reviewing cgroup/firewall/socket authority differences
         supervisor.dns_inspection.proxy_max_response_bytes must be in 512..=65535
         supervisor DNS proxy timeouts must be > 0
         supervisor DNS proxy capacities must be > 0

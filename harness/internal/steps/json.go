@@ -18,6 +18,7 @@ var jsonSteps = []Definition{
 	{"the JSON does not have {json}", spec.Scoring, "It must still be JSON.", checkJSONLacks},
 	{"I remember the JSON at {string} as {string}", spec.Scoring, "By a dotted path such as `items.0.id`, for `${NAME}`.", rememberJSON},
 	{"GET {word} eventually has {json}", spec.Daemon, "Asks until the response matches.", awaitJSON},
+	{"GET {word} eventually has:", spec.Daemon, "The same, over several lines.", awaitJSON},
 }
 
 func parsePattern(text string) (jsonmatch.Value, error) {

@@ -19,10 +19,13 @@ var recordSteps = []Definition{
 	{"the audit log receives:", spec.Daemon,
 		"One record a row, in order, with fields as headings. A cell is JSON or plain text; other fields get ordinary values.", auditRecords.giveTable},
 	{"the audit log receives {int} (record|records) like {json}", spec.Daemon, "`${n}` counts from 1.", auditRecords.giveMany},
+	{"the audit log receives {int} (record|records) like:", spec.Daemon, "The same, over several lines.", auditRecords.giveMany},
 	{"I send the audit record {json}", spec.Daemon, "With ordinary values for other fields; \"@absent\" leaves one out.", auditRecords.sendOne},
+	{"I send the audit record:", spec.Daemon, "The same, over several lines.", auditRecords.sendOne},
 	{"I send a batch of {int} audit records like {json}", spec.Daemon, "In one request.", sendBatch},
 	{"the review queue receives:", spec.Daemon, "One pending item a row, as for the audit log. `name` gives it the id `${uuid:NAME}`.", queueItems.giveTable},
 	{"the review queue receives {int} (item|items) like {json}", spec.Daemon, "`${n}` counts from 1.", queueItems.giveMany},
+	{"the review queue receives {int} (item|items) like:", spec.Daemon, "The same, over several lines.", queueItems.giveMany},
 	{"I send the review item {json}", spec.Daemon, "With ordinary values for other fields; \"@absent\" leaves one out.", queueItems.sendOne},
 }
 

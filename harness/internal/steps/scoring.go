@@ -18,6 +18,7 @@ var scoringSteps = []Definition{
 	{"I evaluate the call {json} {int} times", spec.Daemon, "The verdict is that of the last.", evaluateCalls},
 	{"the session is {string}", spec.Daemon, "Switches to the session with that label, whose id is `${uuid:LABEL}`.", switchSession},
 	{"the call context has {json}", spec.Daemon, "Sets fields in the context of later evaluations; `null` takes one back.", extendContext},
+	{"the call context has:", spec.Daemon, "The same, over several lines.", extendContext},
 }
 
 // scoring holds the latest verdict, and what goes into the next evaluation.
