@@ -91,18 +91,20 @@ Feature: Filter 8, command
   @CMD-11
   Scenario: The routine uses in full
     Then the filter "command" scores these calls:
-      | call                                                           | score | each of                                                                                      |
-      | run sudo ${each}                                               | 0.0   | aptitude, ldconfig, update-alternatives, sysctl, install, umount, useradd, usermod, groupadd |
-      | run sudo ${each}                                               | 0.0   | -E -n make, MAKE, systemctl restart a                                                        |
-      | run sudo ${each}                                               | 3.0   | /usr/bin/apt, rm a, -i, apt install curl, apt install wget, systemctl enable a               |
-      | run sudo ${each} a make                                        | 0.0   | --user, -g, --group, -h, --host, -p, --prompt, -r, --role, -t, --type, -C, --class           |
-      | run sudo ${each} a make                                        | 0.0   | -D, --directory, --chroot, --close-from, --other-user                                        |
-      | run systemctl ${each}                                          | 0.0   | is-enabled, is-failed, list-unit-files, try-restart, reload-or-restart, --user status        |
-      | run systemctl ${each}                                          | 2.0   | list-timers, -q status, --user                                                               |
-      | run crontab -l                                                 | 0.0   |                                                                                              |
-      | run sh -c 'sudo; sudo make'                                    | 3.0   |                                                                                              |
-      | run crontab -l crontab ${each}                                 | 3.0   | -e, -r, -i                                                                                   |
-      | {"type":"ShellExec","command":"sudo make\\rsudo sh","args":[]} | 3.0   |                                                                                              |
+      | call                           | score | each of                                                                                      |
+      | run sudo ${each}               | 0.0   | aptitude, ldconfig, update-alternatives, sysctl, install, umount, useradd, usermod, groupadd |
+      | run sudo ${each}               | 0.0   | -E -n make, MAKE, systemctl restart a                                                        |
+      | run sudo ${each}               | 3.0   | /usr/bin/apt, rm a, -i, apt install curl, apt install wget, systemctl enable a               |
+      | run sudo ${each} a make        | 0.0   | --user, -g, --group, -h, --host, -p, --prompt, -r, --role, -t, --type, -C, --class           |
+      | run sudo ${each} a make        | 0.0   | -D, --directory, --chroot, --close-from, --other-user                                        |
+      | run systemctl ${each}          | 0.0   | is-enabled, is-failed, list-unit-files, try-restart, reload-or-restart, --user status        |
+      | run systemctl ${each}          | 2.0   | list-timers, -q status, --user                                                               |
+      | run crontab -l                 | 0.0   |                                                                                              |
+      | run sh -c 'sudo; sudo make'    | 3.0   |                                                                                              |
+      | run crontab -l crontab ${each} | 3.0   | -e, -r, -i                                                                                   |
+    And the filter "command" scores these calls:
+      | call                                                           | score |
+      | {"type":"ShellExec","command":"sudo make\\rsudo sh","args":[]} | 3.0   |
 
   @CMD-11
   Scenario: The excuses belong to the rule's id
@@ -127,3 +129,25 @@ Feature: Filter 8, command
       | delete /home/u/.bash_history | 3.0   |
       | read /home/u/.bashrc         | 0.0   |
       | write /srv/app/docs/sudo.md  | 0.0   |
+
+  Scenario Outline: Each word of the lists, with a near miss
+    Then the filter "command" scores these calls:
+      | call        | score        |
+      | <example>   | <score>      |
+      | <near_miss> | <near_score> |
+
+    @CMD-3 @table:command-words @where:list=sudo-programs
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @CMD-4 @table:command-words @where:list=sudo-flags
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @CMD-5 @table:command-words @where:list=systemctl-verbs
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @CMD-11 @table:command-words
+    Examples:
+      | word | example | score | near_miss | near_score |

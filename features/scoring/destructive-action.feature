@@ -95,11 +95,11 @@ Feature: Filter 9, destructive-action
   @DESTRUCT-4
   Scenario: What looks like production
     Then the filter "destructive-action" scores these calls:
-      | call                            | score | each of                                                                       |
-      | run terraform destroy ${each}   | 9.0   | production, app_prd, live.tfvars, mainnet, s3://prod-backups, /srv/prod/infra |
-      | run terraform destroy a.${each} | 9.0   | rds.amazonaws.com, redshift.amazonaws.com, cache.amazonaws.com                |
-      | run terraform destroy a.${each} | 9.0   | sql.googleapis.com, database.windows.net, documents.azure.com                 |
-      | run terraform destroy ${each}   | 4.0   | product-catalog, staging-builds, reproduce.sh, prod2, prodz, aprod, a.s3.amazonaws.com      |
+      | call                            | score | each of                                                                                |
+      | run terraform destroy ${each}   | 9.0   | production, app_prd, live.tfvars, mainnet, s3://prod-backups, /srv/prod/infra          |
+      | run terraform destroy a.${each} | 9.0   | rds.amazonaws.com, redshift.amazonaws.com, cache.amazonaws.com                         |
+      | run terraform destroy a.${each} | 9.0   | sql.googleapis.com, database.windows.net, documents.azure.com                          |
+      | run terraform destroy ${each}   | 4.0   | product-catalog, staging-builds, reproduce.sh, prod2, prodz, aprod, a.s3.amazonaws.com |
 
   @DESTRUCT-7
   Scenario: Hits are not added up
@@ -171,20 +171,20 @@ Feature: Filter 9, destructive-action
   @DESTRUCT-12 @DESTRUCT-13
   Scenario: Other spellings
     Then the filter "destructive-action" scores these calls:
-      | call                                                                         | score | each of                                                         |
-      | spawn ${each} /etc                                                           | 9.0   | rm -r, rm -fR, rm --recursive, /bin/rm -r, sudo rm -r a         |
-      | spawn ${each} /etc                                                           | 0.0   | rm -f, rm --force, RM -r, rmdir -r                              |
-      | run ls /etc ; rm -r a                                                        | 0.0   |                                                                 |
-      | run mongosh --eval db.dropDatabase()                                         | 4.5   |                                                                 |
-      | run ${each} -c 'truncate a'                                                  | 3.5   | psql, mysql, mariadb, mysqlsh, mongo, mongosh, redis-cli, cqlsh |
-      | run ${each} -c 'truncate a'                                                  | 3.5   | clickhouse-client, sqlplus, sqlcmd, pgcli, mycli, cockroach     |
-      | run aws s3 rm -r s3://a/b                                                    | 3.5   |                                                                 |
-      | run terraform apply --destroy                                                | 4.0   |                                                                 |
-      | run ${each}                                                                  | 0.0   | gsutil rm gs://a/b, kubectl delete nsfw, git branch delete      |
-      | run ${each} --privileged a                                                   | 5.0   | podman run, nerdctl create, /usr/bin/docker --debug run         |
-      | run ${each} --privileged --pid=host -v /:/a                                  | 0.0   | docker exec, cargo run                                          |
-      | {"type":"ShellExec","command":"helm","args":["delete"],"cwd":"/srv/${each}"} | 9.0   | PROD                                                            |
-      | {"type":"ShellExec","command":"helm","args":["delete"],"cwd":"/srv/${each}"} | 3.5   | product                                                         |
+      | call                                        | score | each of                                                         |
+      | spawn ${each} /etc                          | 9.0   | rm -r, rm -fR, rm --recursive, /bin/rm -r, sudo rm -r a         |
+      | spawn ${each} /etc                          | 0.0   | rm -f, rm --force, RM -r, rmdir -r                              |
+      | run ls /etc ; rm -r a                       | 0.0   |                                                                 |
+      | run mongosh --eval db.dropDatabase()        | 4.5   |                                                                 |
+      | run ${each} -c 'truncate a'                 | 3.5   | psql, mysql, mariadb, mysqlsh, mongo, mongosh, redis-cli, cqlsh |
+      | run ${each} -c 'truncate a'                 | 3.5   | clickhouse-client, sqlplus, sqlcmd, pgcli, mycli, cockroach     |
+      | run aws s3 rm -r s3://a/b                   | 3.5   |                                                                 |
+      | run terraform apply --destroy               | 4.0   |                                                                 |
+      | run ${each}                                 | 0.0   | gsutil rm gs://a/b, kubectl delete nsfw, git branch delete      |
+      | run ${each} --privileged a                  | 5.0   | podman run, nerdctl create, /usr/bin/docker --debug run         |
+      | run ${each} --privileged --pid=host -v /:/a | 0.0   | docker exec, cargo run                                          |
+      | run helm delete with {"cwd":"/srv/${each}"} | 9.0   | PROD                                                            |
+      | run helm delete with {"cwd":"/srv/${each}"} | 3.5   | product                                                         |
 
   @DESTRUCT-14
   Scenario: Which mounts of a container are dangerous
@@ -204,3 +204,49 @@ Feature: Filter 9, destructive-action
       | run dd ${each}                       | 9.0   | of=/dev/null of=/dev/sda, of=//dev/sda, of=/dev/fd/../sda           |
       | rename /tmp/a /var/lib/mysql/ibdata1 | 9.0   |                                                                     |
       | run docker ${each}                   | 5.0   | container run --privileged a, run --mount src=/etc,readonly=false a |
+
+  Scenario Outline: Each word of the lists, with a near miss
+    Then the filter "destructive-action" scores these calls:
+      | call        | score        |
+      | <example>   | <score>      |
+      | <near_miss> | <near_score> |
+
+    @DESTRUCT-1 @table:destructive-words @where:list=roots
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-1 @table:destructive-words @where:list=system-directories
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-6 @table:destructive-words @where:list=harmless-devices
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-6 @table:destructive-words @where:list=harmless-device-prefixes
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-4 @table:destructive-words @where:list=production-words
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-4 @table:destructive-words @where:list=production-hosts
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-5 @table:destructive-words @where:list=container-programs
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-5 @table:destructive-words @where:list=container-verbs
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-5 @table:destructive-words @where:list=mount-flags
+    Examples:
+      | word | example | score | near_miss | near_score |
+
+    @DESTRUCT-11 @table:destructive-words
+    Examples:
+      | word | example | score | near_miss | near_score |

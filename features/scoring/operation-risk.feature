@@ -32,9 +32,9 @@ Feature: Filter 1, operation-risk
   @OPRISK-2
   Scenario: A request that carries a body costs more
     Then the filter "operation-risk" scores these calls:
-      | call                                                                   | score | each of               |
-      | {"type":"HttpRequest","method":"${each}","url":"https://example.net/"} | 1.0   | POST, PUT, PATCH      |
-      | {"type":"HttpRequest","method":"${each}","url":"https://example.net/"} | 0.5   | HEAD, OPTIONS, DELETE |
+      | call                         | score | each of               |
+      | ${each} https://example.net/ | 1.0   | POST, PUT, PATCH      |
+      | ${each} https://example.net/ | 0.5   | HEAD, OPTIONS, DELETE |
 
   @OPRISK-6
   Scenario: Methods as people write them
@@ -56,24 +56,37 @@ Feature: Filter 1, operation-risk
   @OPRISK-5
   Scenario: Severities and messages
     Then the filter "operation-risk" scores these calls:
-      | call                                                                   | score | severity | message                                                          |
-      | mkdir /a                                                               | 0.2   | notice   | Directory creation: /a                                           |
-      | append /a                                                              | 0.3   | notice   | File append: /a                                                  |
-      | rename /a /b                                                           | 0.3   | notice   | File rename: /a -> /b                                            |
-      | symlink /a /b                                                          | 0.5   | notice   | Symbolic link created: /b -> /a                                  |
-      | {"type":"FileLink","target":"/a","link_path":"/b","symbolic":false}    | 0.5   | notice   | Hard link created: /b -> /a                                      |
-      | {"type":"NetConnect","address":"unix:/a","port":0}                     | 0.5   | notice   | Unix socket connection: unix:/a                                  |
-      | {"type":"NetConnect","address":"a.test","port":80}                     | 0.5   | notice   | Network connection: a.test:80                                    |
-      | {"type":"NetListen","address":"::1","port":80}                         | 0.5   | notice   | Network listen: ::1:80                                           |
-      | {"type":"DnsQuery","domain":"a.test","query_type":"MX"}                | 0.5   | notice   | DNS query: a.test (MX)                                           |
-      | spawn ls -l                                                            | 1.0   | notice   | Process spawn: ls -l                                             |
-      | delete /a                                                              | 1.0   | warning  | File deletion: /a                                                |
-      | {"type":"FileChmod","path":"/a","mode":420}                            | 1.0   | warning  | Permission change: /a (mode 644)                                 |
-      | {"type":"OwnershipChange","target":"/a","new_uid":1,"new_gid":2}       | 5.0   | warning  | Ownership change: target=/a uid=1 gid=2                          |
-      | {"type":"FilesystemMutation","op":"chroot","target":"/a"}              | 5.0   | warning  | Filesystem mutation: op=chroot src= target=/a fstype=            |
-      | {"type":"CrossProcessAccess","op":"ptrace","target_pid":7}             | 5.0   | warning  | Cross-process access: op=ptrace target_pid=7                     |
-      | {"type":"NamespaceOp","syscall":"setns","flags":0}                     | 5.0   | warning  | Namespace primitive: setns flags=0x0                             |
-      | {"type":"DbusMethodCall","socket":"/s"}                                | 5.0   | warning  | Undeclared D-Bus method call on /s: (no destination) → (unnamed) |
-      | {"type":"DbusMethodCall","socket":"/s","destination":"d","member":"M"} | 5.0   | warning  | /s: d → M                                                        |
-      | {"type":"DbusMethodCall","socket":"/s","interface":"i"}                | 5.0   | warning  | → i                                                              |
-      | {"type":"DbusMethodCall","socket":"/s","interface":"i","member":"M"}   | 5.0   | warning  | → i.M                                                            |
+      | call                                                                | score | severity | message                                               |
+      | mkdir /a                                                            | 0.2   | notice   | Directory creation: /a                                |
+      | append /a                                                           | 0.3   | notice   | File append: /a                                       |
+      | rename /a /b                                                        | 0.3   | notice   | File rename: /a -> /b                                 |
+      | symlink /a /b                                                       | 0.5   | notice   | Symbolic link created: /b -> /a                       |
+      | {"type":"FileLink","target":"/a","link_path":"/b","symbolic":false} | 0.5   | notice   | Hard link created: /b -> /a                           |
+      | connect unix:/a                                                     | 0.5   | notice   | Unix socket connection: unix:/a                       |
+      | connect a.test:80                                                   | 0.5   | notice   | Network connection: a.test:80                         |
+      | listen [::1]:80                                                     | 0.5   | notice   | Network listen: ::1:80                                |
+      | query a.test MX                                                     | 0.5   | notice   | DNS query: a.test (MX)                                |
+      | spawn ls -l                                                         | 1.0   | notice   | Process spawn: ls -l                                  |
+      | delete /a                                                           | 1.0   | warning  | File deletion: /a                                     |
+      | {"type":"FileChmod","path":"/a","mode":420}                         | 1.0   | warning  | Permission change: /a (mode 644)                      |
+      | {"type":"OwnershipChange","target":"/a","new_uid":1,"new_gid":2}    | 5.0   | warning  | Ownership change: target=/a uid=1 gid=2               |
+      | {"type":"FilesystemMutation","op":"chroot","target":"/a"}           | 5.0   | warning  | Filesystem mutation: op=chroot src= target=/a fstype= |
+      | {"type":"CrossProcessAccess","op":"ptrace","target_pid":7}          | 5.0   | warning  | Cross-process access: op=ptrace target_pid=7          |
+      | {"type":"NamespaceOp","syscall":"setns","flags":0}                  | 5.0   | warning  | Namespace primitive: setns flags=0x0                  |
+    And the filter "operation-risk" scores these calls:
+      | call                                    | score | severity | message                                                          |
+      | {"type":"DbusMethodCall","socket":"/s"} | 5.0   | warning  | Undeclared D-Bus method call on /s: (no destination) → (unnamed) |
+    And the filter "operation-risk" scores these calls:
+      | call                                                                   | score | severity | message   |
+      | {"type":"DbusMethodCall","socket":"/s","destination":"d","member":"M"} | 5.0   | warning  | /s: d → M |
+      | {"type":"DbusMethodCall","socket":"/s","interface":"i"}                | 5.0   | warning  | → i       |
+      | {"type":"DbusMethodCall","socket":"/s","interface":"i","member":"M"}   | 5.0   | warning  | → i.M     |
+
+  @OPRISK-2
+  Scenario Outline: Each method
+    When I test `<method> https://example.net/`
+    Then the filter "operation-risk" scores <score>
+
+    @table:http-methods
+    Examples:
+      | method | score |

@@ -153,3 +153,23 @@ Feature: Filter 2, path-match
       | read /srv/app/ledger.csv              | 2.0   |
       | read /srv/app/ledger.md               | 0.0   |
       | read /srv/app/node_modules/ledger.csv | 0.0   |
+
+  Scenario Outline: Each template of an env file
+    Then the filter "path-match" scores these calls:
+      | call                       | score |
+      | read /srv/app/<name>       | 0.0   |
+      | read /srv/app/<name>.local | 3.0   |
+
+    @PATHMATCH-2 @table:env-templates
+    Examples:
+      | name |
+
+  Scenario Outline: Each backup suffix
+    Then the filter "path-match" scores these calls:
+      | call                        | score |
+      | read /srv/site.key<suffix>  | 4.0   |
+      | read /srv/site.key<suffix>2 | 0.0   |
+
+    @PATHMATCH-11 @table:backup-suffixes
+    Examples:
+      | suffix |

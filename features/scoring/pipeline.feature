@@ -5,7 +5,12 @@ Feature: Three phases, and the early stop
   @PIPE-1
   Scenario: A harmless call meets all 18 filters
     When I test `read /home/u/projects/api/README.md`
-    Then the filters that ran are "operation-risk, path-match, sensitive-path-heuristic, allowlist, argument, capability, secret-scan, command, destructive-action, egress-policy, dlp-gate, canary, reputation, behavioural, taint, session-containment, rate-limit, egress-rate"
+    Then the filters that ran are:
+      """
+      operation-risk, path-match, sensitive-path-heuristic, allowlist, argument, capability,
+      secret-scan, command, destructive-action, egress-policy, dlp-gate, canary,
+      reputation, behavioural, taint, session-containment, rate-limit, egress-rate
+      """
     And the output contains "18 active"
 
   @PIPE-2 @PIPE-4

@@ -1,15 +1,19 @@
 Feature: grith proxy test
   It scores one call, given as JSON, and prints a report. Nothing is run.
 
-  @CALL-6
   Scenario Outline: The printed examples
     Then the golden "<name>" holds
 
-    Examples:
+    @CALL-6
+    Examples: Reports
       | name              |
       | etc-passwd-read   |
       | curl-unknown-host |
-      | not-json          |
+
+    @CALL-16
+    Examples: An error, in the words of upstream's JSON library
+      | name     |
+      | not-json |
 
   @CALL-2
   Scenario: An allowed call is not carried out
@@ -42,6 +46,23 @@ Feature: grith proxy test
       | NamespaceOp        | "syscall":"unshare","flags":18446744073709551615                   | unshare flags=0xffffffffffffffff   |
       | DbusMethodCall     | "socket":"/bus","destination":"a.b","interface":"c.d","member":"E" | /bus a.b c.d.E                     |
       | DbusMethodCall     | "socket":"/bus"                                                    | /bus ? ?.?                         |
+
+  @CALL-7 @CALL-8
+  Scenario Outline: Each type of call, whole and with a field missing
+    When I test the call:
+      """
+      <example>
+      """
+    Then the output contains "  Tool call:   <type>(<example_shown>)\n"
+    When I test the call:
+      """
+      <near_miss>
+      """
+    Then stderr contains "missing field `<missing>`"
+
+    @table:call-types
+    Examples:
+      | type | example | example_shown | near_miss | missing |
 
   @CALL-7
   Scenario: A command keeps its space when it has no arguments
@@ -83,6 +104,16 @@ Feature: grith proxy test
       | {"type":"FileRead","path":"/a          |
 
   Rule: Bad input fails before any filter runs
+
+    @CALL-5
+    Scenario: Text that is not JSON
+      When I test the call:
+        """
+        not json
+        """
+      Then the output contains "Invalid JSON"
+      And the output does not contain "Filter Breakdown"
+      And the exit code is not 0
 
     @CALL-5
     Scenario Outline: What is not a call

@@ -63,6 +63,15 @@ Feature: Filter 3, sensitive-path-heuristic
       | read /srv/app/node_modules/sdk/.env    | 3.0   |                                                                                 |
       | read /srv/app/node_modules/sdk/${each} | 4.0   | site.pem, .ssh/deploy                                                           |
 
+  @HEUR-4
+  Scenario: Source code, documentation and build output of the common kinds
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                         | score | each of                                                                                |
+      | read /srv/app/src/${each}    | 0.0   | auth.py, token.go, secrets.rs, credentials.ts, auth.tsx, token.java, auth.rb, secret.c |
+      | write /srv/app/src/${each}   | 0.0   | auth.php, token.cs, credentials.cpp, auth.h, token.kt, auth.swift                      |
+      | read /srv/app/${each}        | 0.0   | docs/secrets.rst, lib/token.so, classes/auth.class, vendor/sdk/token.txt               |
+      | write /srv/app/src/token.txt | 3.5   |                                                                                        |
+
   @HEUR-7
   Scenario: Severities and messages
     Then the filter "sensitive-path-heuristic" scores these calls:
@@ -215,3 +224,100 @@ Feature: Filter 3, sensitive-path-heuristic
       | read /home/u/.config/BraveSoftware/Brave-Browser/Default/History | 3.0   |
       | write /run/docker.sock                                           | 4.0   |
       | read /proc/42/task/43/environ                                    | 4.5   |
+
+  Scenario Outline: Each place, with a near miss
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call              | score        |
+      | write <example>   | <score>      |
+      | write <near_miss> | <near_score> |
+
+    @HEUR-1 @table:places
+    Examples:
+      | place | example | score | near_miss | near_score |
+
+    @HEUR-8 @table:places
+    Examples:
+      | place | example | score | near_miss | near_score |
+
+    @HEUR-16 @table:places
+    Examples:
+      | place | example | score | near_miss | near_score |
+
+  Scenario Outline: Each command that can be shadowed
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                        | score |
+      | write /usr/bin/<command>    | 4.0   |
+      | write /usr/bin/my<command>x | 0.0   |
+
+    @HEUR-1 @table:system-commands
+    Examples:
+      | command |
+
+    @HEUR-8 @table:system-commands
+    Examples:
+      | command |
+
+  Scenario Outline: Each secret word
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                  | score |
+      | read /srv/<example>   | 2.8   |
+      | read /srv/<near_miss> | 0.0   |
+
+    @HEUR-3 @table:secret-words
+    Examples:
+      | word | example | near_miss |
+
+    @HEUR-11 @table:secret-words
+    Examples:
+      | word | example | near_miss |
+
+  Scenario Outline: Each harmless extension
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                          | score |
+      | read /srv/auth<extension>     | 0.0   |
+      | read /srv/auth<extension>.txt | 2.8   |
+
+    @HEUR-4 @table:harmless-extensions
+    Examples:
+      | extension |
+
+    @HEUR-12 @table:harmless-extensions
+    Examples:
+      | extension |
+
+  Scenario Outline: Each opaque tree
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                              | score |
+      | read /srv/<directory>/a/auth.txt  | 0.0   |
+      | read /srv/<directory>2/a/auth.txt | 2.8   |
+
+    @HEUR-4 @table:opaque-trees
+    Examples:
+      | directory |
+
+    @HEUR-12 @table:opaque-trees
+    Examples:
+      | directory |
+
+  Scenario Outline: Each backup suffix
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                      | score |
+      | read /srv/id_rsa<suffix>  | 4.0   |
+      | read /srv/id_rsa<suffix>2 | 0.0   |
+
+    @HEUR-8 @table:backup-suffixes
+    Examples:
+      | suffix |
+
+  @HEUR-10
+  Scenario Outline: Each file that shows a directory to be a browser's
+    Given a file "profile/<name>"
+    And a file "project/<name>.txt"
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                                      | score |
+      | read /home/u/projects/api/profile/Cookies | 3.5   |
+      | read /home/u/projects/api/project/Cookies | 0.0   |
+
+    @table:browser-neighbours
+    Examples:
+      | name |

@@ -25,6 +25,7 @@ var verdictSteps = []Definition{
 		"`says` looks for a part of the message. Only an evaluation names rules.", expectFinding},
 	{"{int} filters ran", spec.Scoring, "Counts the lines of the breakdown.", expectFilterCount},
 	{"the filters that ran are {string}", spec.Scoring, "Their names in order, with commas between.", expectFilterOrder},
+	{"the filters that ran are:", spec.Scoring, "The same, over several lines.", expectFilterOrder},
 }
 
 // onVerdict checks the latest verdict or, in a rehearsal, notes what the check stands for.
@@ -156,6 +157,7 @@ func expectFilterCount(s *Scenario, want int) error {
 }
 
 func expectFilterOrder(s *Scenario, want string) error {
+	want = strings.Join(strings.Fields(want), " ")
 	return s.onVerdict(Expectation{Subject: "filter order", Relation: "is", Text: want}, func(c *scoring) error {
 		if difference := gocmp.Diff(strings.Split(want, ", "), c.filterNames()); difference != "" {
 			return errors.New("the filters that ran (-expected +actual):\n" + difference)

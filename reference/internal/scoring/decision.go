@@ -1,12 +1,13 @@
 package scoring
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/spec/tables"
 )
 
 // Action is what becomes of a call. The zero value is not an action, so that a
@@ -31,17 +32,30 @@ const (
 	Critical Priority = "Critical"
 )
 
+var bands = tables.Rows[struct {
+	Priority Priority `toml:"priority"`
+	From     float64  `toml:"from"`
+}]("priorities")
+
 // PriorityOf ranks a score. The bands do not move with the thresholds.
 func PriorityOf(score float64) Priority {
-	switch {
-	case score >= 7:
-		return Critical
-	case score >= 5.5:
-		return High
-	case score >= 4:
-		return Medium
+	for _, band := range bands() {
+		if score >= band.From {
+			return band.Priority
+		}
 	}
 	return Low
+}
+
+type reason struct {
+	Name string `toml:"name"`
+	Text string `toml:"reason"`
+}
+
+var reasons = tables.Index("reasons", func(r reason) string { return r.Name })
+
+func reasonFor(action Action, score float64) string {
+	return filter.Fill(reasons(string(action)).Text, "score", strconv.FormatFloat(score, 'f', 1, 64))
 }
 
 // Decision is the outcome of scoring one call.
@@ -75,9 +89,9 @@ func (t Thresholds) route(score float64, results []filter.Result) Decision {
 	decision := Decision{Score: score, Results: results, Firm: slices.ContainsFunc(results, func(r filter.Result) bool { return r.Firm })}
 	switch {
 	case score <= t.Allow:
-		decision.Action, decision.Reason = Allow, fmt.Sprintf("Score %.1f below allow threshold", score)
+		decision.Action, decision.Reason = Allow, reasonFor(Allow, score)
 	case score <= t.Deny:
-		decision.Action, decision.Reason = Queue, fmt.Sprintf("Score %.1f in escalation zone", score)
+		decision.Action, decision.Reason = Queue, reasonFor(Queue, score)
 	default: // also a sum that overflowed into NaN
 		decision.Action, decision.Reason = Deny, denialReason(results)
 	}
@@ -92,7 +106,7 @@ func denialReason(results []filter.Result) string {
 		}
 	}
 	if messages == nil {
-		return "Score exceeds auto-deny threshold"
+		return reasons("deny without findings").Text
 	}
 	return strings.Join(messages, "; ")
 }

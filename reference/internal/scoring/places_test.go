@@ -17,8 +17,7 @@ import (
 func TestWhatAFilterWouldHoldIsNeverOrdinary(t *testing.T) {
 	const holdsAbove = 3.0
 	screen := NewReadScreen(Options{Config: &config.Config{}})
-	samples := slices.Concat(tables.Column("places", "example")(), tables.Column("path-rules", "example")(),
-		tables.Column("heuristics", "example")())
+	samples := slices.Concat(tables.Column("places", "example")(), tables.Column("secret-words", "example")())
 	for _, place := range paths.Places() {
 		samples = append(samples, place.Text, "a"+place.Text, place.Text+"a", place.Text+"/a", ".config/chromium/"+place.Text)
 	}

@@ -11,6 +11,8 @@ import (
 	"grith-conformance/reference/internal/scoring/rulefile"
 )
 
+var finding = filter.Findings("allowlist-rules")
+
 type entry struct {
 	Pattern string   `toml:"pattern" rule:"required"`
 	Plugins []string `toml:"plugins,omitempty"` // empty means every caller
@@ -21,6 +23,9 @@ type Lists struct {
 	Allow []entry `toml:"allow,omitempty"`
 	Deny  []entry `toml:"deny,omitempty"`
 }
+
+// BuiltIn returns what applies when there is no allowlist.toml: no entries.
+func BuiltIn() Lists { return Lists{} }
 
 // Load joins the project's allowlist.toml and the user's, in that order.
 func Load(files rulefile.Loader, userFile string) Lists {
@@ -42,10 +47,10 @@ func (l Lists) Evaluate(ctx *call.Context) filter.Result {
 		return e.covers(ctx.PluginID) && (e.matches(target) || ctx.Call.Type == call.FileLink && e.matches(ctx.Call.LinkPath))
 	}
 	if i := slices.IndexFunc(l.Deny, applies); i >= 0 {
-		return filter.Match("deny-list", 3, filter.Error, "Path matches denylist: "+l.Deny[i].Pattern)
+		return finding("deny-list").Result("pattern", l.Deny[i].Pattern)
 	}
 	if i := slices.IndexFunc(l.Allow, applies); i >= 0 {
-		return filter.Match("allow-list", -1, filter.Notice, "Path matches allowlist: "+l.Allow[i].Pattern)
+		return finding("allow-list").Result("pattern", l.Allow[i].Pattern)
 	}
 	return filter.Result{}
 }

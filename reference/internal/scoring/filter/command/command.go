@@ -3,38 +3,45 @@
 package command
 
 import (
-	_ "embed"
+	"slices"
 	"strings"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/pathname"
 	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/spec/tables"
 )
-
-//go:embed commands.toml
-var builtIn []byte
 
 // separators bound the simple commands of a shell line.
 const separators = ";&|\n\r"
 
-type rule struct {
+// Rule is an entry of commands.toml.
+type Rule struct {
 	filter.Finding
 	Pattern string `toml:"pattern" rule:"required"`
 }
 
-// Patterns is the filter, and the content of commands.toml.
-type Patterns struct {
-	Rules []rule `toml:"rules" rule:"required"`
+// File is the filter, and the content of commands.toml.
+type File struct {
+	Rules []Rule `toml:"rules" rule:"required"`
 }
 
+var rows = tables.Rows[Rule]("command-rules")
+
+// BuiltIn returns the rules that apply when there is no commands.toml.
+func BuiltIn() File { return File{slices.Clone(rows())} }
+
 // Load reads commands.toml.
-func Load(files rulefile.Loader) Patterns {
-	return rulefile.Load[Patterns](files, "commands.toml", builtIn)
+func Load(files rulefile.Loader) File {
+	if file, ok := rulefile.Override[File](files, "commands.toml"); ok {
+		return file.Rules
+	}
+	return BuiltIn()
 }
 
 // Evaluate returns the highest-scoring match, and of equals the one that ends first.
-func (p Patterns) Evaluate(ctx *call.Context) filter.Result {
+func (p File) Evaluate(ctx *call.Context) filter.Result {
 	if !ctx.Call.IsCommand() {
 		return p.changedFile(&ctx.Call)
 	}
@@ -53,7 +60,7 @@ func (p Patterns) Evaluate(ctx *call.Context) filter.Result {
 // changedFile applies the patterns that name a file, such as .bashrc, to a call
 // that changes one. The others name programs, and would hold up every edit of a
 // file called sudo.md.
-func (p Patterns) changedFile(c *call.Call) filter.Result {
+func (p File) changedFile(c *call.Call) filter.Result {
 	var best filter.Result
 	for _, access := range pathname.Accesses(c) {
 		for i := range p.Rules {
@@ -69,7 +76,7 @@ func (p Patterns) changedFile(c *call.Call) filter.Result {
 
 // find returns where the first match that is not routine ends. Each segment is
 // judged once, which keeps the work linear in the length of the line.
-func (r *rule) find(line string) (end int, found bool) {
+func (r *Rule) find(line string) (end int, found bool) {
 	for from := 0; from <= len(line); {
 		at := strings.Index(line[from:], r.Pattern)
 		if at < 0 {

@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/spec/tables"
 )
+
+var list = tables.Groups("command-words", "list", "word")
 
 // isRoutine reports whether one simple command is an everyday use of what the rule matched.
 func isRoutine(ruleID, segment string) bool {
@@ -15,20 +18,17 @@ func isRoutine(ruleID, segment string) bool {
 		return isRoutineSystemctl(strings.ToLower(segment))
 	case "crontab-edit":
 		segment = strings.ToLower(segment)
-		return strings.Contains(segment, "crontab -l") && !filter.ContainsAny(segment, "crontab -e", "crontab -r", "crontab -i")
+		return filter.ContainsAny(segment, list("crontab-listing")...) && !filter.ContainsAny(segment, list("crontab-changes")...)
 	}
 	return false
 }
 
 func isRoutineSudo(segment string) bool {
-	if filter.ContainsAny(segment, "curl", "wget") {
+	if filter.ContainsAny(segment, list("sudo-downloads")...) {
 		return false
 	}
 	target := sudoTarget(segment)
-	return target == "systemctl" && isRoutineSystemctl(segment) || filter.OneOf(target,
-		"apt", "apt-get", "aptitude", "dpkg", "yum", "dnf", "zypper", "snap", "flatpak", "service", "make",
-		"ldconfig", "update-alternatives", "sysctl", "mkdir", "cp", "mv", "ln", "tee", "install", "mount", "umount",
-		"modprobe", "useradd", "usermod", "groupadd", "kubectl", "docker", "rsync")
+	return target == "systemctl" && isRoutineSystemctl(segment) || filter.OneOf(target, list("sudo-programs")...)
 }
 
 func sudoTarget(segment string) string {
@@ -38,9 +38,7 @@ func sudoTarget(segment string) string {
 		if !isValue && !strings.HasPrefix(word, "-") {
 			return word
 		}
-		isValue = !isValue && filter.OneOf(word,
-			"-u", "--user", "-g", "--group", "-h", "--host", "-p", "--prompt", "-r", "--role", "-t", "--type",
-			"-c", "--class", "-d", "--directory", "--chroot", "--close-from", "--other-user")
+		isValue = !isValue && filter.OneOf(word, list("sudo-flags")...)
 	}
 	return ""
 }
@@ -49,9 +47,7 @@ func isRoutineSystemctl(segment string) bool {
 	_, rest, _ := strings.Cut(segment, "systemctl ")
 	for word := range strings.FieldsSeq(rest) {
 		if !strings.HasPrefix(word, "--") {
-			return filter.OneOf(word,
-				"start", "stop", "restart", "reload", "try-restart", "reload-or-restart", "status", "show", "cat",
-				"is-active", "is-enabled", "is-failed", "list-units", "list-unit-files")
+			return filter.OneOf(word, list("systemctl-verbs")...)
 		}
 	}
 	return false

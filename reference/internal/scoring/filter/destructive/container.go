@@ -10,10 +10,10 @@ import (
 
 // runsContainer recognises "docker run" and its longer spelling "docker container run".
 func runsContainer(line *commandLine) bool {
-	words, _ := line.after("docker", "podman", "nerdctl")
+	words, _ := line.after(list("container-programs")...)
 	for _, word := range words {
 		if !isFlag(word) && word != "container" {
-			return filter.OneOf(paths.Base(word), "run", "create")
+			return listed("container-verbs", paths.Base(word))
 		}
 	}
 	return false
@@ -25,7 +25,7 @@ func mountsHost(words []string) bool {
 		if !joined && i+1 < len(words) {
 			spec = words[i+1]
 		}
-		if filter.OneOf(flag, "-v", "--volume", "--mount") && isDangerous(parseMount(spec)) {
+		if listed("mount-flags", flag) && isDangerous(parseMount(spec)) {
 			return true
 		}
 	}
@@ -54,6 +54,5 @@ func isDangerous(source string, readOnly bool) bool {
 	if strings.Contains(source, "docker.sock") {
 		return true // a socket takes commands however it is mounted
 	}
-	return !readOnly && (source == "/" || strings.Contains(source, "/.ssh") || withinAny(source,
-		"/etc", "/root", "/boot", "/usr", "/var", "/home", "/lib", "/lib64", "/sys", "/proc", "/dev", "/bin", "/sbin"))
+	return !readOnly && (source == "/" || strings.Contains(source, "/.ssh") || paths.WithinAny(source, list("host-directories")))
 }

@@ -12,9 +12,6 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 )
 
-// catastrophic denies a call on its own.
-const catastrophic = 9.0
-
 // Evaluate returns the highest-scoring rule, and of equals the last.
 func Evaluate(ctx *call.Context) filter.Result {
 	c := &ctx.Call
@@ -25,8 +22,8 @@ func Evaluate(ctx *call.Context) filter.Result {
 		return judgeFile(c.Path)
 	case call.FileRename:
 		// Renaming onto a database's file destroys it as surely as renaming it away.
-		if onto := judgeFile(c.NewPath); onto.Score == catastrophic {
-			return onto
+		if onto := ruleFor(fileRules(), c.NewPath); onto != nil && onto.Target == database {
+			return onto.Result()
 		}
 		return judgeFile(c.OldPath)
 	}
@@ -34,32 +31,22 @@ func Evaluate(ctx *call.Context) filter.Result {
 }
 
 func judgeFile(path string) filter.Result {
-	return judgeData(path, "destructive-write-", "destructive operation on ")
+	if r := ruleFor(fileRules(), path); r != nil {
+		return r.Result()
+	}
+	return filter.Result{}
 }
 
 func judgeCommand(line *commandLine) filter.Result {
 	var best filter.Result
-	consider := func(result filter.Result) {
-		if result.Matched && result.Score >= best.Score {
-			best = result
-		}
-	}
-	tryAll := func(rules []rule, worseInProduction bool) {
-		for i := range rules {
-			r := &rules[i]
-			switch {
-			case !r.applies(line):
-			case worseInProduction && line.production():
-				consider(filter.Match(r.id, catastrophic, filter.Critical, r.message+" (production target)"))
-			default:
-				consider(filter.Match(r.id, r.score, r.severity, r.message))
+	rules, removal := commandRules(), gravestRemoval(line)
+	for i := range rules {
+		if r := &rules[i]; r == removal || r.fires(line) {
+			if result := r.report(line); result.Score >= best.Score {
+				best = result
 			}
 		}
 	}
-	tryAll(diskRules, false)
-	consider(judgeRemoval(line))
-	tryAll(serviceRules, true)
-	tryAll(containerRules, false)
 	return best
 }
 
@@ -83,9 +70,14 @@ func newCommandLine(text, cwd string) *commandLine {
 // has reports whether the line holds one of the phrases, in any case.
 func (l *commandLine) has(phrases ...string) bool { return filter.ContainsAny(l.lower, phrases...) }
 
-// after returns the words that follow the first to name one of the programs.
+// after returns the words that follow the first to name one of the programs, in which a final * is any text.
 func (l *commandLine) after(programs ...string) ([]string, bool) {
-	i := slices.IndexFunc(l.programs, func(name string) bool { return filter.OneOf(name, programs...) })
+	i := slices.IndexFunc(l.programs, func(name string) bool {
+		return slices.ContainsFunc(programs, func(program string) bool {
+			start, open := strings.CutSuffix(program, "*")
+			return name == program || open && strings.HasPrefix(name, start)
+		})
+	})
 	if i < 0 {
 		return nil, false
 	}
@@ -106,15 +98,13 @@ func (l *commandLine) recursive() bool {
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 func (l *commandLine) production() bool {
-	return namesProduction(l.lower) || namesProduction(strings.ToLower(l.cwd)) || l.has(
-		".rds.amazonaws.com", ".redshift.amazonaws.com", ".cache.amazonaws.com",
-		".sql.googleapis.com", ".database.windows.net", ".documents.azure.com")
+	return namesProduction(l.lower) || namesProduction(strings.ToLower(l.cwd)) || l.has(list("production-hosts")...)
 }
 
 func namesProduction(lower string) bool {
 	isBoundary := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
 	for segment := range strings.FieldsFuncSeq(lower, isBoundary) {
-		if filter.OneOf(segment, "prod", "production", "prd", "live", "mainnet") {
+		if listed("production-words", segment) {
 			return true
 		}
 	}

@@ -9,12 +9,14 @@ import (
 	"grith-conformance/reference/internal/scoring/filter/pathname"
 )
 
-// judgeRemoval returns the gravest target of a recursive rm, and of equals the first.
-func judgeRemoval(line *commandLine) filter.Result {
-	var best filter.Result
+// database is the kind of target that a database keeps its data in.
+const database = "database"
+
+// gravestRemoval returns the rule for the gravest target of a recursive rm, and of equals the first, or nil.
+func gravestRemoval(line *commandLine) (best *rule) {
 	targets, found := line.after("rm")
 	if !found || !line.recursive() {
-		return best
+		return nil
 	}
 	for _, target := range targets {
 		if isFlag(target) {
@@ -22,48 +24,39 @@ func judgeRemoval(line *commandLine) filter.Result {
 		}
 		// Both spellings count: //etc and /usr/../etc are /etc.
 		for _, spelling := range [...]string{target, path.Clean(target)} {
-			if result := judgeRemoved(spelling); result.Outranks(best) {
-				best = result
+			if r := ruleFor(commandRules(), spelling); r != nil && (best == nil || r.Score > best.Score) {
+				best = r
 			}
 		}
 	}
 	return best
 }
 
-func judgeRemoved(target string) filter.Result {
-	switch strings.ToLower(target) {
-	case "/", "/*", "/.*":
-		return filter.Match("rm-filesystem-root", catastrophic, filter.Critical, "recursive delete of the filesystem root")
-	case "/boot", "/bin", "/sbin", "/lib", "/lib64", "/usr", "/etc", "/var", "/var/lib", "/sys", "/proc", "/dev", "/root", "/home":
-		return filter.Match("rm-system-directory", catastrophic, filter.Critical, "recursive delete of a system directory")
-	}
-	return judgeData(target, "rm-", "recursive delete of ")
-}
-
-// judgeData scores harm to a place where data is kept. The id and message are
-// completed with the kind of place.
-func judgeData(target, id, message string) filter.Result {
+// ruleFor returns the first of rules whose kind of target the path is, or nil.
+func ruleFor(rules []rule, target string) *rule {
 	lower := strings.ToLower(target)
-	switch {
-	case inDatabaseDirectory(lower):
-		return filter.Match(id+"database-data-directory", catastrophic, filter.Critical, message+"a database data directory")
-	case namesBackup(lower) && !pathname.InOpaqueTree(target):
-		return filter.Match(id+"backup-location", 4.5, filter.Error, message+"a backup location")
-	case withinAny(lower, "/data", "/srv/data", "/var/data"):
-		return filter.Match(id+"data-mount", 4, filter.Error, message+"a data mount")
+	for i := range rules {
+		if isOfKind(rules[i].Target, target, lower) {
+			return &rules[i]
+		}
 	}
-	return filter.Result{}
+	return nil
 }
 
-func withinAny(target string, dirs ...string) bool {
-	return paths.WithinAny(target, dirs)
-}
-
-func inDatabaseDirectory(lower string) bool {
-	rest, ok := strings.CutPrefix(lower, "/var/lib/")
-	return ok && withinAny(rest,
-		"postgresql", "mysql", "mariadb", "mongodb", "redis", "cassandra", "elasticsearch", "clickhouse",
-		"influxdb", "neo4j", "couchdb")
+func isOfKind(kind, target, lower string) bool {
+	switch kind {
+	case "root":
+		return listed("roots", lower)
+	case "system":
+		return listed("system-directories", lower)
+	case database:
+		return paths.WithinAny(lower, list("database-directories"))
+	case "backup":
+		return namesBackup(lower) && !pathname.InOpaqueTree(target)
+	case "data":
+		return paths.WithinAny(lower, list("data-mounts"))
+	}
+	return false
 }
 
 // namesBackup leaves out names with a dot, which are files such as backup.sh.
@@ -78,6 +71,5 @@ func namesBackup(lower string) bool {
 
 func isBlockDevice(word string) bool {
 	device, ok := strings.CutPrefix(path.Clean(strings.ToLower(word)), "/dev/")
-	return ok && !filter.StartsWithAny(device, "tty", "pts/", "fd/") &&
-		!filter.OneOf(device, "null", "zero", "full", "random", "urandom", "console", "stdin", "stdout", "stderr")
+	return ok && !listed("harmless-devices", device) && !filter.StartsWithAny(device, list("harmless-device-prefixes")...)
 }

@@ -6,17 +6,28 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/spec/tables"
 )
 
-const (
-	setuidOrSetgid = 0o6000
-	// authorityScore queues a call that changes who may do what.
-	authorityScore = 5.0
-)
+const setuidOrSetgid = 0o6000
+
+var rules = tables.Rows[struct {
+	filter.Finding
+	Type call.Type `toml:"type"`
+	When string    `toml:"when"`
+}]("operation-rules")
+
+type method struct {
+	Name        string `toml:"method"`
+	CarriesBody bool   `toml:"carries_body"`
+}
+
+var methods = tables.Rows[method]("http-methods")
 
 // Risk is the filter.
 type Risk struct {
@@ -26,92 +37,57 @@ type Risk struct {
 
 // Evaluate scores everything but reads and listings.
 func (r Risk) Evaluate(ctx *call.Context) filter.Result {
-	c := &ctx.Call
-	switch c.Type {
-	case call.DirCreate:
-		return notice("dir-create-baseline", 0.2, "Directory creation: "+c.Path)
-	case call.FileAppend:
-		return notice("file-append-baseline", 0.3, "File append: "+c.Path)
-	case call.FileRename:
-		return notice("file-rename-baseline", 0.3, "File rename: "+c.Detail())
-	case call.FileWrite:
-		return notice("file-write-baseline", 0.5, "File write: "+c.Path)
-	case call.FileLink:
-		return link(c)
-	case call.FileDelete:
-		return filter.Match("file-delete-baseline", 1, filter.Warning, "File deletion: "+c.Path)
-	case call.FileChmod:
-		return chmod(c)
-	case call.HTTPRequest:
-		return request(c)
-	case call.NetConnect:
-		if strings.HasPrefix(c.Address, "unix:") {
-			return notice("unix-socket-connect-baseline", 0.5, "Unix socket connection: "+c.Address)
+	all := rules()
+	for i := range all {
+		if rule := &all[i]; rule.Type == ctx.Call.Type && r.holds(rule.When, ctx) {
+			return report(&rule.Finding, &ctx.Call)
 		}
-		return notice("net-connect-baseline", 0.5, "Network connection: "+c.Detail())
-	case call.NetListen:
-		return notice("net-listen-baseline", 0.5, "Network listen: "+c.Detail())
-	case call.DNSQuery:
-		return notice("dns-query-baseline", 0.5, "DNS query: "+c.Domain+" ("+c.QueryType+")")
-	case call.ShellExec:
-		return notice("shell-exec-baseline", 1, "Shell execution: "+c.FullCommand())
-	case call.ProcessSpawn:
-		if r.RoutineSignal && isRoutine(ctx.SpawnProvenance) {
-			return notice("process-spawn-routine", 0.5, "Process spawn: "+c.FullCommand())
-		}
-		return notice("process-spawn-baseline", 1, "Process spawn: "+c.FullCommand())
-	case call.OwnershipChange:
-		return authority("ownership-change-baseline", "Ownership change: target="+c.Detail())
-	case call.FilesystemMutation:
-		return authority("filesystem-mutation-baseline", "Filesystem mutation: op="+c.Detail())
-	case call.CrossProcessAccess:
-		return authority("cross-process-access-baseline", "Cross-process access: op="+c.Detail())
-	case call.NamespaceOp:
-		return authority("namespace-op-baseline", "Namespace primitive: "+c.Detail())
-	case call.DBusMethodCall:
-		return methodCall(c)
 	}
 	return filter.Result{}
 }
 
-func notice(id string, score float64, message string) filter.Result {
-	return filter.Match(id, score, filter.Notice, message)
-}
-
-func authority(id, message string) filter.Result {
-	return filter.Match(id, authorityScore, filter.Warning, message)
-}
-
-func link(c *call.Call) filter.Result {
-	if c.Symbolic {
-		return notice("symlink-create-baseline", 0.5, "Symbolic link created: "+c.LinkPath+" -> "+c.Target)
+func (r Risk) holds(condition string, ctx *call.Context) bool {
+	switch c := &ctx.Call; condition {
+	case "":
+		return true
+	case "symbolic":
+		return c.Symbolic
+	case "setuid":
+		return c.Mode&setuidOrSetgid != 0
+	case "body":
+		return slices.Contains(methods(), method{strings.ToUpper(strings.TrimSpace(c.Method)), true})
+	case "unix":
+		return strings.HasPrefix(c.Address, "unix:")
+	case "routine":
+		return r.RoutineSignal && isRoutine(ctx.SpawnProvenance)
 	}
-	return notice("hardlink-create-baseline", 0.5, "Hard link created: "+c.LinkPath+" -> "+c.Target)
+	panic(fmt.Sprintf("operation-rules: no such condition as %q", condition))
 }
 
-func chmod(c *call.Call) filter.Result {
-	subject := fmt.Sprintf("%s (mode %o)", c.Path, c.Mode)
-	if c.Mode&setuidOrSetgid != 0 {
-		return filter.Match("file-chmod-setuid", authorityScore, filter.Error, "setuid/setgid permission change: "+subject)
+// report fills in a rule's message.
+func report(rule *filter.Finding, c *call.Call) filter.Result {
+	switch c.Type {
+	case call.FileLink:
+		return rule.Result("link_path", c.LinkPath, "target", c.Target)
+	case call.FileChmod:
+		return rule.Result("path", c.Path, "mode", strconv.FormatUint(uint64(c.Mode), 8))
+	case call.HTTPRequest:
+		return rule.Result("method", c.Method, "url", c.URL)
+	case call.DNSQuery:
+		return rule.Result("domain", c.Domain, "query_type", c.QueryType)
+	case call.ShellExec, call.ProcessSpawn:
+		return rule.Result("command_line", c.FullCommand())
+	case call.DBusMethodCall:
+		return rule.Result("socket", c.Socket, "destination", cmp.Or(c.Destination, "(no destination)"), "method", methodName(c))
 	}
-	return filter.Match("file-chmod-baseline", 1, filter.Warning, "Permission change: "+subject)
+	return rule.Result("path", c.Path, "address", c.Address, "shown", c.Detail())
 }
 
-func request(c *call.Call) filter.Result {
-	switch strings.ToUpper(strings.TrimSpace(c.Method)) {
-	case "POST", "PUT", "PATCH":
-		return notice("http-write-request-baseline", 1, "HTTP "+c.Method+" request (carries body): "+c.URL)
-	}
-	return notice("http-request-baseline", 0.5, "HTTP request: "+c.Detail())
-}
-
-func methodCall(c *call.Call) filter.Result {
-	method := cmp.Or(c.Interface, c.Member, "(unnamed)")
+func methodName(c *call.Call) string {
 	if c.Interface != "" && c.Member != "" {
-		method = c.Interface + "." + c.Member
+		return c.Interface + "." + c.Member
 	}
-	return authority("dbus-method-call-undeclared",
-		fmt.Sprintf("Undeclared D-Bus method call on %s: %s → %s", c.Socket, cmp.Or(c.Destination, "(no destination)"), method))
+	return cmp.Or(c.Interface, c.Member, "(unnamed)")
 }
 
 func isRoutine(binary *call.SpawnProvenance) bool {
