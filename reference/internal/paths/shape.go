@@ -38,8 +38,22 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
-func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+// MatchesAny reports whether text fits one of the patterns. A * at either end of a pattern stands for any text,
+// slashes included, and the rest is literal.
+func MatchesAny(text string, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern, anyEnd := strings.CutSuffix(pattern, "*")
+		switch pattern, anyStart := strings.CutPrefix(pattern, "*"); {
+		case anyStart && anyEnd:
+			return strings.Contains(text, pattern)
+		case anyStart:
+			return strings.HasSuffix(text, pattern)
+		case anyEnd:
+			return strings.HasPrefix(text, pattern)
+		default:
+			return text == pattern
+		}
+	})
 }
 
 // Canonical resolves the links in as much of an absolute path as exists. It is

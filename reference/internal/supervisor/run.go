@@ -19,11 +19,13 @@ import (
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/spec/tables"
 )
 
 // Result is a finished session.
@@ -96,17 +98,11 @@ func (s *Session) command() (intercept.Command, error) {
 	}, nil
 }
 
+var agentMarks = tables.Column("agent-marks", "pattern")
+
 // marksAnotherAgent finds the variables by which an agent tells that it was
 // started from inside another, and would then refuse to run.
-func marksAnotherAgent(entry string) bool {
-	name, _, _ := strings.Cut(entry, "=")
-	switch name {
-	case "CLAUDECODE", "CODEX_SESSION", "GOOSE_TERMINAL", "AGENT_SESSION_ID", "COPILOT_CLI", "COPILOT_CLI_VERSION",
-		"COPILOT_CLI_MODE", "GITHUB_COPILOT_CLI_MODE", "CURSOR_AGENT":
-		return true
-	}
-	return strings.HasPrefix(name, "CLAUDE_CODE_") || entry == "AGENT=goose"
-}
+func marksAnotherAgent(entry string) bool { return paths.MatchesAny(entry, agentMarks()) }
 
 func (s *Session) reserve(ctx context.Context) (reservation wire.Reservation, err error) {
 	if s.gate.Daemon, err = client.Connect(ctx, s.config); err != nil {

@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/spec/tables"
 )
 
-// shutdownGrace is how long a tool has to end after a SIGTERM or SIGHUP meant
-// for its supervisor, and how long its orphans outlive a root that was killed.
-const (
-	shutdownGrace = 5 * time.Second
-	orphanGrace   = 200 * time.Millisecond
-)
+// orphanGrace is how long a tool's orphans outlive a root that was told to end.
+const orphanGrace = 200 * time.Millisecond
+
+var limit = tables.Numbers("supervisor-limits")
 
 // catchSignals keeps signals meant for the tool from ending the supervisor, whose
 // death would kill the tool outright. One that is ignored stays so, as the tool
@@ -53,7 +53,7 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 			}
 			stops := received != unix.SIGUSR1 && received != unix.SIGUSR2 && received != unix.SIGTSTP
 			if stops {
-				slog.Info("shutdown_signal_received", "signal", received)
+				slog.Warn("shutdown_signal_received", "signal", received)
 			}
 			switch {
 			case stops && (s.options.Attach != 0 || rootExited == nil):
@@ -66,7 +66,7 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 				s.suspendIfAsked()
 			}
 			if !stopping && (received == unix.SIGTERM || received == unix.SIGHUP) {
-				stopping, deadline = true, time.After(shutdownGrace)
+				stopping, deadline = true, time.After(time.Duration(limit("shutdown-seconds"))*time.Second)
 				s.endReason.CompareAndSwap(nil, new("shutdown"))
 			}
 		}

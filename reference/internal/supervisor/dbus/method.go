@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	wire "github.com/godbus/dbus/v5"
+
+	"grith-conformance/spec/tables"
 )
 
 // Method is the target of a method call. Only Member is always present.
@@ -16,27 +18,18 @@ type Method struct {
 
 const (
 	busName        = "org.freedesktop.DBus"
-	properties     = busName + ".Properties"
 	anyDestination = "*"
 )
 
+type routineCall struct {
+	Destination string   `toml:"destination"`
+	Interface   string   `toml:"interface"`
+	Members     []string `toml:"members"`
+}
+
 // routine lists the calls that desktop libraries make as they start. None runs a command, reveals a secret or
 // takes over another service's name.
-var routine = []struct{ destination, iface, members string }{
-	{busName, busName, "Hello AddMatch RemoveMatch GetId GetNameOwner NameHasOwner ListNames ListActivatableNames " +
-		"GetConnectionUnixUser GetConnectionUnixProcessID GetConnectionCredentials ReleaseName"},
-	{anyDestination, busName + ".Peer", "Ping"},
-	{anyDestination, busName + ".Introspectable", "Introspect"},
-	{"org.a11y.Bus", "org.a11y.Bus", "GetAddress"},
-	{"org.a11y.Bus", properties, "Get GetAll"},
-	{"org.freedesktop.NetworkManager", properties, "Get GetAll"},
-	{"org.freedesktop.Notifications", "org.freedesktop.Notifications", "GetCapabilities GetServerInformation Notify CloseNotification"},
-	{"org.freedesktop.ScreenSaver", "org.freedesktop.ScreenSaver", "GetActive Inhibit UnInhibit"},
-	{"org.freedesktop.UPower", "org.freedesktop.UPower", "EnumerateDevices GetDisplayDevice"},
-	{"org.freedesktop.UPower", properties, "Get GetAll"},
-	{"org.freedesktop.portal.Desktop", "org.freedesktop.portal.Settings", "Read ReadOne ReadAll"},
-	{"org.freedesktop.portal.Desktop", properties, "Get GetAll"},
-}
+var routine = tables.Rows[routineCall]("dbus-routine-calls")
 
 func methodOf(message *wire.Message) Method {
 	header := func(field wire.HeaderField) string {
@@ -55,9 +48,9 @@ func isRoutine(message *wire.Message) bool {
 			return false
 		}
 	}
-	for _, entry := range routine {
-		if (entry.destination == anyDestination || entry.destination == method.Destination) &&
-			entry.iface == method.Interface && slices.Contains(strings.Fields(entry.members), method.Member) {
+	for _, entry := range routine() {
+		if (entry.Destination == anyDestination || entry.Destination == method.Destination) &&
+			entry.Interface == method.Interface && slices.Contains(entry.Members, method.Member) {
 			return true
 		}
 	}

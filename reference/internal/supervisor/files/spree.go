@@ -7,14 +7,14 @@ import (
 
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/spec/tables"
 )
 
-// A spree is this many deletions outside the project and the scratch
+// A spree is a run of deletions outside the project and the scratch
 // directories, none of them more than spreeGap after the one before.
-const (
-	spreeDeletions = 50
-	spreeGap       = 10 * time.Second
-)
+const spreeGap = 10 * time.Second
+
+var limit = tables.Numbers("supervisor-limits")
 
 // spree is the mass-destruction signal: each deletion alone scores too little to be held.
 type spree struct {
@@ -39,7 +39,7 @@ func (s *spree) observe(path string) gate.Escalation {
 		s.number, s.count = s.number+1, 0
 	}
 	s.count, s.last = s.count+1, time.Now()
-	if s.count < spreeDeletions {
+	if s.count < int(limit("mass-deletions")) {
 		return gate.Escalation{}
 	}
 	return gate.Escalation{

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/review"
+	"grith-conformance/spec/tables"
 )
 
 // ResolveScope turns the directory that a reviewer typed into a canonical rule,
@@ -45,11 +47,11 @@ func ResolveScope(answer review.Answer, home string) (paths.Touch, error) {
 	return rule, nil
 }
 
+var unblockable = tables.Column("unblockable-directories", "directory")
+
 func neededToRun(dir string) bool {
-	switch dir {
-	case "/", "/usr", "/proc", "/sys", "/dev", "/etc", "/run", "/bin", "/sbin", "/usr/bin", "/usr/sbin":
-		return true
-	}
-	library, _ := filepath.Match("/lib*", strings.TrimPrefix(dir, "/usr"))
-	return library
+	return slices.ContainsFunc(unblockable(), func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, dir)
+		return matched
+	})
 }

@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"grith-conformance/spec/tables"
 )
 
 // class is what a unix socket's name says of the peer behind it.
-type class int
+type class string
 
 const (
-	ordinary class = iota
+	ordinary class = ""
 	// bus, display and multiplexer are the control sockets: their peer runs commands or takes input for whoever connects.
-	bus
-	display
-	multiplexer
-	// privileged is a system service, and keyAgent signs with the user's keys.
-	privileged
-	keyAgent
+	bus         class = "bus"
+	display     class = "display"
+	multiplexer class = "multiplexer"
+	// keyAgent signs with the user's keys. The sockets of any other class are those of system services.
+	keyAgent class = "key-agent"
 )
 
 func (c class) isControl() bool { return c == bus || c == display || c == multiplexer }
@@ -37,22 +38,16 @@ type classRule struct {
 	name  *regexp.Regexp
 }
 
-// The first match decides. A bus comes after the other control sockets, since only its connect goes unasked.
-var classRules = sync.OnceValue(func() []classRule {
-	rule := func(c class, patterns ...string) classRule {
-		return classRule{c, regexp.MustCompile(`(?is)` + strings.Join(patterns, "|"))}
+type classRow struct {
+	Class   class  `toml:"class"`
+	Pattern string `toml:"pattern"`
+}
+
+var classRules = sync.OnceValue(func() (rules []classRule) {
+	for _, row := range tables.Rows[classRow]("socket-classes")() {
+		rules = append(rules, classRule{row.Class, regexp.MustCompile(`(?is)` + row.Pattern)})
 	}
-	return []classRule{
-		rule(multiplexer, `/tmux-`, `/screen/`),
-		rule(display, `/\.x11-unix/`),
-		rule(bus, `/dbus-`, `/dbus/`, `^(/var)?/run/user/.+/bus$`),
-		rule(privileged,
-			`^(/var)?/run/(user/\d+/)?(docker|crio/crio)\.sock$`, `podman\.sock`,
-			`/(containerd\.sock|buildkitd\.sock|io\.podman|systemd/private)$`, `/libvirt/.*-sock$`,
-			`^(/var)?/run/systemd/io\.systemd\.`, `^(/var)?/run/cups/.*cups\.sock$`,
-			`^/var/lib/lxc/.*/command$`, `^/run/lxc/`),
-		rule(keyAgent, `/s\.gpg-agent`, `/gpg-agent`, `/keyring/ssh`, `/ssh-agent`, `/ssh-.*/agent\.\d`),
-	}
+	return rules
 })
 
 // classify takes a socket's path, or its abstract name without the leading NUL.

@@ -12,7 +12,7 @@ func TestClassify(t *testing.T) {
 		multiplexer: "/tmp/tmux-0/default /run/screen/S-u/1.x /tmp/tmux-0/dbus-name",
 		display:     "/tmp/.X11-unix/X0",
 		bus:         "/run/user/1000/bus /run/dbus/system_bus_socket /tmp/dbus-AbCd",
-		privileged: "/run/docker.sock /var/run/docker.sock /run/user/7/docker.sock /run/crio/crio.sock /x/podman.sock " +
+		"privileged": "/run/docker.sock /var/run/docker.sock /run/user/7/docker.sock /run/crio/crio.sock /x/podman.sock " +
 			"/x/containerd.sock /x/buildkitd.sock /x/io.podman /run/systemd/private /run/libvirt/virtqemud-sock " +
 			"/run/systemd/io.systemd.Manager /run/cups/cups.sock /var/lib/lxc/box/command /run/lxc/lock",
 		keyAgent: "/h/.gnupg/S.gpg-agent.ssh /x/gpg-agent /run/user/7/keyring/ssh /x/ssh-agent.socket /tmp/ssh-x/agent.1",

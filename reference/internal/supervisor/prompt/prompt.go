@@ -9,18 +9,19 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"grith-conformance/reference/internal/supervisor/review"
+	"grith-conformance/spec/tables"
 )
 
 const (
 	// maxScopeScore is the highest score at which a whole directory may be allowed or blocked.
 	maxScopeScore = 8.0
-	// forceQuitWindow is how soon a second Ctrl+C must follow the first.
-	forceQuitWindow = time.Second
 	// settleTime is how long keys are ignored when the request on show gives way to another unasked, so that a key
 	// meant for the one does not answer the other.
 	settleTime = 500 * time.Millisecond
 	maxLog     = 200
 )
+
+var limit = tables.Numbers("supervisor-limits")
 
 // Question is a held call and where its answer goes.
 type Question struct {
@@ -107,7 +108,7 @@ func (p *Prompt) Paste(text string) {
 }
 
 func (p *Prompt) interrupt(now time.Time) {
-	if now.Sub(p.interrupted) > forceQuitWindow {
+	if now.Sub(p.interrupted).Seconds() > limit("force-quit-seconds") {
 		p.interrupted, p.hint = now, "Press Ctrl+C again to deny everything and stop the tool."
 		return
 	}

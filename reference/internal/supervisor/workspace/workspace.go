@@ -11,10 +11,13 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/spec/tables"
 )
 
-// MaxExtraRoots bounds worktrees and additional roots together.
-const MaxExtraRoots = 32
+var (
+	limit       = tables.Numbers("supervisor-limits")
+	systemTrees = tables.Column("system-trees", "pattern")
+)
 
 // Workspace holds canonical directories.
 type Workspace struct {
@@ -63,8 +66,8 @@ func (w *Workspace) add(root, home string) error {
 		return errors.New("it holds the whole home directory")
 	case isPrivateDirectory(root):
 		return errors.New("it lies in a credential or settings directory")
-	case len(w.Extra) == MaxExtraRoots:
-		return fmt.Errorf("there are already %d roots", MaxExtraRoots)
+	case len(w.Extra) == int(limit("extra-roots")):
+		return fmt.Errorf("there are already %d roots", len(w.Extra))
 	}
 	w.Extra = append(w.Extra, root)
 	return nil
@@ -84,14 +87,4 @@ func (w Workspace) Holds(path string) bool {
 
 // SystemTree reports whether a path is in one of the trees that programs must
 // read in order to run at all: binaries, libraries, settings and the resolver's.
-func SystemTree(path string) bool {
-	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	switch top {
-	case "usr", "bin", "sbin", "opt", "etc", "snap":
-		return true
-	}
-	return strings.HasPrefix(top, "lib") || paths.WithinAny(path, []string{
-		"/var/lib", "/var/cache", "/nix/store",
-		"/run/systemd/resolve", "/run/resolvconf", "/run/NetworkManager", "/run/nscd",
-	})
-}
+func SystemTree(path string) bool { return paths.MatchesAny(path+"/", systemTrees()) }
