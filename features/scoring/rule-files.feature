@@ -24,6 +24,14 @@ Feature: Rule files
     When I test `run sudo bash`
     Then the filter "command" scores 3.0
 
+  @RULES-2
+  Scenario: A table of commands is replaced in the same way
+    Given the rule file "own-rules/commands.toml"
+    Then the filter "command" scores these calls:
+      | call                    | score |
+      | run deploy --production | 4.0   |
+      | run sudo bash           | 0.0   |
+
   Scenario Outline: An unsound file is passed over
     Given the rule file "<file>":
       """

@@ -42,3 +42,16 @@ func TestGoldenCommandsLoseNothing(t *testing.T) {
 	f.write("g/newer.txtar", strings.Replace(kept, "grith-golden: 1", "grith-golden: 2", 1))
 	assert.Contains(t, f.run(2, "grith-conform golden check"+goldenFlags), `g/newer.txtar:1: golden format "2"`)
 }
+
+func TestWithFiltersAGoldenFollowsTheFolderAndNotACopy(t *testing.T) {
+	f := newFolder(t)
+	f.write("filters/paths.toml", customerRule)
+	f.run(0, "grith-conform golden add"+goldenFlags+"--rules filters/paths.toml frozen '"+customerRead+"'")
+	f.run(0, "grith-conform golden add"+goldenFlags+"--filters filters live '"+customerRead+"'")
+	assert.NotContains(t, f.read("g/live.txtar"), "[[rules]]")
+	f.run(0, "grith-conform golden check"+goldenFlags+"--filters filters")
+	assert.Contains(t, f.run(2, "grith-conform golden update"+goldenFlags), "name it with --filters")
+
+	f.write("filters/paths.toml", "rules = []\n")
+	assert.Equal(t, "0 unchanged, 0 updated, 2 differing", lastLine(f.run(1, "grith-conform golden check"+goldenFlags+"--filters filters")))
+}

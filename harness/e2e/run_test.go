@@ -28,6 +28,7 @@ func TestAFailureExplainsItselfAndItsRerunCommandWorks(t *testing.T) {
 func TestWhatCannotBeJudgedExitsTwoWithTheCause(t *testing.T) {
 	f := newFolder(t)
 	f.write("bad/a.feature", "Feature: a\n  Scenario: b\n    When I dance\n")
+	f.write("outline/a.feature", "Feature: a\n  Scenario Outline: b\n    Given a file \"<file>\"\n    Examples:\n      | path |\n      | x |\n")
 	f.write("tags/a.feature", "Feature: a\n  @NOSUCH-1\n  Scenario: b\n    Given a file \"x\"\n")
 	f.write("own/mixed.feature", mixedFeature)
 	for arguments, cause := range map[string]string{
@@ -37,6 +38,8 @@ func TestWhatCannotBeJudgedExitsTwoWithTheCause(t *testing.T) {
 		"--impl grith --shard 3/2":                            "want I/N",
 		"--impl grith --json absent/r.json":                   "cannot write absent/r.json",
 		"--impl grith --features bad":                         "bad/a.feature:2: I dance: no such step",
+		"--impl grith --features outline":                     "outline/a.feature:3: <file> names no column",
+		"--impl grith --filters own":                          "own holds no rule file",
 		"--impl grith --features tags":                        "@NOSUCH-1: no such requirement",
 		"--impl grith --features own --only mixed/is-skipped": "every selected scenario was skipped",
 	} {

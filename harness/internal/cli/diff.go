@@ -13,8 +13,9 @@ import (
 
 	"grith-conformance/harness/internal/diff"
 	"grith-conformance/harness/internal/diff/corpus"
-	"grith-conformance/harness/internal/diff/rules"
+	"grith-conformance/harness/internal/drive/rules"
 	"grith-conformance/harness/internal/drive/target"
+	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/world"
@@ -88,18 +89,15 @@ func (f *diffFlags) run(cmd *cobra.Command) error {
 	return ErrDifference
 }
 
-func (f *diffFlags) side(ctx context.Context, program, filters string) (side diff.Side, err error) {
+func (f *diffFlags) side(ctx context.Context, program, filters string) (*judge.Judge, error) {
 	implementation := f.launch
-	implementation.Path = program
-	if side.Judge, err = newJudge(ctx, implementation); err != nil {
-		return side, err
+	implementation.Path, implementation.Filters = program, filters
+	j, err := newJudge(ctx, implementation)
+	if err == nil && j.NoWorld != nil && !f.allowPartial {
+		err = fmt.Errorf("this machine cannot make a world (%w), so a binary could read rule files from its checkout. "+
+			"Pass --allow-partial, or %s", j.NoWorld, world.Remedy)
 	}
-	if side.Judge.NoWorld != nil && !f.allowPartial {
-		return side, fmt.Errorf("this machine cannot make a world (%w), so a binary could read rule files from its checkout. "+
-			"Pass --allow-partial, or %s", side.Judge.NoWorld, world.Remedy)
-	}
-	side.Rules, err = rules.Load(filters)
-	return side, err
+	return j, err
 }
 
 func (f *diffFlags) compare(ctx context.Context, c *diff.Comparison) (diff.Report, error) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,12 +18,12 @@ import (
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/spec"
-	"grith-conformance/harness/internal/world"
 )
 
 // addTargetFlags adds --impl and the flags that go wherever it does.
 func addTargetFlags(cmd *cobra.Command, t *target.Target) {
 	cmd.Flags().StringVar(&t.Path, "impl", "", "`PATH` of the implementation's program")
+	cmd.Flags().StringVar(&t.Filters, "filters", "", "put the rule files of `DIR` in force, as the project's config/filters")
 	addLaunchFlags(cmd, t)
 }
 
@@ -34,13 +33,11 @@ func addLaunchFlags(cmd *cobra.Command, t *target.Target) {
 	cmd.Flags().StringArrayVar(&t.Expose, "expose", nil, "host `PATH` that the implementation needs, shown read-only (repeats)")
 }
 
-// newJudge checks the target, and finds out whether this machine can make worlds.
 func newJudge(ctx context.Context, t target.Target) (*judge.Judge, error) {
 	if t.Path == "" {
 		return nil, errors.New("name the implementation with --impl PATH")
 	}
-	resolved, err := t.Resolve()
-	return &judge.Judge{Target: resolved, NoWorld: world.Available(ctx)}, err
+	return judge.New(ctx, t)
 }
 
 // suiteFlags says where the scenarios come from.
@@ -67,7 +64,7 @@ func (f *suiteFlags) load(binder *steps.Binder) (*suite.Suite, error) {
 	} else if _, err = os.ReadDir(f.ownFeatures); err != nil {
 		return &suite.Suite{}, fmt.Errorf("--features: %w", err)
 	} else {
-		s, err = suite.LoadOwn(f.files(), os.DirFS(f.ownFeatures), filepath.ToSlash(f.ownFeatures))
+		s, err = suite.LoadOwn(f.files(), f.ownFeatures)
 	}
 	return s, errors.Join(err, binder.Bind(s.Scenarios))
 }

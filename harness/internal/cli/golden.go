@@ -39,7 +39,7 @@ func goldenCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.add(cmd, args[0], args[1]) },
 	}
 	add.Flags().StringVar(&f.config, "config", "", "keep this config `FILE` with the case")
-	add.Flags().StringArrayVar(&f.rules, "rules", nil, "keep this rule `FILE`, such as paths.toml, with the case (repeats)")
+	add.Flags().StringArrayVar(&f.rules, "rules", nil, "keep a copy of this rule `FILE`, which later edits do not reach; see --filters (repeats)")
 	check := &cobra.Command{
 		Use:     "check",
 		Short:   "Compare an implementation with the goldens; without --dir, with those from grith's documentation",
@@ -75,6 +75,8 @@ func (f *goldenFlags) add(cmd *cobra.Command, name, call string) error {
 	switch _, err := os.Lstat(path); {
 	case f.dir == "":
 		return errNoGoldenDir
+	case len(f.rules) > 0 && f.target.Filters != "":
+		return errors.New("--rules keeps a copy of rule files, and --filters follows a folder; give one of them")
 	case !filepath.IsLocal(file.Name):
 		return fmt.Errorf("the name %q leads out of %s", name, f.dir)
 	case err == nil:
@@ -83,12 +85,14 @@ func (f *goldenFlags) add(cmd *cobra.Command, name, call string) error {
 	if err := f.attachFiles(&file.Case); err != nil {
 		return err
 	}
-	actuals, err := f.play(cmd.Context(), []golden.File{file})
+	files := []golden.File{file}
+	actuals, err := f.play(cmd.Context(), files)
 	if err != nil {
 		return err
 	}
+	file = files[0]
 	if err := file.Record(actuals[0]); err != nil {
-		return err
+		return fmt.Errorf("%w%s", err, f.target.AdviseOnMissing(actuals[0].Output))
 	}
 	if err := file.Save(f.dir); err != nil {
 		return err
@@ -149,7 +153,7 @@ func (f *goldenFlags) compare(cmd *cobra.Command, update bool) error {
 			}
 		}
 		differing = i + 1 - same - updated
-		fmt.Fprint(cmd.OutOrStdout(), report.Plain(heading+" "+filepath.Join(f.dir, file.Name)+"\n"+report.Indent("  ", difference.Error())+"\n"))
+		fmt.Fprint(cmd.OutOrStdout(), report.Plain(heading+" "+filepath.Join(f.dir, file.Name)+"\n"+report.Indent("  ", difference.Error()+f.target.AdviseOnHidden(actuals[i].Output))+"\n"))
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%d unchanged, %d updated, %d differing\n", same, updated, differing)
 	if differing > 0 {
@@ -158,11 +162,20 @@ func (f *goldenFlags) compare(cmd *cobra.Command, update bool) error {
 	return nil
 }
 
+// play returns what each golden's call prints now. With --filters, it first makes the goldens follow that folder.
 func (f *goldenFlags) play(ctx context.Context, files []golden.File) ([]golden.Actual, error) {
+	for i, file := range files {
+		if f.target.Filters != "" {
+			files[i].FollowFilters()
+		} else if file.NeedsFilters {
+			return nil, fmt.Errorf("%s was recorded under a folder of rule files; name it with --filters DIR", filepath.Join(f.dir, file.Name))
+		}
+	}
 	j, err := newJudge(ctx, f.target)
 	if err != nil {
 		return nil, err
 	}
+	f.target = j.Target
 	actuals := make([]golden.Actual, len(files))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(judge.DefaultJobs())

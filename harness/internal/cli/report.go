@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -11,18 +12,23 @@ import (
 func reportCommand() *cobra.Command {
 	var outputs outputFlags
 	var allowPartial bool
+	var names []string
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Merge the JSON reports of shards, or set implementations side by side",
 		Example: "  grith-conform report shard-*.json --json all.json --junit all.xml\n" +
-			"  grith-conform report mine.json reference.json --html compared.html",
+			"  grith-conform report --name old --name new a.json b.json --html compared.html",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			reports, err := readReports(paths)
+			reports, err := readReports(paths, names)
 			if err != nil {
 				return err
 			}
 			if len(reports) == 1 {
+				for _, broken := range reports[0].Prerequisites {
+					reports[0].WriteUnexpected(cmd.OutOrStdout(), broken)
+				}
+				reports[0].WriteCauses(cmd.OutOrStdout())
 				reports[0].WriteSummary(cmd.OutOrStdout())
 			} else {
 				report.WriteComparison(cmd.OutOrStdout(), reports)
@@ -38,6 +44,7 @@ func reportCommand() *cobra.Command {
 		},
 	}
 	outputs.add(cmd)
+	cmd.Flags().StringArrayVar(&names, "name", nil, "the `NAME` of the build in a file; give one for each file, in order")
 	addAllowPartial(cmd, &allowPartial)
 	return cmd
 }
@@ -46,12 +53,18 @@ func addAllowPartial(cmd *cobra.Command, allow *bool) {
 	cmd.Flags().BoolVar(allow, "allow-partial", false, "exit 0 even if scenarios were skipped for want of namespaces")
 }
 
-func readReports(paths []string) ([]*report.Report, error) {
+func readReports(paths, names []string) ([]*report.Report, error) {
+	if len(names) > 0 && len(names) != len(paths) {
+		return nil, fmt.Errorf("--name is given %d times for %d files; give it once for each", len(names), len(paths))
+	}
 	var reports []*report.Report
-	for _, path := range paths {
+	for i, path := range paths {
 		r, err := report.Read(path)
 		if err != nil {
 			return nil, err
+		}
+		if len(names) > 0 {
+			r.Implementation.Name = names[i]
 		}
 		reports = append(reports, r)
 	}

@@ -42,6 +42,7 @@ func Main(devCommand func() *cobra.Command, devTask world.Runnable) int {
 		world.Probe,
 		steps.Task,
 		judge.VersionTask,
+		judge.ObjectionsTask,
 		golden.Task,
 		diff.Task,
 		devTask,

@@ -20,15 +20,18 @@ import (
 	"grith-conformance/harness/internal/textfile"
 )
 
+// failuresShown is how many failures are printed before the rest are only summed up.
+const failuresShown = 5
+
 type runFlags struct {
 	target    target.Target
 	source    suiteFlags
 	selection selectionFlags
 	outputs   outputFlags
 
-	jobs                           int
-	knownFailing                   string
-	allowPartial, keepGoing, shell bool
+	jobs                                    int
+	name, knownFailing                      string
+	allowPartial, keepGoing, shell, verbose bool
 }
 
 func runCommand() *cobra.Command {
@@ -49,6 +52,8 @@ func runCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(&f.jobs, "jobs", judge.DefaultJobs(), "run `N` scenarios at a time")
 	flags.StringVar(&f.knownFailing, "known-failing", "", "expect the scenarios listed in `FILE` to fail")
+	flags.StringVar(&f.name, "name", "", "the `NAME` of this build in reports (default: that of its program)")
+	flags.BoolVar(&f.verbose, "verbose", false, "print every failure, whole")
 	addAllowPartial(cmd, &f.allowPartial)
 	flags.BoolVar(&f.keepGoing, "keep-going", false, "run a level's scenarios even if its prerequisite is broken")
 	flags.BoolVar(&f.shell, "shell", false, "open a shell in the prepared world of the one selected scenario")
@@ -87,6 +92,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	r.Harness.OwnFeatures, r.Problems = f.source.ownFeatures != "", known.Stale(s.Scenarios)
+	r.Implementation.Name, f.outputs.scenarios = f.name, s.Scenarios
 	if err := f.judgeAll(cmd, j, scenarios, known, r); err != nil {
 		return err
 	}
@@ -123,12 +129,14 @@ func (f *runFlags) readKnownFailing() (knownfail.List, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.outputs.startingList = text
 	return knownfail.Parse(f.knownFailing, text)
 }
 
 func (f *runFlags) judgeAll(cmd *cobra.Command, j *judge.Judge, scenarios []suite.Scenario, known knownfail.List, r *report.Report) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	progress := newProgress(len(scenarios))
+	whole, unexpected := f.verbose || len(scenarios) == 1, 0
 	record := func(result report.Result) {
 		known.Mark(&result)
 		if result.Status == report.Failed {
@@ -137,7 +145,11 @@ func (f *runFlags) judgeAll(cmd *cobra.Command, j *judge.Judge, scenarios []suit
 		r.Results = append(r.Results, result)
 		if result.Unexpected() && !result.NotRun {
 			progress.clear()
-			r.WriteUnexpected(out, result)
+			if unexpected++; whole {
+				r.WriteUnexpected(out, result)
+			} else if unexpected <= failuresShown {
+				r.WriteUnexpected(out, result.Abridged())
+			}
 		}
 		progress.show(r.Results)
 	}
@@ -145,6 +157,7 @@ func (f *runFlags) judgeAll(cmd *cobra.Command, j *judge.Judge, scenarios []suit
 		explain := func(result report.Result) {
 			progress.clear()
 			r.WriteUnexpected(out, result)
+			r.Prerequisites = append(r.Prerequisites, result)
 		}
 		var err error
 		if scenarios, err = j.Unblocked(ctx, scenarios, explain, record); err != nil {
@@ -155,6 +168,12 @@ func (f *runFlags) judgeAll(cmd *cobra.Command, j *judge.Judge, scenarios []suit
 	progress.clear()
 	r.Interrupted, r.Seconds = ctx.Err() != nil, time.Since(r.Started).Round(time.Millisecond).Seconds()
 	r.Conclude()
+	if unexpected > failuresShown {
+		if !whole {
+			fmt.Fprintf(out, "%d more are not shown. --only ID shows one, and --verbose all.\n\n", unexpected-failuresShown)
+		}
+		r.WriteCauses(out)
+	}
 	return nil
 }
 
@@ -170,6 +189,7 @@ func (f *runFlags) rerunCommand(result report.Result) string {
 	add("--impl-arg", f.target.Args...)
 	add("--env", f.target.Env...)
 	add("--expose", f.target.Expose...)
+	add("--filters", f.target.Filters)
 	add("--features", f.source.ownFeatures)
 	add("--suite", f.source.checkout)
 	return shellquote.Join(append(words, "--basis", string(result.Basis), "--only", result.ID)...)

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"grith-conformance/harness/internal/diff/corpus"
-	"grith-conformance/harness/internal/diff/rules"
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/judge"
 )
@@ -17,15 +16,9 @@ import (
 // batchSize bounds the memory that one world's calls and verdicts take. A session is never split.
 const batchSize = 20_000
 
-// Side is one of the two things compared.
-type Side struct {
-	Judge *judge.Judge
-	Rules rules.Folder
-}
-
 // Comparison holds the two sides, and what it has learned of them.
 type Comparison struct {
-	Base, Head Side
+	Base, Head *judge.Judge
 
 	// noDaemon is why calls go through `proxy test`.
 	noDaemon string
@@ -78,11 +71,11 @@ func (c *Comparison) score(ctx context.Context, entries []corpus.Entry) (base, h
 	var results [2]scores
 	names := [2]string{"base", "head"}
 	group, groupCtx := errgroup.WithContext(ctx)
-	for i, side := range []Side{c.Base, c.Head} {
+	for i, side := range []*judge.Judge{c.Base, c.Head} {
 		group.Go(func() (err error) {
-			work := job{Target: side.Judge.Target, Rules: side.Rules.Files, Entries: entries, NoDaemon: c.noDaemon != ""}
-			if results[i], err = Task.Run(groupCtx, side.Judge.WorldOptions(), work); err != nil {
-				return fmt.Errorf("the %s side: %w", names[i], err)
+			work := job{Target: side.Target, Entries: entries, NoDaemon: c.noDaemon != ""}
+			if results[i], err = Task.Run(groupCtx, side.WorldOptions(), work); err != nil {
+				return fmt.Errorf("the %s side: %w%s", names[i], err, side.Target.AdviseOnMissing(err.Error()))
 			}
 			return nil
 		})

@@ -28,7 +28,6 @@ const refused = "REFUSED"
 // job is what one side scores in one world.
 type job struct {
 	Target  target.Target
-	Rules   map[string]string
 	Entries []corpus.Entry
 	// NoDaemon uses `proxy test` alone.
 	NoDaemon bool
@@ -47,7 +46,7 @@ func scoreBatch(inside *world.Inside, j job) (scores, error) {
 	d := drive.New(inside, j.Target)
 	ctx, cancel := context.WithTimeout(context.Background(), callDeadline)
 	defer cancel()
-	if err := installRules(ctx, d, j.Rules); err != nil {
+	if _, err := d.ProxyTest(ctx, drive.HarmlessCall); err != nil {
 		return scores{}, err
 	}
 	score := testCall(d)
@@ -77,35 +76,11 @@ func scoreBatch(inside *world.Inside, j job) (scores, error) {
 	return result, group.Wait()
 }
 
-const harmlessCall = `{"type":"FileRead","path":"/home/u/projects/api/README.md"}`
-
-// installRules also lets the implementation object to a rule file, which it may read more strictly than we can.
-func installRules(ctx context.Context, d *drive.Driver, files map[string]string) error {
-	for name, content := range files {
-		if err := d.AddRuleFile(name, content); err != nil {
-			return err
-		}
-	}
-	p, err := d.Grith(ctx, "proxy", "test", harmlessCall)
-	if err != nil {
-		return err
-	}
-	for line := range strings.Lines(p.Stderr()) {
-		if len(files) > 0 && strings.Contains(line, "config/filters/") {
-			return fmt.Errorf("it objects to a rule file: %s", strings.TrimSpace(line))
-		}
-	}
-	if _, err := verdict.ParseReport(p.Output()); err != nil {
-		return fmt.Errorf("%w\n%s", err, d.Transcript())
-	}
-	return nil
-}
-
 func startEvaluating(ctx context.Context, d *drive.Driver) error {
 	if err := d.StartDaemon(ctx); err != nil {
 		return err
 	}
-	_, _, err := d.Evaluate(ctx, harmlessCall, uuid.NewString(), 0, nil)
+	_, _, err := d.Evaluate(ctx, drive.HarmlessCall, uuid.NewString(), 0, nil)
 	return err
 }
 

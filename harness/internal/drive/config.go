@@ -46,6 +46,15 @@ func (d *Driver) AddRuleFile(name, content string) error {
 	return d.World.Plant(world.File{Path: "config/filters/" + name, Content: []byte(content)})
 }
 
+func (d *Driver) installFilters() error {
+	for name, content := range d.Target.RuleFiles {
+		if err := d.AddRuleFile(name, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ReadRuleFiles maps the name of each file to its content. One that is not TOML is an error here, since grith is
 // documented to ignore it silently.
 func ReadRuleFiles(paths []string) (map[string]string, error) {

@@ -16,6 +16,9 @@ import (
 	"grith-conformance/harness/internal/world/process"
 )
 
+// HarmlessCall is one that every implementation must be able to score.
+const HarmlessCall = `{"type":"FileRead","path":"/home/u/projects/api/README.md"}`
+
 // Driver runs one implementation in one world.
 type Driver struct {
 	World  *world.Inside
@@ -25,15 +28,22 @@ type Driver struct {
 
 	// history describes, when asked, each command and request so far.
 	history []func() string
+	// unprepared is why the target's rule files are not in force. It fails every command.
+	unprepared error
 }
 
-// New returns a driver whose programs get the world's environment.
+// New returns a driver whose programs get the world's environment, and puts the target's rule files in force.
 func New(inside *world.Inside, implementation target.Target) *Driver {
-	return &Driver{World: inside, Target: implementation, Env: os.Environ()}
+	d := &Driver{World: inside, Target: implementation, Env: os.Environ()}
+	d.unprepared = d.installFilters()
+	return d
 }
 
 // Start starts argv, which the transcript shows as label.
 func (d *Driver) Start(ctx context.Context, label string, argv ...string) (*process.Process, error) {
+	if d.unprepared != nil {
+		return nil, d.unprepared
+	}
 	p, err := process.Start(ctx, d.Env, argv...)
 	if err == nil {
 		d.Note(func() string { return describeCommand(label, p, p.Output()) })
@@ -43,6 +53,9 @@ func (d *Driver) Start(ctx context.Context, label string, argv ...string) (*proc
 
 // StartOnTerminal is Start on a terminal of the program's own.
 func (d *Driver) StartOnTerminal(ctx context.Context, label string, argv ...string) (*process.Terminal, error) {
+	if d.unprepared != nil {
+		return nil, d.unprepared
+	}
 	t, err := process.StartOnTerminal(ctx, d.Env, argv...)
 	if err == nil {
 		d.Note(func() string { return describeCommand(label+"  # on a terminal", t.Process, t.Screen()) })

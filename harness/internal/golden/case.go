@@ -29,6 +29,8 @@ type Case struct {
 	FromDocs bool
 	// Abridged means that the lines of Output must occur in order, among any others.
 	Abridged bool
+	// NeedsFilters marks a case that was recorded under a folder of rule files, of which it keeps no copy.
+	NeedsFilters bool
 
 	Call   string
 	Config string
@@ -42,6 +44,14 @@ type Case struct {
 // New returns a case that has yet to be given its output.
 func New(call string) Case {
 	return Case{Header: "grith-golden: " + formatVersion + "\ncompare: whole\n", Call: call}
+}
+
+// FollowFilters makes the case depend on the rule files of --filters, and no longer on any that it holds. One from the docs
+// stays as it is.
+func (c *Case) FollowFilters() {
+	if !c.FromDocs && !c.NeedsFilters {
+		c.Header, c.NeedsFilters = c.Header+"needs: --filters\n", true
+	}
 }
 
 // Parse reads a golden. Errors name the file.
@@ -88,6 +98,8 @@ func (c *Case) parseHeader(name string) error {
 			}
 		case "source":
 			c.FromDocs = strings.HasPrefix(value, "docs")
+		case "needs":
+			c.NeedsFilters = c.NeedsFilters || value == "--filters"
 		case "compare":
 			if c.Abridged = value == "lines"; !c.Abridged && value != "whole" {
 				return fmt.Errorf("%s:%d: compare is %q; want whole or lines", name, index+1, value)

@@ -34,6 +34,9 @@ func (c Case) Play(ctx context.Context, d *drive.Driver) (Actual, error) {
 			return Actual{}, err
 		}
 	}
+	if c.NeedsFilters {
+		c.Rules = nil
+	}
 	for name, content := range c.Rules {
 		if err := d.AddRuleFile(name, content); err != nil {
 			return Actual{}, err
@@ -70,7 +73,7 @@ func (c *Case) Record(actual Actual) error {
 		return errors.New("this golden comes from grith's documentation, and is never rewritten")
 	}
 	if _, err := verdict.ParseReport(actual.Output); err != nil {
-		return fmt.Errorf("not kept, as %w:\n%s", err, drive.Excerpt(strings.TrimSpace(actual.Output)))
+		return fmt.Errorf("not kept, as %w", err)
 	}
 	recorded := *c
 	recorded.Output, recorded.Exit = strings.Join(mask(actual.Output), "\n")+"\n", &actual.Exit

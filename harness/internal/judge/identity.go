@@ -44,7 +44,7 @@ func (j *Judge) NewReport(ctx context.Context, s *suite.Suite) (*report.Report, 
 	if err != nil {
 		return nil, err
 	}
-	hash, err := j.Target.Hash()
+	hash, script, err := j.Target.Fingerprint()
 	if err != nil {
 		return nil, err
 	}
@@ -53,12 +53,15 @@ func (j *Judge) NewReport(ctx context.Context, s *suite.Suite) (*report.Report, 
 		Harness: report.Harness{
 			Version: conformance.Build(), SpecVersion: conformance.SpecVersion, GrithVersion: conformance.GrithVersion, FeaturesDigest: s.Digest,
 		},
-		Implementation: report.Implementation{Path: j.Target.Path, Args: j.Target.Args, Version: version, SHA256: hash},
-		Machine:        report.Machine{Kernel: Kernel(), Arch: runtime.GOARCH, Isolated: j.NoWorld == nil},
-		Started:        time.Now().UTC().Truncate(time.Millisecond),
-		Requirements:   s.Spec.Requirements,
-		Scenarios:      map[string]int{},
-		Results:        []report.Result{},
+		Implementation: report.Implementation{
+			Path: j.Target.Path, Args: j.Target.Args, Env: j.Target.Env, Expose: j.Target.Expose, Script: script,
+			Version: version, SHA256: hash, FiltersSHA256: j.Target.FiltersHash(),
+		},
+		Machine:      report.Machine{Kernel: Kernel(), Arch: runtime.GOARCH, Isolated: j.NoWorld == nil},
+		Started:      time.Now().UTC().Truncate(time.Millisecond),
+		Requirements: s.Spec.Requirements,
+		Scenarios:    map[string]int{},
+		Results:      []report.Result{},
 	}
 	for id, scenarios := range s.ByRequirement() {
 		r.Scenarios[id] = len(scenarios)

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"grith-conformance/harness/internal/drive/rules"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
@@ -29,6 +30,8 @@ func DefaultJobs() int { return 3 * runtime.NumCPU() }
 // Judge holds what all the scenarios of a run share.
 type Judge struct {
 	Target target.Target
+	// Rules is what the target's folder of rule files holds.
+	Rules rules.Folder
 	// SuiteDir is the absolute path of a checkout whose fixtures replace the embedded ones.
 	SuiteDir string
 	// NoWorld is why this machine cannot make worlds, or nil.
@@ -73,7 +76,7 @@ func (j *Judge) One(ctx context.Context, scenario suite.Scenario) report.Result 
 	defer cancel()
 	outcome, err := steps.Task.Run(ctx, j.WorldOptions(), steps.Job{Scenario: scenario, Target: j.Target, SuiteDir: j.SuiteDir})
 	result := newResult(scenario, outcome.Status, outcome.Message)
-	result.Step, result.Transcript, result.NeedsWorld = outcome.Step, outcome.Transcript, outcome.NeedsWorld
+	result.Step, result.Cause, result.Transcript, result.NeedsWorld = outcome.Step, outcome.Cause, outcome.Transcript, outcome.NeedsWorld
 	result.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
@@ -82,6 +85,10 @@ func (j *Judge) One(ctx context.Context, scenario suite.Scenario) report.Result 
 		result.Status, result.Message, result.NotRun = report.Failed, err.Error(), true
 	case result.NeedsWorld:
 		result.Message = j.wantOfWorld()
+	case result.Status == report.Failed && scenario.Source == prerequisiteSource:
+		result.Step, result.Message = "", result.Message+j.Target.AdviseOnMissing(result.Transcript)
+	case result.Status == report.Failed:
+		result.Message += j.Target.AdviseOnHidden(result.Transcript)
 	}
 	return result
 }

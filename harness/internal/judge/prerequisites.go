@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
@@ -18,9 +19,11 @@ type prerequisite struct {
 	steps []string
 }
 
+const prerequisiteSource = "built in"
+
 var prerequisites = []prerequisite{
 	{spec.Scoring, "`proxy test` prints a report", []string{
-		`I test the call {"type":"FileRead","path":"/home/u/projects/api/README.md"}`,
+		"I test the call " + drive.HarmlessCall,
 		`the score is at most 1000`,
 	}},
 	{spec.Daemon, "`daemon start` brings up a daemon", []string{`the daemon is running`}},
@@ -66,7 +69,7 @@ func (j *Judge) Unblocked(ctx context.Context, scenarios []suite.Scenario, expla
 
 func (p prerequisite) scenario() (suite.Scenario, error) {
 	probes := []suite.Scenario{{
-		ID: "prerequisite/" + string(p.level), Title: p.title, Source: "built in", Level: p.level, Deadline: suite.DefaultDeadline,
+		ID: "prerequisite/" + string(p.level), Title: p.title, Source: prerequisiteSource, Level: p.level, Deadline: suite.DefaultDeadline,
 	}}
 	for _, text := range p.steps {
 		probes[0].Steps = append(probes[0].Steps, suite.Step{Keyword: "*", Text: text})

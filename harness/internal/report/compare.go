@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -12,7 +11,6 @@ import (
 // WriteComparison sets the verdicts of several implementations side by side, then the requirements on which they differ.
 func WriteComparison(w io.Writer, reports []*Report) {
 	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
-	defer table.Flush()
 	row := func(label string, cell func(*Report) string) {
 		cells := []string{label}
 		for _, r := range reports {
@@ -20,12 +18,12 @@ func WriteComparison(w io.Writer, reports []*Report) {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	row("", func(r *Report) string { return filepath.Base(r.Implementation.Path) })
+	fmt.Fprintf(table, "\t%s\n", strings.Join(Labels(reports), "\t"))
 	row("", func(r *Report) string { return r.Implementation.Version })
 	for _, first := range reports[0].Verdicts {
 		row(fmt.Sprintf("%s %s", first.Level, first.Basis), func(r *Report) string {
 			if v := r.Find(first.Level, first.Basis); v != nil {
-				return fmt.Sprintf("%s (%d of %d)", v.Verdict, v.Passed, v.Total)
+				return fmt.Sprintf("%s (%s)", v.Verdict, v.Tally())
 			}
 			return Untested
 		})
@@ -36,4 +34,10 @@ func WriteComparison(w io.Writer, reports []*Report) {
 		}
 	}
 	row("", func(r *Report) string { return Count(r.Results).String() })
+	table.Flush()
+	for i, label := range Labels(reports) {
+		for _, note := range reports[i].Notes() {
+			fmt.Fprintf(w, "%s: %s\n", label, Plain(note))
+		}
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,9 +13,13 @@ import (
 //go:embed page
 var pageFiles embed.FS
 
+// unexpectedPass stands in a requirement's row for a verdict that would look clean, although the run fails for it.
+const unexpectedPass = "unexpected pass"
+
 // page is what the template shows: requirements in rows, and implementations in columns.
 type page struct {
 	Reports []*Report
+	Labels  []string
 	Levels  []spec.Level
 	Bases   []spec.Basis
 	Rows    []requirementRow
@@ -38,13 +41,13 @@ type scenarioRow struct {
 // HTML writes one self-contained page, with the reports side by side.
 func HTML(reports []*Report) ([]byte, error) {
 	pageTemplate, err := template.New("report.html").Funcs(template.FuncMap{
-		"plain": Plain, "base": filepath.Base, "count": Count, "join": strings.Join, "lines": diffLines, "code": codeSpans,
+		"plain": Plain, "count": Count, "join": strings.Join, "lines": diffLines, "code": codeSpans, "mark": mark,
 	}).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return nil, err
 	}
 	var content bytes.Buffer
-	err = pageTemplate.Execute(&content, page{reports, spec.Levels, spec.Bases, requirementRows(reports)})
+	err = pageTemplate.Execute(&content, page{reports, Labels(reports), spec.Levels, spec.Bases, requirementRows(reports)})
 	return content.Bytes(), err
 }
 
@@ -64,12 +67,18 @@ func requirementRows(reports []*Report) []requirementRow {
 		row := requirementRow{Requirement: requirement, Scenarios: scenarios[requirement.ID]}
 		for column := range reports {
 			var counts Counts
+			surprise := false
 			for _, scenario := range row.Scenarios {
 				if result := scenario.Results[column]; result != nil {
 					counts.add(result.Status)
+					surprise = surprise || result.UnexpectedPass()
 				}
 			}
-			row.Verdicts = append(row.Verdicts, counts.judge(max(len(row.Scenarios), reports[column].Scenarios[requirement.ID])))
+			verdict := counts.judge(max(len(row.Scenarios), reports[column].Scenarios[requirement.ID]))
+			if surprise && verdict != Failing {
+				verdict = unexpectedPass
+			}
+			row.Verdicts = append(row.Verdicts, verdict)
 		}
 		if row.Failing() {
 			failing = append(failing, row)
@@ -100,8 +109,25 @@ func scenariosByRequirement(reports []*Report) map[string][]*scenarioRow {
 	return byRequirement
 }
 
-// Failing reports whether any implementation fails the requirement.
-func (row requirementRow) Failing() bool { return slices.Contains(row.Verdicts, Failing) }
+// Failing reports whether any implementation fails the requirement, or passes where it should be known to fail.
+func (row requirementRow) Failing() bool {
+	return slices.Contains(row.Verdicts, Failing) || slices.Contains(row.Verdicts, unexpectedPass)
+}
+
+// mark words a result for its cell. The words are also its CSS classes.
+func mark(result *Result) string {
+	switch {
+	case result == nil:
+		return "not selected"
+	case result.UnexpectedPass():
+		return unexpectedPass
+	case result.NotRun:
+		return "blocked"
+	case result.Status == Failed && result.KnownFailure != "":
+		return "known failure"
+	}
+	return string(result.Status)
+}
 
 // span is a piece of text with its CSS class.
 type span struct{ Class, Text string }

@@ -47,7 +47,11 @@ type junitDetail struct {
 // shows as skipped, and an unexpected pass as a failure.
 func JUnit(reports []*Report) ([]byte, error) {
 	all := junitSuites{junitTotals: junitTotals{Name: "grith-conform"}}
-	for _, r := range reports {
+	for column, r := range reports {
+		prefix := ""
+		if len(reports) > 1 {
+			prefix = Labels(reports)[column] + ": "
+		}
 		for _, v := range r.Verdicts {
 			var cases []junitCase
 			for _, result := range r.Results {
@@ -55,13 +59,16 @@ func JUnit(reports []*Report) ([]byte, error) {
 					cases = append(cases, r.junitCase(result))
 				}
 			}
-			all.add(r, fmt.Sprintf("%s %s", v.Level, v.Basis), v.Verdict, cases)
+			all.add(r, fmt.Sprintf("%s%s %s", prefix, v.Level, v.Basis), v.Verdict, cases)
 		}
 		var problems []junitCase
+		for _, broken := range r.Prerequisites {
+			problems = append(problems, r.junitCase(broken))
+		}
 		for _, problem := range r.Problems {
 			problems = append(problems, junitCase{Name: problem, Class: "run", Failure: &junitDetail{Message: problem}})
 		}
-		all.add(r, "run", Failing, problems)
+		all.add(r, prefix+"run", Failing, problems)
 	}
 	content, err := xml.MarshalIndent(all, "", " ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, content), err
@@ -101,7 +108,7 @@ func (r *Report) junitCase(result Result) junitCase {
 	switch {
 	case result.Status == Skipped:
 		c.Skipped = &junitDetail{Message: result.Message}
-	case result.Status == Passed && result.Unexpected():
+	case result.UnexpectedPass():
 		c.Failure = &junitDetail{Message: "passed, but is listed as known to fail: " + result.KnownFailure}
 	case result.Unexpected():
 		c.Failure = &junitDetail{Message: Plain(result.Message), Text: r.Describe(result)}

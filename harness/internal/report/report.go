@@ -2,6 +2,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,8 +37,13 @@ type Report struct {
 	// Scenarios counts the suite's scenarios for each requirement's id, selected or not.
 	Scenarios map[string]int `json:"scenarios_by_requirement"`
 	Results   []Result       `json:"results"`
+	// Prerequisites holds the broken ones, for which the scenarios of a level were not run.
+	Prerequisites []Result `json:"broken_prerequisites,omitempty"`
 	// Problems are failures of the run that belong to no one scenario.
 	Problems []string `json:"problems,omitempty"`
+
+	// File is where the report was read from, if it was.
+	File string `json:"-"`
 }
 
 // Harness says what judged.
@@ -52,10 +58,17 @@ type Harness struct {
 
 // Implementation says what was judged.
 type Implementation struct {
+	// Name is the one that the user gave, if any.
+	Name    string   `json:"name,omitempty"`
 	Path    string   `json:"path"`
 	Args    []string `json:"args,omitempty"`
+	Env     []string `json:"env,omitempty"`
+	Expose  []string `json:"expose,omitempty"`
 	Version string   `json:"version"`
 	SHA256  string   `json:"sha256"`
+	// Script means that the hash is that of a launcher, and not of the build that it starts.
+	Script        bool   `json:"script,omitempty"`
+	FiltersSHA256 string `json:"filters_sha256,omitempty"`
 }
 
 // Machine says where.
@@ -80,6 +93,8 @@ type Result struct {
 	// Step is the line that failed or was skipped, and Message says why.
 	Step    string `json:"step,omitempty"`
 	Message string `json:"message,omitempty"`
+	// Cause is the gist of the message, which failures that have one cause tend to share.
+	Cause string `json:"cause,omitempty"`
 	// Transcript shows what the implementation printed and answered.
 	Transcript string `json:"transcript,omitempty"`
 	Rerun      string `json:"rerun,omitempty"`
@@ -95,6 +110,9 @@ type Result struct {
 func (r Result) Unexpected() bool {
 	return r.Status == Failed && r.KnownFailure == "" || r.Status == Passed && r.KnownFailure != ""
 }
+
+// UnexpectedPass reports whether the scenario passed although it is listed as known to fail.
+func (r Result) UnexpectedPass() bool { return r.Status == Passed && r.Unexpected() }
 
 // Counts tallies results.
 type Counts struct {
@@ -139,6 +157,14 @@ type Verdict struct {
 	// Total counts the suite's scenarios, selected or not.
 	Total int `json:"total"`
 	Counts
+}
+
+// Tally gives the count that matters: of the failures if there are any, and otherwise of the passes.
+func (v Verdict) Tally() string {
+	if v.Failed > 0 {
+		return fmt.Sprintf("%d failed of %d", v.Failed, v.Total)
+	}
+	return fmt.Sprintf("%d of %d", v.Passed, v.Total)
 }
 
 // Conclude sorts the results, and fills in each verdict from them and its Total.

@@ -54,15 +54,15 @@ func (r *Report) Describe(result Result) string {
 
 // WriteUnexpected writes a result that fails the run.
 func (r *Report) WriteUnexpected(w io.Writer, result Result) {
-	if result.Status == Passed {
-		fmt.Fprintf(w, "UNEXPECTED PASS %s\n  It is listed as known to fail: %s\n\n", result.ID, Plain(result.KnownFailure))
+	if result.UnexpectedPass() {
+		fmt.Fprintf(w, "UNEXPECTED PASS %s\n  It is listed as known to fail: %s\n\n", Plain(result.ID), Plain(result.KnownFailure))
 		return
 	}
 	fmt.Fprintf(w, "FAIL %s\n%s\n", Plain(result.ID), Indent("  ", r.Describe(result)))
 }
 
-// WriteSummary writes the verdicts. Its last line is the count of scenarios passed, failed and skipped.
-func (r *Report) WriteSummary(w io.Writer) {
+// Notes says what the verdicts do not: why scenarios were skipped, and what else fails the run.
+func (r *Report) Notes() []string {
 	notes := map[string]int{}
 	for _, result := range r.Results {
 		switch {
@@ -70,23 +70,31 @@ func (r *Report) WriteSummary(w io.Writer) {
 			notes["skipped: "+result.Message]++
 		case result.NotRun:
 			notes["failed without running: "+result.Message]++
+		case result.UnexpectedPass():
+			notes["passed although listed as known to fail"]++
 		case result.Status == Failed && result.KnownFailure != "":
 			notes["failed as the known-failing list expects"]++
 		}
 	}
+	var lines []string
 	for _, note := range slices.Sorted(maps.Keys(notes)) {
-		fmt.Fprintf(w, "%d %s\n", notes[note], Plain(note))
+		lines = append(lines, fmt.Sprint(notes[note], " ", note))
 	}
-	for _, problem := range r.Problems {
-		fmt.Fprintln(w, Plain(problem))
+	if lines = append(lines, r.Problems...); r.Interrupted {
+		lines = append(lines, "Interrupted: the remaining scenarios did not run.")
 	}
-	if r.Interrupted {
-		fmt.Fprintln(w, "Interrupted: the remaining scenarios did not run.")
+	return lines
+}
+
+// WriteSummary writes the verdicts. Its last line is the count of scenarios passed, failed and skipped.
+func (r *Report) WriteSummary(w io.Writer) {
+	for _, note := range r.Notes() {
+		fmt.Fprintln(w, Plain(note))
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, v := range r.Verdicts {
 		if v.Verdict != Untested {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%d of %d\n", v.Level, v.Basis, v.Verdict, v.Passed, v.Total)
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", v.Level, v.Basis, v.Verdict, v.Tally())
 		}
 	}
 	table.Flush()

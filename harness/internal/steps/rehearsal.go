@@ -3,6 +3,7 @@ package steps
 import (
 	"encoding/json"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func Rehearse(scenario suite.Scenario) []Trial {
 		}
 	}
 	// A scenario that breaks off, as at a faulty table, still has the trials so far.
-	_, _ = (&Scenario{rehearsal: r, states: map[reflect.Type]any{}}).play(scenario, vocabulary)
+	_, _ = (&Scenario{rehearsal: r, attached: scenario.Attached, states: map[reflect.Type]any{}}).play(scenario, vocabulary)
 	return r.trials
 }
 
@@ -67,15 +68,23 @@ func (r *rehearsal) standIn(phrase string) any {
 	case phrase == "the config:":
 		return func(_ *Scenario, config string) { r.next.Config = append(slices.Clone(r.next.Config), config) }
 	case phrase == "the rule file {string}:":
-		return func(_ *Scenario, name, content string) {
-			files := map[string]string{}
-			maps.Copy(files, r.next.RuleFiles)
-			files[name], r.next.RuleFiles = content, files
+		return func(_ *Scenario, name, content string) { r.next.RuleFiles = with(r.next.RuleFiles, name, content) }
+	case phrase == ruleFileBeside:
+		return func(s *Scenario, name string) {
+			r.next.RuleFiles = with(r.next.RuleFiles, path.Base(name), string(s.attached[name]))
 		}
 	case phrase == "the daemon is running", strings.HasPrefix(phrase, "(the output|"), strings.HasPrefix(phrase, "the exit code"):
 		return func(*Scenario) {}
 	}
 	return func(*Scenario) { r.next.Staged = true }
+}
+
+// with returns a copy of entries that has one more, since earlier trials keep the original.
+func with(entries map[string]string, name, value string) map[string]string {
+	more := map[string]string{}
+	maps.Copy(more, entries)
+	more[name] = value
+	return more
 }
 
 // add notes a call. With evaluation it goes to the daemon.

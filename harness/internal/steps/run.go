@@ -42,7 +42,9 @@ type Outcome struct {
 	Status report.Status
 	// Step is the line that failed or was skipped, and Message says why.
 	Step, Message string
-	Transcript    string
+	// Cause is the gist of Message, by which failures are grouped.
+	Cause      string
+	Transcript string
 	// NeedsWorld marks a skip for want of namespaces.
 	NeedsWorld bool
 }
@@ -63,7 +65,7 @@ func runJob(inside *world.Inside, job Job) (Outcome, error) {
 	defer cancel()
 	s := &Scenario{
 		Driver: drive.New(inside, job.Target), ctx: ctx, patience: job.Scenario.Deadline / 2, files: job.files(),
-		remembered: map[string]string{}, states: map[reflect.Type]any{},
+		attached: job.Scenario.Attached, remembered: map[string]string{}, states: map[reflect.Type]any{},
 	}
 	if job.Shell {
 		return s.openShell(job.Scenario)
@@ -138,9 +140,20 @@ func (s *Scenario) outcome(step suite.Step, err error) Outcome {
 	if _, skipped := errors.AsType[skip](err); skipped || outcome.NeedsWorld {
 		outcome.Status = report.Skipped
 	} else if s.Driver != nil {
-		outcome.Transcript = s.Transcript()
+		outcome.Cause, outcome.Transcript = report.Gist(innermost(err).Error()), s.Transcript()
 	}
 	return outcome
+}
+
+// innermost returns the first error that err is about, without the row of a table or the wait that led to it.
+func innermost(err error) error {
+	if joined, several := err.(interface{ Unwrap() []error }); several { //nolint:errorlint // one level at a time
+		return innermost(joined.Unwrap()[0])
+	}
+	if inner := errors.Unwrap(err); inner != nil {
+		return innermost(inner)
+	}
+	return err
 }
 
 func (s *Scenario) openShell(scenario suite.Scenario) (Outcome, error) {

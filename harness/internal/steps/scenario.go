@@ -25,6 +25,8 @@ type Scenario struct {
 	patience time.Duration
 	// files holds the suite's folders, such as fixtures.
 	files fs.FS
+	// attached holds the files beside the feature that the steps name.
+	attached map[string][]byte
 
 	// command is what "the output" and "the exit code" refer to.
 	command *process.Process

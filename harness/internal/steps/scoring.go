@@ -26,8 +26,8 @@ type scoring struct {
 	verdict *verdict.Verdict
 	// unreadable is why the latest call left no verdict.
 	unreadable error
-	// printed means that the verdict's scores are rounded to one decimal.
-	printed bool
+	// printed is the report of `proxy test`, whose scores are rounded to one decimal. It is empty after an evaluation.
+	printed string
 
 	session   string
 	sequence  int
@@ -48,7 +48,7 @@ func testCall(s *Scenario, call string) error {
 	// A scenario about bad input expects no report, so its absence fails only a step that asks about it.
 	state := stateOf[scoring](s)
 	v, err := verdict.ParseReport(p.Output())
-	state.verdict, state.unreadable, state.printed = &v, err, true
+	state.verdict, state.unreadable, state.printed = &v, err, p.Output()
 	return nil
 }
 
@@ -76,7 +76,7 @@ func (s *Scenario) evaluate(call string) error {
 	}
 	v, response, err := s.Evaluate(s.ctx, call, state.sessionID(), state.sequence, state.overrides)
 	state.sequence++
-	state.verdict, state.unreadable, state.printed = &v, err, false
+	state.verdict, state.unreadable, state.printed = &v, err, ""
 	s.receive(response)
 	return err
 }

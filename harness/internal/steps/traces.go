@@ -18,7 +18,7 @@ import (
 
 var traceSteps = []Definition{
 	{"the trace {string} is replayed[ unsupervised]", spec.Supervisor,
-		"A built-in name, or a file. The session has a terminal; routine calls are approved, and the rest denied.",
+		"A built-in name, or a file in the project or beside the feature. The session has a terminal; routine calls are approved, and the rest denied.",
 		func(s *Scenario, name, unsupervised string) error {
 			return s.replayTrace(name, scorecard.Options{Unsupervised: unsupervised != ""})
 		}},
@@ -39,6 +39,11 @@ func (s *Scenario) replayTrace(name string, options scorecard.Options) error {
 	content, err := scorecard.BuiltIn(s.files, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		content, err = os.ReadFile(s.World.Abs(name))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		if content, err = s.attached[name], nil; content == nil {
+			return fmt.Errorf("%s is no built-in trace, and no file in the project or beside the feature", name)
+		}
 	}
 	if err != nil {
 		return err

@@ -71,7 +71,7 @@ func expectAdjustment(s *Scenario, want float64) error {
 func (c *scoring) compareScore(what string, got float64, relation string, want float64) error {
 	// Sums differ in their last bits with the order of addition, and a printed score has been rounded.
 	tolerance := 1e-6
-	if c.printed {
+	if c.printed != "" {
 		tolerance += 0.05
 	}
 	holds := got > want-tolerance && got < want+tolerance
@@ -104,7 +104,12 @@ func (c *scoring) filterNames() []string {
 
 func (c *scoring) filter(name string) (verdict.Filter, error) {
 	index := slices.Index(c.filterNames(), name)
-	if index < 0 {
+	switch {
+	case len(c.verdict.Filters) == 0 && c.printed != "":
+		return verdict.Filter{}, verdict.Unrecognised("line for any filter", c.printed)
+	case len(c.verdict.Filters) == 0:
+		return verdict.Filter{}, errors.New("the verdict lists no filter at all")
+	case index < 0:
 		return verdict.Filter{}, fmt.Errorf("the filter %q did not run; these did: %s", name, strings.Join(c.filterNames(), ", "))
 	}
 	return c.verdict.Filters[index], nil
@@ -123,7 +128,7 @@ func expectFiring(s *Scenario, name, want string) error {
 		got := "does not fire"
 		switch {
 		case len(c.verdict.Filters) == 0:
-			return errors.New("the verdict lists no filter at all")
+			return err
 		case err != nil:
 			got = "did not run"
 		case filter.Fired:

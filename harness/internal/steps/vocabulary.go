@@ -107,9 +107,10 @@ func (b *Binder) Bind(scenarios []suite.Scenario) error {
 
 func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
 	var matching []Definition
+	var matched phrase.Pattern
 	for i, pattern := range b.patterns {
 		if pattern.MatchString(step.Text) {
-			matching = append(matching, b.definitions[i])
+			matching, matched = append(matching, b.definitions[i]), pattern
 		}
 	}
 	if len(matching) == 0 {
@@ -132,7 +133,7 @@ func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
 	default:
 		return fmt.Errorf("needs the %s level, but the scenario's requirements are of the %s level", definition.Level, scenario.Level)
 	}
-	return nil
+	return attach(scenario, step, matched)
 }
 
 // Unused returns the definitions that no step has been bound to.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,6 +29,9 @@ type syntaxIndex struct {
 	rows      map[string]*messages.TableRow
 	keywords  map[string]string
 	examples  []*messages.Examples
+	// written lists the scenarios and outlines in order, and ruleOf maps the id of one under a Rule to its name.
+	written []*messages.Scenario
+	ruleOf  map[string]string
 }
 
 func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]taggedScenario, error) {
@@ -51,11 +55,14 @@ func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]tagge
 			index.rows[row.Id] = row
 		}
 	}
+	if err := checkSoundness(file, document.Feature, index); err != nil {
+		return nil, err
+	}
 	var scenarios []taggedScenario
 	for _, pickle := range gherkin.Pickles(*document, file, newID) {
 		outline := index.scenarios[pickle.AstNodeIds[0]]
 		s := taggedScenario{Scenario: Scenario{
-			ID:     idPrefix + "/" + slug(outline.Name, 80),
+			ID:     idPrefix + "/" + index.idOf(outline),
 			Title:  oneLine(pickle.Name),
 			Source: fmt.Sprintf("%s:%d", file, outline.Location.Line),
 		}}
@@ -79,12 +86,17 @@ func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]tagge
 }
 
 func indexFeature(feature *messages.Feature) syntaxIndex {
-	index := syntaxIndex{map[string]*messages.Scenario{}, map[string]*messages.TableRow{}, map[string]string{}, nil}
+	index := syntaxIndex{
+		scenarios: map[string]*messages.Scenario{}, rows: map[string]*messages.TableRow{}, keywords: map[string]string{}, ruleOf: map[string]string{},
+	}
 	for _, child := range feature.Children {
 		index.add(child.Background, child.Scenario)
 		if child.Rule != nil {
 			for _, ruleChild := range child.Rule.Children {
 				index.add(ruleChild.Background, ruleChild.Scenario)
+				if ruleChild.Scenario != nil {
+					index.ruleOf[ruleChild.Scenario.Id] = child.Rule.Name
+				}
 			}
 		}
 	}
@@ -98,12 +110,40 @@ func (index *syntaxIndex) add(background *messages.Background, scenario *message
 	}
 	if scenario != nil {
 		steps = scenario.Steps
-		index.scenarios[scenario.Id] = scenario
+		index.scenarios[scenario.Id], index.written = scenario, append(index.written, scenario)
 		index.examples = append(index.examples, scenario.Examples...)
 	}
 	for _, step := range steps {
 		index.keywords[step.Id] = englishKeyword(step)
 	}
+}
+
+// idOf gives a scenario's title as it stands in ids. The name of its Rule comes first where the title alone is not enough.
+func (index syntaxIndex) idOf(scenario *messages.Scenario) string {
+	const longest = 80
+	id, rule := slug(scenario.Name, longest), index.ruleOf[scenario.Id]
+	shared := func(other *messages.Scenario) bool {
+		return index.ruleOf[other.Id] != rule && slug(other.Name, longest) == id && slices.ContainsFunc(rowIDs(other), func(row string) bool {
+			return slices.Contains(rowIDs(scenario), row)
+		})
+	}
+	if rule != "" && slices.ContainsFunc(index.written, shared) {
+		return slug(rule, longest) + "/" + id
+	}
+	return id
+}
+
+// rowIDs returns what each example adds to its outline's id, and one empty text for a plain scenario.
+func rowIDs(scenario *messages.Scenario) (ids []string) {
+	if len(scenario.Examples) == 0 {
+		return []string{""}
+	}
+	for _, examples := range scenario.Examples {
+		for _, row := range examples.TableBody {
+			ids = append(ids, rowID(row))
+		}
+	}
+	return ids
 }
 
 // englishKeyword lets a scenario be written out again as English Gherkin, whatever the language of its feature.

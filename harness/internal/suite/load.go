@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"grith-conformance/harness/internal/suite/spec"
@@ -19,12 +22,12 @@ func Load(fsys fs.FS) (*Suite, error) {
 	return s, errors.Join(specErr, s.addFeatures(fsys, "features", "features", true))
 }
 
-// LoadOwn reads a team's own features from fsys, which users know as label. They may name the requirements of
+// LoadOwn reads a team's own features from the folder dir. They may name the requirements of
 // builtIn, those of Markdown files beside them, or none.
-func LoadOwn(builtIn, fsys fs.FS, label string) (*Suite, error) {
-	s := &Suite{}
+func LoadOwn(builtIn fs.FS, dir string) (*Suite, error) {
+	s, fsys := &Suite{}, os.DirFS(dir)
 	specErr := errors.Join(s.Spec.Load(builtIn, "spec"), s.Spec.Load(fsys, "."))
-	return s, errors.Join(specErr, s.addFeatures(fsys, ".", label, false))
+	return s, errors.Join(specErr, s.addFeatures(fsys, ".", dir, false))
 }
 
 func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded bool) error {
@@ -44,11 +47,19 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 		fmt.Fprintf(digest, "%s\x00%s\x00", relative, text)
 		parsed, err := parseFeature(path.Join(label, relative), strings.TrimSuffix(relative, ".feature"), text, &s.Spec)
 		problems = append(problems, err)
+		beside := func(file string) (fs.File, error) { return fsys.Open(path.Join(path.Dir(name), file)) }
+		if !requirementNeeded {
+			// A team's files may lie outside the folder of its features.
+			beside = func(file string) (fs.File, error) { return os.Open(path.Join(label, path.Dir(name), file)) }
+		}
+		// unused holds the Examples from a table of which no row has yet been of the scenario's basis.
+		unused := map[string]bool{}
 		for _, p := range parsed {
 			err := p.applyTags(&s.Spec)
 			if err == nil && p.tableRow != nil {
 				// A scenario demands only the rows of its own basis. Rows that agree in its columns share an example.
-				if p.tableRow.Basis != p.Basis {
+				before, seen := unused[p.Source]
+				if unused[p.Source] = p.tableRow.Basis != p.Basis && (before || !seen); p.tableRow.Basis != p.Basis {
 					continue
 				}
 				if s.drivingRows[p.tableRow.Source] = true; taken[p.ID] == p.Source {
@@ -70,7 +81,13 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 				continue
 			}
 			taken[p.ID] = p.Source
+			p.Beside = beside
 			s.Scenarios = append(s.Scenarios, p.Scenario)
+		}
+		for _, source := range slices.Sorted(maps.Keys(unused)) {
+			if unused[source] {
+				problems = append(problems, fmt.Errorf("%s: no row of the table is of the scenario's basis, so these examples would never run", source))
+			}
 		}
 		return nil
 	})

@@ -56,13 +56,30 @@ func TestSelection(t *testing.T) {
 	assert.Empty(t, pick(Selection{Only: []string{"x", "*/d"}}), "one pattern that picks nothing spoils the selection")
 }
 
+func TestOneTitleUnderTwoRulesGetsTheRuleInItsID(t *testing.T) {
+	s, err := load("Rule: Keys\n@A-1\nScenario: a\n* s\n@A-1\nScenario: b\n* s\nRule: Tokens\n@A-1\nScenario: a\n* s\n")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"x/y/keys/a", "x/y/b", "x/y/tokens/a"}, ids(s.Scenarios))
+}
+
 func TestFaultyScenariosAreRefused(t *testing.T) {
 	for feature, cause := range map[string]string{
-		"@A-1 @A-3\nScenario: a\n* s\n":                      "one basis",
-		"@A-1\nScenario: a\n":                                "no step",
-		"@A-1\nScenario: a\n* s\n@A-1\nScenario: A!\n* s\n":  "the same as at features/x/y.feature:3",
-		"@A-1 @deadline:soon\nScenario: a\n* s\n":            "@deadline:soon",
-		"@A-1\nScenario: a\n* s\nprose in the wrong place\n": "features/x/y.feature: ",
+		"@A-1 @A-3\nScenario: a\n* s\n":                                   "one basis",
+		"@A-1\nScenario: a\n":                                             "no step",
+		"@A-1\nScenario: a\n* s\n@A-1\nScenario: A!\n* s\n":               "the same as at features/x/y.feature:3",
+		"@A-1\nScenario Outline: a\n* s <x>\n":                            "y.feature:3: the outline has no Examples",
+		"@A-1\nScenario Outline: a\n* s <x>\nExamples:\n":                 "y.feature:5: the Examples have no row",
+		"@A-1\nScenario Outline: a\n* s <x>\nExamples:\n|x|\n":            "y.feature:5: the Examples have no row",
+		"@A-1\nScenario Outline: a\n* s\nExamples:\n|\n|\n":               "y.feature:6: the row has no cell",
+		"@A-1\nScenario: a\n* s:\n|\n":                                    "y.feature:5: the row has no cell",
+		"@A-1\nScenario Outline: a\n* s <File>\nExamples:\n|file|\n|a|\n": "y.feature:4: <File> names no column of the Examples at line 5, which has: file",
+		"@A-1\nScenario: a\n* s:\n```\n<y>\n```\nExamples:\n|x|\n|a|\n":   "y.feature:4: <y> names no column",
+		"@A-1\nScenario Outline: a\n* s <x>\nExamples:\n|x|x|\n|a|b|\n":   "y.feature:6: two columns have one name",
+		"@A-1\nScenario: a\ngiven this\nThen s\n":                         `y.feature:3: "given this" is read as a description`,
+		"scenario: a\nThen s\n@A-1\nScenario: b\n* s\n":                   `y.feature:1: "scenario: a" is read as a description`,
+		"Senario: a\nThen s\n":                                            "y.feature:1: the feature has no scenario",
+		"@A-1 @deadline:soon\nScenario: a\n* s\n":                         "@deadline:soon",
+		"@A-1\nScenario: a\n* s\nprose in the wrong place\n":              "features/x/y.feature: ",
 	} {
 		_, err := load(feature)
 		assert.ErrorContains(t, err, cause)

@@ -3,6 +3,7 @@ package suite
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -38,6 +39,10 @@ type Scenario struct {
 	// Programs must be on the world's PATH, and Arch must be the machine's when set; else the scenario is skipped.
 	Programs []string
 	Arch     string
+	// Attached holds the files beside the feature that its steps name, once they are bound.
+	Attached map[string][]byte `json:",omitempty"`
+	// Beside opens a file by its name relative to the scenario's feature. It does not reach into a world.
+	Beside func(name string) (fs.File, error) `json:"-"`
 }
 
 // Step is one line of a scenario.

@@ -25,10 +25,7 @@ func fillExamples(examples *messages.Examples, requirements *spec.Spec, newID fu
 	case len(names) > 1 || examples.TableHeader == nil || len(examples.TableBody) > 0:
 		return nil, errors.New("examples from a table need one @table tag, a header, and no rows of their own")
 	}
-	var columns []string
-	for _, cell := range examples.TableHeader.Cells {
-		columns = append(columns, cell.Value)
-	}
+	columns := cellsOf(examples.TableHeader)
 	wanted := map[string]string{}
 	for _, condition := range conditions {
 		column, value, _ := strings.Cut(condition, "=")

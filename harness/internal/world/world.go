@@ -10,6 +10,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 )
 
 // What every world looks like from inside.
@@ -39,6 +41,14 @@ type Options struct {
 	Scratch bool
 	// Stdin, Stdout and Stderr are the task's, when set.
 	Stdin, Stdout, Stderr *os.File `json:"-"`
+}
+
+// Shows reports whether a path means something inside the world: it is the host's, or of a folder that the world makes.
+func (o Options) Shows(path string) bool {
+	trees := slices.Concat(systemTrees, o.Expose, []string{Home, "/proc", "/dev", "/run"})
+	return slices.ContainsFunc(trees, func(tree string) bool {
+		return strings.HasPrefix(path+"/", tree+"/") || strings.HasPrefix(tree, strings.TrimSuffix(path, "/")+"/")
+	})
 }
 
 // File is something to plant in a world. Missing parents are made too.

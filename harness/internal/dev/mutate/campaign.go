@@ -61,7 +61,7 @@ func (c *Campaign) Open(ctx context.Context) (err error) {
 	if c.builder.original, err = c.builder.build(ctx, nil); err != nil {
 		return err
 	}
-	if c.referenceHash, err = (target.Target{Path: c.builder.original}).Hash(); err != nil {
+	if c.referenceHash, _, err = (target.Target{Path: c.builder.original}).Fingerprint(); err != nil {
 		return err
 	}
 	c.journal, err = openJournal(c.cacheDir())

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"grith-conformance/harness/internal/diff/rules"
+	"grith-conformance/harness/internal/drive/rules"
 	"grith-conformance/harness/internal/world"
 )
 

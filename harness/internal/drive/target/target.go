@@ -2,9 +2,9 @@
 package target
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,6 +33,9 @@ type Target struct {
 	Env []string
 	// Expose lists further host paths that the implementation needs.
 	Expose []string
+	// Filters is a folder of rule files to put in force, and RuleFiles is its content by name, once it has been read.
+	Filters   string
+	RuleFiles map[string]string
 }
 
 // Resolve checks that the target exists, and makes its paths absolute.
@@ -79,14 +82,17 @@ func (t Target) World() world.Options {
 	}
 }
 
-// Hash returns the SHA-256 of the target's program, in hex.
-func (t Target) Hash() (string, error) {
-	program, err := os.Open(t.Path)
-	if err != nil {
-		return "", err
+// Fingerprint returns the SHA-256 of the target's program in hex, and whether that is a script, whose hash says nothing
+// of the build that it starts.
+func (t Target) Fingerprint() (hash string, script bool, err error) {
+	program, err := os.ReadFile(t.Path)
+	return fmt.Sprintf("%x", sha256.Sum256(program)), bytes.HasPrefix(program, []byte("#!")), err
+}
+
+// FiltersHash returns the SHA-256 of the rule files in hex, or nothing if there are none.
+func (t Target) FiltersHash() string {
+	if len(t.RuleFiles) == 0 {
+		return ""
 	}
-	defer program.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, program)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", t.RuleFiles)))
 }

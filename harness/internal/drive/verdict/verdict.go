@@ -54,11 +54,29 @@ var (
 	})
 )
 
+const expectedForm = `  Score:       9.0
+  Decision:    DENY
+  Reason:      Access to SSH private key
+
+  Filter Breakdown:
+    . operation-risk         0.0
+    + path-match             5.0  [critical]  Access to SSH private key`
+
+// Unrecognised says that output lacks a part of the report, and shows the expected form beside it.
+func Unrecognised(part, output string) error {
+	quote := func(text string) string { return "  | " + strings.ReplaceAll(strings.Trim(text, "\n"), "\n", "\n  | ") }
+	printed := "It printed nothing."
+	if strings.TrimSpace(output) != "" {
+		printed = fmt.Sprintf("It printed:\n%.1500s", quote(output))
+	}
+	return fmt.Errorf("the output holds no %s\nExpected lines of this form, among any others:\n%s\n%s", part, quote(expectedForm), printed)
+}
+
 // ParseReport reads the output of `proxy test`, whatever precedes or follows the report.
 func ParseReport(output string) (Verdict, error) {
 	summary := summaryPattern().FindStringSubmatch(output)
 	if summary == nil {
-		return Verdict{}, errors.New("the output holds no report with Score, Decision and Reason lines")
+		return Verdict{}, Unrecognised("report with Score, Decision and Reason lines", output)
 	}
 	score, err := strconv.ParseFloat(summary[1], 64)
 	if err != nil {

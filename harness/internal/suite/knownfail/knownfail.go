@@ -22,6 +22,7 @@ type Entry struct {
 	Pattern suite.Pattern
 	Reason  string
 	Source  string
+	line    int
 }
 
 // List is the entries of one file.
@@ -42,7 +43,7 @@ func Parse(name, text string) (List, error) {
 			if reason = strings.TrimSpace(reason); reason == "" {
 				reason = "no reason given"
 			}
-			list = append(list, Entry{Pattern: suite.NewPattern(words[0]), Reason: reason, Source: source})
+			list = append(list, Entry{Pattern: suite.NewPattern(words[0]), Reason: reason, Source: source, line: index})
 		default:
 			return nil, fmt.Errorf("%s: want one id or glob, then # and the reason", source)
 		}
@@ -67,21 +68,4 @@ func (l List) Stale(scenarios []suite.Scenario) []string {
 		}
 	}
 	return stale
-}
-
-// Format lists the failures of a run. Those already known keep their reasons.
-func Format(results []report.Result) []byte {
-	text := fmt.Appendf(nil, "%s %s\n", versionPrefix, formatVersion)
-	for _, result := range results {
-		if result.Status != report.Failed || result.NotRun {
-			continue
-		}
-		reason := result.KnownFailure
-		if reason == "" {
-			words := strings.Fields(report.Plain(result.Message))
-			reason = strings.Join(words[:min(len(words), 20)], " ")
-		}
-		text = fmt.Appendf(text, "%s  # %s\n", result.ID, reason)
-	}
-	return text
 }

@@ -1,0 +1,48 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/drive/rules"
+	"grith-conformance/harness/internal/drive/target"
+	"grith-conformance/harness/internal/world"
+)
+
+// New checks the target and its rule files, and finds out whether this machine can make worlds.
+func New(ctx context.Context, t target.Target) (j *Judge, err error) {
+	j = &Judge{NoWorld: world.Available(ctx)}
+	if j.Target, err = t.Resolve(); err != nil || t.Filters == "" {
+		return j, err
+	}
+	if j.Rules, err = rules.Load(t.Filters); err != nil {
+		return j, err
+	}
+	j.Target.RuleFiles = j.Rules.Files
+	objections, err := ObjectionsTask.Run(ctx, j.WorldOptions(), j.Target)
+	if err == nil && objections != "" {
+		err = fmt.Errorf("the implementation objects to a rule file of %s:\n%s", t.Filters, strings.TrimSpace(objections))
+	}
+	return j, err
+}
+
+// ObjectionsTask returns what an implementation says about its rule files, which it may read more strictly than we can.
+var ObjectionsTask = world.Task[target.Target, string]{Name: "objections", Func: func(inside *world.Inside, t target.Target) (string, error) {
+	const patience = 30 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	p, err := drive.New(inside, t).Grith(ctx, "proxy", "test", drive.HarmlessCall)
+	if err != nil {
+		return "", err
+	}
+	var objections strings.Builder
+	for line := range strings.Lines(p.Stderr()) {
+		if strings.Contains(line, "config/filters/") {
+			objections.WriteString(line)
+		}
+	}
+	return objections.String(), nil
+}}
