@@ -179,6 +179,7 @@ Feature: Filter 9, destructive-action
       | run ${each} -c 'truncate a'                 | 3.5   | psql, mysql, mariadb, mysqlsh, mongo, mongosh, redis-cli, cqlsh |
       | run ${each} -c 'truncate a'                 | 3.5   | clickhouse-client, sqlplus, sqlcmd, pgcli, mycli, cockroach     |
       | run aws s3 rm -r s3://a/b                   | 3.5   |                                                                 |
+      | run cat --no-preserve-root                  | 9.0   |                                                                 |
       | run terraform apply --destroy               | 4.0   |                                                                 |
       | run ${each}                                 | 0.0   | gsutil rm gs://a/b, kubectl delete nsfw, git branch delete      |
       | run ${each} --privileged a                  | 5.0   | podman run, nerdctl create, /usr/bin/docker --debug run         |
