@@ -17,7 +17,7 @@ Feature: Three phases, and the early stop
   Scenario: The first phase ends the pipeline, but is itself finished
     When I test `read /home/u/.ssh/id_rsa;`
     Then the decision is "DENY"
-    And 6 filters ran
+    And the filters that ran are "operation-risk, path-match, sensitive-path-heuristic, allowlist, argument, capability"
     And the filter "argument" scores 2.0
     And the meta-rules add 0.0
 
