@@ -14,7 +14,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
+.PHONY: agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -22,7 +22,14 @@ build:
 conform: build
 	$(JUDGE) --basis all
 
-test: packages build lint vet unit sample-faults conform-ptrace conform
+test: packages build lint vet unit sample-faults agree conform-ptrace conform
+
+# The answers stored in fixtures/calls must be the reference's. `make answers` renews them after a deliberate change.
+agree: build
+	bin/grith-conform agree --impl bin/grith-ref
+
+answers: build
+	bin/grith-conform agree --impl bin/grith-ref --record $(addprefix --calls ,$(wildcard fixtures/calls/*.jsonl))
 
 # File calls take the notification fast path by default. The same scenarios must hold with ptrace alone.
 conform-ptrace: build

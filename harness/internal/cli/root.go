@@ -15,6 +15,7 @@ import (
 	"grith-conformance/agents-sim/cast"
 	"grith-conformance/harness/internal/bench"
 	"grith-conformance/harness/internal/diff"
+	"grith-conformance/harness/internal/diff/agree"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/replay/scorecard"
@@ -45,6 +46,7 @@ func Main(devCommand func() *cobra.Command, devTask world.Runnable) int {
 		judge.ObjectionsTask,
 		golden.Task,
 		diff.Task,
+		agree.Task,
 		devTask,
 		judge.ExamineTask,
 		scorecard.Task,
@@ -88,6 +90,7 @@ func rootCommand() *cobra.Command {
 		pagesCommand(),
 		goldenCommand(),
 		diffCommand(),
+		agreeCommand(),
 		benchCommand(),
 	)
 	return root

@@ -1,0 +1,118 @@
+// Package agree measures how often an implementation decides realistic calls as our reference does. Scenarios try the
+// rules one at a time; this shows what a slip in any of them costs on the calls that agents really make.
+package agree
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"grith-conformance/harness/internal/drive/verdict"
+	"grith-conformance/harness/internal/textfile"
+)
+
+const formatVersion = 1
+
+// File is a JSON Lines file of calls, most with the reference's answer.
+type File struct {
+	Name  string
+	Cases []Case
+}
+
+// Case is one call.
+type Case struct {
+	Call json.RawMessage `json:"call"`
+	// Reference is nil until it has been recorded.
+	Reference *Answer `json:"reference,omitempty"`
+
+	origin string
+}
+
+// Answer is what `proxy test` made of a call.
+type Answer struct {
+	Decision string  `json:"decision"`
+	Score    float64 `json:"score"`
+	// Filters holds each score that is not zero, by the filter's name.
+	Filters map[string]float64 `json:"filters,omitempty"`
+	// Fault is why there was no report, in which case there is no decision.
+	Fault string `json:"fault,omitempty"`
+}
+
+func answerOf(v verdict.Verdict) Answer {
+	answer := Answer{Decision: v.Decision, Score: v.Score, Filters: map[string]float64{}}
+	for _, filter := range v.Filters {
+		if filter.Score != 0 {
+			answer.Filters[filter.Name] = filter.Score
+		}
+	}
+	return answer
+}
+
+// ReadBuiltIn reads the calls in the folder fixtures/calls of fsys.
+func ReadBuiltIn(fsys fs.FS) ([]File, error) {
+	names, err := fs.Glob(fsys, "fixtures/calls/*.jsonl")
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	for _, name := range names {
+		text, err := textfile.ReadFS(fsys, name)
+		if err != nil {
+			return nil, err
+		}
+		file, err := Parse(name, text)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// Parse reads a file in which each line is a case, a bare call, or the format's version.
+func Parse(name, text string) (File, error) {
+	file := File{Name: name}
+	for index, line := range strings.Split(text, "\n") {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		var entry struct {
+			Case
+			Version int    `json:"grith_agreement"`
+			Type    string `json:"type"`
+		}
+		entry.origin = fmt.Sprintf("%s:%d", name, index+1)
+		switch err := json.Unmarshal([]byte(line), &entry); {
+		case err != nil:
+			return file, fmt.Errorf("%s: %w", entry.origin, err)
+		case entry.Version > formatVersion:
+			return file, fmt.Errorf("%s: the file is of version %d, and this program reads %d", entry.origin, entry.Version, formatVersion)
+		case entry.Version > 0:
+			continue
+		case entry.Type != "":
+			entry.Call = json.RawMessage(line)
+		case entry.Call == nil:
+			return file, fmt.Errorf(`%s: want a call, with its "type", or an object with the key "call"`, entry.origin)
+		}
+		file.Cases = append(file.Cases, entry.Case)
+	}
+	if len(file.Cases) == 0 {
+		return file, fmt.Errorf("%s holds no call", name)
+	}
+	return file, nil
+}
+
+// Text is the file as it is stored.
+func (f File) Text() ([]byte, error) {
+	text := bytes.NewBufferString(fmt.Sprintf("{\"grith_agreement\":%d}\n", formatVersion))
+	encoder := json.NewEncoder(text)
+	encoder.SetEscapeHTML(false) // filters scan a call's text, and people read it
+	for _, c := range f.Cases {
+		if err := encoder.Encode(c); err != nil {
+			return nil, err
+		}
+	}
+	return text.Bytes(), nil
+}
