@@ -3,11 +3,13 @@ package mutate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -73,15 +75,23 @@ func (c *Campaign) Close() error { return os.RemoveAll(c.builder.scratch) }
 
 func (c *Campaign) cacheDir() string { return filepath.Join(c.Root, ".cache", "mutants") }
 
-// List returns the mutants of a kind; the generated ones in the order in which they are sampled.
-func (c *Campaign) List(kind Kind, seed uint64) ([]Mutant, error) {
+// List returns the mutants of a kind, shuffled by a hash of the seed and each one's name. Any first part of the list is
+// thus a fair sample, which a change to the code hardly disturbs.
+func (c *Campaign) List(kind Kind, seed uint64) (mutants []Mutant, err error) {
 	switch kind {
 	case Rules:
-		return RuleMutants(c.Root)
+		mutants, err = RuleMutants(c.Root, c.sources)
 	case Generated:
-		return GeneratedMutants(c.Root, c.sources, seed)
+		mutants, err = GeneratedMutants(c.Root, c.sources)
+	default:
+		return Named(c.Root, kind)
 	}
-	return Named(c.Root, kind)
+	rank := map[string]string{}
+	for _, mutant := range mutants {
+		rank[mutant.Name] = digest(fmt.Sprint(seed, mutant.Name))
+	}
+	slices.SortFunc(mutants, func(a, b Mutant) int { return strings.Compare(rank[a.Name], rank[b.Name]) })
+	return mutants, err
 }
 
 // Judge returns a result for each mutant, and passes each to show as it comes.

@@ -34,7 +34,7 @@ func Command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "mutants",
 		Short:   "Measure the suite against faulty and variant builds of the reference; needs Go and a checkout",
-		Example: "  grith-conform mutants --kind faults\n  grith-conform mutants --kind generated --only 'filter/taint*'",
+		Example: "  grith-conform mutants --kind faults\n  grith-conform mutants --kind generated --only 'scoring/*' --sample 100",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), cmd.OutOrStdout()) },
 	}
@@ -43,7 +43,7 @@ func Command() *cobra.Command {
 	flags.StringSliceVar(&f.kinds, "kind", []string{"coverage", "faults", "rules", "generated", "variants"}, "what to measure")
 	flags.StringArrayVar(&f.only, "only", nil, "judge only the mutants whose name matches `PATTERN` (repeats)")
 	flags.StringArrayVar(&f.scenarios, "scenarios", nil, "judge only by the scenarios that match `PATTERN` (repeats)")
-	flags.IntVar(&f.sample, "sample", 300, "take `N` of the generated mutants")
+	flags.IntVar(&f.sample, "sample", 300, "take `N` of the rule or generated mutants that --only leaves")
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` that decides the sample")
 	flags.BoolVar(&f.quick, "quick", false, "try only the likeliest scenarios on a rule or generated mutant")
 	flags.IntVar(&f.jobs, "jobs", 6*runtime.NumCPU(), "judge `N` mutants at once")
@@ -93,15 +93,16 @@ func (f *mutantsFlags) measure(ctx context.Context, campaign *Campaign, kind Kin
 	}
 	summary := Summary{Kind: kind}
 	show := func(result Result) { fmt.Fprint(out, summary.Add(result, campaign.Unobservable)) }
+	mutants = slices.DeleteFunc(mutants, f.leavesOut)
 	wanted := len(mutants)
-	if kind == Generated {
+	if kind == Rules || kind == Generated {
 		wanted = min(wanted, f.sample)
 	}
 	// One that does not compile gives way to the next.
 	for unbuilt := wanted; unbuilt > 0 && len(mutants) > 0; {
 		batch := mutants[:min(unbuilt, len(mutants))]
 		mutants = mutants[len(batch):]
-		results, err := campaign.Judge(ctx, slices.DeleteFunc(batch, f.leavesOut), show)
+		results, err := campaign.Judge(ctx, batch, show)
 		if err != nil {
 			return err
 		}
@@ -118,6 +119,9 @@ func (f *mutantsFlags) measure(ctx context.Context, campaign *Campaign, kind Kin
 	return err
 }
 
+// leavesOut lets a pattern start at any folder of a mutant's name.
 func (f *mutantsFlags) leavesOut(m Mutant) bool {
-	return len(f.only) > 0 && !slices.ContainsFunc(f.only, func(text string) bool { return suite.NewPattern(text).Matches(m.Name, nil) })
+	return len(f.only) > 0 && !slices.ContainsFunc(f.only, func(text string) bool {
+		return suite.NewPattern(text).Matches(m.Name, nil) || suite.NewPattern("*/"+text).Matches(m.Name, nil)
+	})
 }

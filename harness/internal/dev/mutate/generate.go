@@ -1,8 +1,6 @@
 package mutate
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -23,9 +21,8 @@ var neighbouringOperator = map[token.Token]token.Token{
 	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LAND: token.LOR, token.LOR: token.LAND,
 }
 
-// GeneratedMutants returns every mutant of the given Go files that are in scope, shuffled by a hash of the seed and its
-// name. Any first part of the list is thus a fair sample, which a change to the code hardly disturbs.
-func GeneratedMutants(root string, files []string, seed uint64) ([]Mutant, error) {
+// GeneratedMutants returns every mutant of the given Go files that are in scope.
+func GeneratedMutants(root string, files []string) ([]Mutant, error) {
 	var mutants []Mutant
 	for _, path := range files {
 		area, _, _ := strings.Cut(strings.TrimPrefix(path, internalDir), "/")
@@ -42,11 +39,6 @@ func GeneratedMutants(root string, files []string, seed uint64) ([]Mutant, error
 		}
 		mutants = append(mutants, source.mutants...)
 	}
-	rank := map[string]string{}
-	for _, mutant := range mutants {
-		rank[mutant.Name] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, seed, mutant.Name)))
-	}
-	slices.SortFunc(mutants, func(a, b Mutant) int { return cmp.Compare(rank[a.Name], rank[b.Name]) })
 	return mutants, nil
 }
 

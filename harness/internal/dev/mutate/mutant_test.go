@@ -20,7 +20,7 @@ func TestEveryNamedMutantStillApplies(t *testing.T) {
 }
 
 func TestRuleMutantsAreTOMLAndDiffer(t *testing.T) {
-	const source = "[a]\nlist = [\"x\", 2]\nlow_score = -1.5\n\n[[rules]]\nid = \"r\"\nscore = 10.0\n"
+	const source = "about = 'x'\nrows = [\n  { id = 'r', score = 10.0, basis = 'compat' },\n  { port = 21, band = 'b', why = 'w' },\n]\n"
 	table := ruleTable{path: "t.toml", source: source, names: uniqueNames{}}
 	require.NoError(t, table.scan())
 	var names []string
@@ -30,7 +30,7 @@ func TestRuleMutantsAreTOMLAndDiffer(t *testing.T) {
 		assert.NoError(t, toml.Unmarshal([]byte(mutant.Files["t.toml"]), new(map[string]any)), mutant.Name)
 	}
 	assert.Equal(t, []string{
-		"t.toml: a.list without x", "t.toml: a.list without 2", "t.toml: a with another low_score", "t.toml: without r", "t.toml: r with another score",
+		"t.toml: without r", "t.toml: r with another score", "t.toml: without 21 b",
 	}, names)
 }
 

@@ -3,123 +3,101 @@ package mutate
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
+	"path"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// ruleTables are the embedded tables of the filters and of the delegating binaries.
-var ruleTables = []string{"reference/internal/scoring/filter/*/*.toml", "reference/internal/supervisor/*/*.toml"}
-
-// RuleMutants removes, in turn, each [[row]] and each item of a list outside one, and changes each score by one. Every
-// change keeps the file's length.
-func RuleMutants(root string) ([]Mutant, error) {
-	var mutants []Mutant
-	for _, pattern := range ruleTables {
-		paths, err := fs.Glob(os.DirFS(root), pattern)
+// RuleMutants removes, in turn, each row of each of the spec's tables that one of the given Go files reads, and changes
+// each of its scores by one. Every change keeps the file's length, so that it can be patched into a built program.
+func RuleMutants(root string, sources []string) ([]Mutant, error) {
+	checkout := os.DirFS(root)
+	tables, err := fs.Glob(checkout, "spec/tables/*.toml")
+	if err != nil {
+		return nil, err
+	}
+	readers := map[string]string{}
+	for _, source := range sources {
+		code, err := fs.ReadFile(checkout, source)
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range paths {
-			content, err := os.ReadFile(filepath.Join(root, path))
-			if err != nil {
-				return nil, err
+		for _, table := range tables {
+			if name := strings.TrimSuffix(path.Base(table), ".toml"); strings.Contains(string(code), "("+strconv.Quote(name)) {
+				readers[table] = source
 			}
-			table := ruleTable{path: path, source: string(content), names: uniqueNames{}}
-			if err := table.scan(); err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			mutants = append(mutants, table.mutants...)
 		}
+	}
+	var mutants []Mutant
+	for file, reader := range readers {
+		content, err := fs.ReadFile(checkout, file)
+		if err != nil {
+			return nil, err
+		}
+		table := ruleTable{path: file, reader: reader, source: string(content), names: uniqueNames{}}
+		if err := table.scan(); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		mutants = append(mutants, table.mutants...)
 	}
 	return mutants, nil
 }
 
 type ruleTable struct {
 	path, source string
-	names        uniqueNames
-	mutants      []Mutant
-}
-
-// section is a [table] or a [[row]], with the texts that it holds and the places of its scores.
-type section struct {
-	name   string
-	isRow  bool
-	start  int
-	texts  []string
-	scores map[string]int
+	// reader is a Go file that reads the table. The scenarios that run its package are the ones to try.
+	reader  string
+	names   uniqueNames
+	mutants []Mutant
 }
 
 func (t *ruleTable) scan() error {
 	var parser unstable.Parser
-	parser.Reset([]byte(t.source))
-	current := section{scores: map[string]int{}}
-	for parser.NextExpression() {
-		expression := parser.Expression()
-		keys := expression.Key()
-		keys.Next()
-		key := string(keys.Node().Data)
-		if expression.Kind == unstable.KeyValue {
-			t.scanValue(&current, key, expression.Value())
-			continue
+	for parser.Reset([]byte(t.source)); parser.NextExpression(); {
+		if entry := parser.Expression(); entry.Kind == unstable.KeyValue && keyOf(entry) == "rows" {
+			for rows := entry.Value().Children(); rows.Next(); {
+				t.scanRow(rows.Node())
+			}
 		}
-		start := strings.LastIndex(t.source[:keys.Node().Raw.Offset], "\n") + 1
-		t.finish(current, start)
-		current = section{name: key, isRow: expression.Kind == unstable.ArrayTable, start: start, scores: map[string]int{}}
 	}
-	t.finish(current, len(t.source))
 	return parser.Error()
 }
 
-func (t *ruleTable) scanValue(s *section, key string, value *unstable.Node) {
-	switch value.Kind {
-	case unstable.Float:
-		if strings.Contains(key, "score") {
-			s.scores[key] = int(value.Raw.Offset) + strings.Index(string(value.Data), ".") - 1
+func (t *ruleTable) scanRow(row *unstable.Node) {
+	var values []string
+	var scores []*unstable.Node
+	for entries := row.Children(); entries.Next(); {
+		entry := entries.Node()
+		if value := entry.Value(); value.Kind == unstable.Float && strings.Contains(string(value.Data), ".") {
+			scores = append(scores, entry)
+		} else if len(value.Data) > 0 && keyOf(entry) != "basis" {
+			values = append(values, string(value.Data))
 		}
-	case unstable.String:
-		s.texts = append(s.texts, string(value.Data))
-	case unstable.Array:
-		for items := value.Children(); items.Next(); {
-			item := items.Node()
-			if item.Kind != unstable.String && item.Kind != unstable.Integer {
-				continue
-			}
-			if s.isRow {
-				s.texts = append(s.texts, string(item.Data))
-				continue
-			}
-			start, end := int(item.Raw.Offset), int(item.Raw.Offset+item.Raw.Length)
-			if strings.HasPrefix(t.source[end:], ",") {
-				end++
-			}
-			t.add(fmt.Sprintf("%s.%s without %s", s.name, key, item.Data), blank(start, end), string(item.Data))
-		}
+	}
+	label := strings.Join(values[:min(2, len(values))], " ")
+	// A row stands on a line of its own.
+	start := int(row.Raw.Offset)
+	length := strings.Index(t.source[start:], "\n")
+	t.add("without "+label, splice{start, start + length, strings.Repeat(" ", length)}, values)
+	for _, entry := range scores {
+		units := int(entry.Value().Raw.Offset) + strings.Index(string(entry.Value().Data), ".") - 1
+		neighbour := string(t.source[units] ^ 1)
+		t.add(fmt.Sprintf("%s with another %s", label, keyOf(entry)), splice{units, units + 1, neighbour}, values)
 	}
 }
 
-func (t *ruleTable) finish(s section, end int) {
-	label := s.name
-	if s.isRow && len(s.texts) > 0 {
-		label = s.texts[0]
-		t.add("without "+label, blank(s.start, end), s.texts...)
-	}
-	for _, key := range slices.Sorted(maps.Keys(s.scores)) {
-		units := s.scores[key]
-		changed := string(t.source[units] ^ 1) // the digit next to it
-		t.add(fmt.Sprintf("%s with another %s", label, key), splice{units, units + 1, changed}, s.texts...)
-	}
+func keyOf(entry *unstable.Node) string {
+	key := entry.Key()
+	key.Next()
+	return string(key.Node().Data)
 }
 
-func blank(start, end int) splice { return splice{start, end, strings.Repeat(" ", end-start)} }
-
-func (t *ruleTable) add(what string, change splice, hints ...string) {
+func (t *ruleTable) add(what string, change splice, hints []string) {
 	t.mutants = append(t.mutants, Mutant{
-		Kind: Rules, Name: t.names.of(filepath.Base(t.path) + ": " + what),
-		Files: map[string]string{t.path: change.applyTo(t.source)}, file: t.path, hints: hints,
+		Kind: Rules, Name: t.names.of(path.Base(t.path) + ": " + what),
+		Files: map[string]string{t.path: change.applyTo(t.source)}, file: t.reader, hints: hints,
 	})
 }
