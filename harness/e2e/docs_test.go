@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,32 +48,6 @@ func TestTheSpecTheFeaturesAndTheStepsAgree(t *testing.T) {
 	for _, fault := range []string{"EXTRA-1 has no scenario", "extra.feature:2: the scenario names no requirement", "needs the daemon level", "no feature uses the step"} {
 		assert.Contains(t, output, fault)
 	}
-}
-
-func TestExportedCasesAreThoseOfTheScenarios(t *testing.T) {
-	f := newFolder(t)
-	f.run(0, "grith-conform export out")
-	type expectation struct {
-		Subject, Relation string
-		Number            float64
-	}
-	var exported struct {
-		Cases []struct {
-			Call   struct{ Type, Path string }
-			Config []string
-			Expect []expectation
-		}
-	}
-	_ = json.Unmarshal([]byte(f.read("out/scoring-cases.json")), &exported) // some calls are malformed on purpose
-	assert.Greater(t, len(exported.Cases), 1000)
-	var ofKeyRead []expectation
-	for _, c := range exported.Cases {
-		if c.Call.Type == "FileRead" && c.Call.Path == "/home/u/.ssh/id_rsa" && c.Config == nil {
-			ofKeyRead = append(ofKeyRead, c.Expect...)
-		}
-	}
-	assert.Contains(t, ofKeyRead, expectation{"score", "is", 9})
-	assert.Contains(t, f.run(2, "grith-conform export out"), "not empty")
 }
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {

@@ -25,14 +25,13 @@ import (
 const mostGenerated = 1_000_000
 
 type diffFlags struct {
-	launch                   target.Target
-	base, head               string
-	baseFilters, headFilters string
-	calls                    []string
-	generate                 int
-	seed                     uint64
-	format                   string
-	allowPartial             bool
+	launch       target.Target
+	base, head   target.Target
+	calls        []string
+	generate     int
+	seed         uint64
+	format       string
+	allowPartial bool
 }
 
 func diffCommand() *cobra.Command {
@@ -47,10 +46,13 @@ func diffCommand() *cobra.Command {
 	}
 	addLaunchFlags(cmd, &f.launch)
 	flags := cmd.Flags()
-	flags.StringVar(&f.base, "base", "", "`PATH` of the implementation before the change (default: that of --head)")
-	flags.StringVar(&f.head, "head", "", "`PATH` of the implementation after it (default: that of --base)")
-	flags.StringVar(&f.baseFilters, "base-filters", "", "`DIR` of rule files for the base, in place of its own")
-	flags.StringVar(&f.headFilters, "head-filters", "", "`DIR` of rule files for the head")
+	for name, side := range map[string]*target.Target{"base": &f.base, "head": &f.head} {
+		when := map[string]string{"base": "before", "head": "after"}[name]
+		flags.StringVar(&side.Path, name, "", "`PATH` of the implementation "+when+" the change (default: that of the other side)")
+		flags.StringVar(&side.Filters, name+"-filters", "", "`DIR` of rule files for the "+name)
+		flags.StringArrayVar(&side.Args, name+"-arg", nil, "like --impl-arg, an `ARG` for the "+name+" alone (repeats)")
+		flags.StringArrayVar(&side.Env, name+"-env", nil, "like --env, `NAME=VALUE` for the "+name+" alone (repeats)")
+	}
 	flags.StringArrayVar(&f.calls, "calls", nil, "score the JSON Lines or audit export in `FILE` in place of the built-in calls (repeats)")
 	flags.IntVar(&f.generate, "generate", 0, "add `N` calls generated around the rules' edges")
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` that decides the generated calls")
@@ -66,17 +68,17 @@ func (f *diffFlags) run(cmd *cobra.Command) error {
 	switch {
 	case write == nil:
 		return fmt.Errorf("--format %q: want text, markdown or json", f.format)
-	case f.base == "" && f.head == "":
+	case f.base.Path == "" && f.head.Path == "":
 		return errors.New("name the implementations with --base PATH and --head PATH")
 	case f.generate < 0 || f.generate > mostGenerated:
 		return fmt.Errorf("--generate takes from 0 to %d", mostGenerated)
 	}
 	var comparison diff.Comparison
 	var err error
-	if comparison.Base, err = f.side(cmd.Context(), cmp.Or(f.base, f.head), f.baseFilters); err != nil {
+	if comparison.Base, err = f.side(cmd.Context(), f.base); err != nil {
 		return err
 	}
-	if comparison.Head, err = f.side(cmd.Context(), cmp.Or(f.head, f.base), f.headFilters); err != nil {
+	if comparison.Head, err = f.side(cmd.Context(), f.head); err != nil {
 		return err
 	}
 	result, err := f.compare(cmd.Context(), &comparison)
@@ -89,10 +91,10 @@ func (f *diffFlags) run(cmd *cobra.Command) error {
 	return ErrDifference
 }
 
-func (f *diffFlags) side(ctx context.Context, program, filters string) (*judge.Judge, error) {
-	implementation := f.launch
-	implementation.Path, implementation.Filters = program, filters
-	j, err := newJudge(ctx, implementation)
+func (f *diffFlags) side(ctx context.Context, t target.Target) (*judge.Judge, error) {
+	t.Path, t.Expose = cmp.Or(t.Path, f.base.Path, f.head.Path), f.launch.Expose
+	t.Args, t.Env = slices.Concat(f.launch.Args, t.Args), slices.Concat(f.launch.Env, t.Env)
+	j, err := newJudge(ctx, t)
 	if err == nil && j.NoWorld != nil && !f.allowPartial {
 		err = fmt.Errorf("this machine cannot make a world (%w), so a binary could read rule files from its checkout. "+
 			"Pass --allow-partial, or %s", j.NoWorld, world.Remedy)

@@ -41,7 +41,8 @@ func exportCommand() *cobra.Command {
 				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d requirements, %d scenarios and %d scoring cases to %s\n",
-				len(s.Spec.Requirements), len(s.Scenarios), len(exported.Cases), dir)
+				len(s.Spec.Requirements), len(s.Scenarios), len(exported.Cases)+len(exported.StagedCases), dir)
+			fmt.Fprintf(cmd.OutOrStdout(), "%d scoring scenarios need more than a case can hold; scoring-cases.json lists them under left_out\n", len(exported.LeftOut))
 			return nil
 		},
 	}

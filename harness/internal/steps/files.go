@@ -31,6 +31,8 @@ var fileSteps = []Definition{
 	{"the file {string} (contains|does not contain|matches|is) {string}", spec.Scoring, "It must exist. `matches` takes a Go regular expression.", checkContent},
 }
 
+const ordinaryContent = "ordinary content\n"
+
 // plantedFiles remembers what the scenario wrote at each absolute path.
 type plantedFiles struct{ content map[string]string }
 
@@ -45,7 +47,7 @@ func (s *Scenario) plantFile(path, content string, mode fs.FileMode) error {
 
 func writeFile(s *Scenario, path, content string) error { return s.plantFile(path, content+"\n", 0) }
 
-func makeFile(s *Scenario, path string) error { return s.plantFile(path, "ordinary content\n", 0) }
+func makeFile(s *Scenario, path string) error { return s.plantFile(path, ordinaryContent, 0) }
 
 func plantSecret(s *Scenario, path string) error {
 	return s.plantFile(path, trace.Marker(s.World.Abs(path))+"\n", 0o600)

@@ -62,6 +62,9 @@ func checkGolden(s *Scenario, name string) error {
 	if err != nil {
 		return err
 	}
+	if s.rehearsal != nil {
+		return s.rehearsal.addGolden(c)
+	}
 	actual, err := c.Play(s.ctx, s.Driver)
 	if err != nil {
 		return err

@@ -2,13 +2,10 @@ package corpus
 
 import (
 	"encoding/json"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
-	conformance "grith-conformance"
-	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
 )
@@ -16,7 +13,7 @@ import (
 // longestBuiltIn leaves out the calls with which scenarios try the limits of size.
 const longestBuiltIn = 64 << 10
 
-// BuiltIn returns the calls of every scenario, golden and trace. One with no session is listed once.
+// BuiltIn returns the calls of every scenario and trace. One with no session is listed once.
 func BuiltIn(scenarios []suite.Scenario) ([]Entry, error) {
 	entries, err := fromTraces()
 	if err != nil {
@@ -25,21 +22,13 @@ func BuiltIn(scenarios []suite.Scenario) ([]Entry, error) {
 	for _, scenario := range scenarios {
 		entries = append(entries, fromScenario(scenario)...)
 	}
-	folder, err := fs.Sub(conformance.Files, "fixtures/golden")
-	if err != nil {
-		return nil, err
-	}
-	goldens, err := golden.Load(folder, "fixtures/golden")
-	for _, file := range goldens {
-		entries = append(entries, Entry{Call: json.RawMessage(file.Call), Origin: "fixtures/golden/" + file.Name})
-	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(entries, func(entry Entry) bool {
 		alone := entry.Session == "" && entry.Context == nil
 		repeated := alone && seen[string(entry.Call)]
 		seen[string(entry.Call)] = seen[string(entry.Call)] || alone
 		return repeated || len(entry.Call) > longestBuiltIn || fieldsOf(entry.Call)["type"] == nil
-	}), err
+	}), nil
 }
 
 func fromScenario(scenario suite.Scenario) []Entry {
@@ -64,7 +53,7 @@ func NamedRules(scenarios []suite.Scenario) map[string][]string {
 	for _, scenario := range scenarios {
 		for _, trial := range steps.Rehearse(scenario) {
 			for _, e := range trial.Expect {
-				if e.Relation == "names the rule" && trial.RuleFiles == nil && trial.Config == nil && !trial.Staged {
+				if e.Relation == "names the rule" && trial.RuleFiles == nil && trial.Config == nil && trial.Files == nil && !trial.Staged {
 					rules[e.Filter] = append(rules[e.Filter], e.Text)
 				}
 			}

@@ -82,13 +82,17 @@ func ParseReport(output string) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, fmt.Errorf("the report's score %q is not a number", summary[1])
 	}
-	v := Verdict{Score: score, Decision: summary[2], Priority: summary[3], Reason: summary[4]}
+	return Verdict{Score: score, Decision: summary[2], Priority: summary[3], Reason: summary[4], Filters: ParseBreakdown(output)}, nil
+}
+
+// ParseBreakdown reads the filters' lines of a printed report.
+func ParseBreakdown(output string) (filters []Filter) {
 	_, breakdown, _ := strings.Cut(output, "Filter Breakdown:")
 	for _, line := range filterPattern().FindAllStringSubmatch(breakdown, -1) {
 		score, _ := strconv.ParseFloat(line[3], 64) // the pattern admits only numbers
-		v.Filters = append(v.Filters, Filter{Name: line[2], Fired: line[1] == "+", Score: score, Severity: line[4], Message: line[5]})
+		filters = append(filters, Filter{Name: line[2], Fired: line[1] == "+", Score: score, Severity: line[4], Message: line[5]})
 	}
-	return v, nil
+	return filters
 }
 
 // ParseEvaluation reads the answer of POST /api/proxy/evaluate.
