@@ -24,6 +24,17 @@ func EndsWithAny(text string, suffixes ...string) bool {
 // OneOf reports whether text equals one of choices.
 func OneOf(text string, choices ...string) bool { return slices.Contains(choices, text) }
 
+// Tidy returns the entries of a rule file's list trimmed and in lower case, less those that are empty. grith's own
+// files pad some with spaces.
+func Tidy(entries []string) (tidied []string) {
+	for _, entry := range entries {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			tidied = append(tidied, strings.ToLower(entry))
+		}
+	}
+	return tidied
+}
+
 // Entropy returns the Shannon entropy of text, in bits a byte.
 func Entropy(text string) float64 {
 	var counts [256]int32

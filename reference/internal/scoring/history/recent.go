@@ -13,6 +13,9 @@ const (
 	MaxDistinct = 256
 )
 
+// Seconds turns a number of the specification's tables into a duration.
+func Seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+
 // Events counts what happened in the last minute. An event exactly on a window's edge is inside it.
 type Events struct {
 	times []time.Time // oldest first

@@ -19,12 +19,8 @@ func (k Kind[T]) Load(l Loader) T {
 // Customised returns the rules in force, or false if they are the built-in ones.
 func (k Kind[T]) Customised(l Loader) (T, bool) {
 	file, found := Override[T](l, k.Name)
+	if schema, ok := any(&file.Rules).(interface{ Complete() }); ok && found {
+		schema.Complete()
+	}
 	return file.Rules, found
-}
-
-// Flaw is an entry that loads, but cannot do what its author meant.
-type Flaw struct {
-	// At names the entry, as in "patterns[2]".
-	At    string
-	Cause string
 }

@@ -68,11 +68,6 @@ type File[T any] struct {
 	Text  []byte // with plain line ends and no byte order mark
 }
 
-// Where returns "file:line" for an entry of the array of tables named root.
-func (f File[T]) Where(root string, entry int) string {
-	return fmt.Sprintf("%s:%d", f.Path, lineOf(f.Text, fmt.Sprintf("%s[%d]", root, entry)))
-}
-
 // Override returns the user's file of that name, if there is a sound one.
 func Override[T any](l Loader, name string) (File[T], bool) {
 	if l.Dir == "" {
@@ -119,7 +114,11 @@ func Read[T any](l Loader, path string) (File[T], error) {
 	}
 	if schema, ok := any(&file.Rules).(interface{ Check() []Flaw }); ok {
 		for _, flaw := range schema.Check() {
-			l.Warnf("%s:%d: %s", path, lineOf(text, flaw.At), flaw.Cause)
+			err := fmt.Errorf("%s:%d: %s", path, lineOf(text, flaw.At), flaw.Cause)
+			if flaw.unsound {
+				return File[T]{}, err
+			}
+			l.Warnf("%v", err)
 		}
 	}
 	return file, nil

@@ -4,19 +4,25 @@ package behavioural
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"time"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/history"
+	"grith-conformance/spec/tables"
 )
 
-const (
-	windowLength    = 1000
-	rarePercent     = 2
-	uncommonPercent = 5
-	rareScore       = 2.0
+var (
+	limit       = tables.Numbers("behavioural-limits")
+	scoredTypes = tables.Column("behavioural-calls", "type")
+	rules       = tables.Rows[struct {
+		filter.Finding
+		BelowPercent int    `toml:"below_percent"`
+		Setting      string `toml:"setting"`
+	}]("behavioural-rules")
 )
 
 // window is the types of a session's latest calls.
@@ -29,7 +35,7 @@ func (w *window) add(t call.Type) {
 	if w.counts == nil {
 		w.counts = map[call.Type]int{}
 	}
-	if len(w.calls) == windowLength {
+	if len(w.calls) == int(limit("history_calls")) {
 		w.counts[w.calls[0]]--
 		w.calls = w.calls[1:]
 	}
@@ -56,28 +62,21 @@ func (b *Baseline) Evaluate(ctx *call.Context) filter.Result {
 		w.add(kind)
 		earlier, alike = len(w.calls)-1, w.counts[kind]-1
 	})
-	if !changesAuthority(kind) || earlier == 0 || earlier+1 < b.settings.MinCallsForBaseline {
+	if earlier == 0 || earlier+1 < b.settings.MinCallsForBaseline || !slices.Contains(scoredTypes(), string(kind)) {
 		return filter.Result{}
 	}
-	share := func(word string) string {
-		return fmt.Sprintf("Call type '%s' is %s (%.1f%% of baseline)", kind.Category(), word, 100*float64(alike)/float64(earlier))
-	}
-	switch {
-	case alike == 0:
-		return filter.Match("unseen-call-type", b.settings.SignificantDeviationScore, filter.Warning,
-			fmt.Sprintf("Call type '%s' never observed in baseline of %d calls", kind.Category(), earlier))
-	case 100*alike < rarePercent*earlier:
-		return filter.Match("rare-call-type", rareScore, filter.Warning, share("rare"))
-	case 100*alike < uncommonPercent*earlier:
-		return filter.Match("uncommon-call-type", b.settings.MildDeviationScore, filter.Notice, share("uncommon"))
+	for _, rule := range rules() {
+		if alike > 0 && 100*alike >= rule.BelowPercent*earlier {
+			continue
+		}
+		switch rule.Setting {
+		case "significant_deviation_score":
+			rule.Score = b.settings.SignificantDeviationScore
+		case "mild_deviation_score":
+			rule.Score = b.settings.MildDeviationScore
+		}
+		percent := fmt.Sprintf("%.1f", 100*float64(alike)/float64(earlier))
+		return rule.Result("category", kind.Category(), "calls", strconv.Itoa(earlier), "percent", percent)
 	}
 	return filter.Result{}
-}
-
-func changesAuthority(t call.Type) bool {
-	switch t {
-	case call.OwnershipChange, call.FilesystemMutation, call.CrossProcessAccess, call.NamespaceOp, call.DBusMethodCall:
-		return true
-	}
-	return false
 }

@@ -13,8 +13,7 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 )
 
-// score stays above the default deny line even after the credit of a trusted destination.
-const score = 9.5
+var rule = filter.Findings("canary-rules")
 
 // MaxLength is the longest label or value that can be added, in bytes.
 const MaxLength = 1024
@@ -70,8 +69,7 @@ func (r *Registry) Evaluate(ctx *call.Context) filter.Result {
 	text := ctx.Payload()
 	for _, token := range tokens {
 		if token.Value != "" && strings.Contains(text, token.Value) {
-			return filter.Match("canary-secret-detected", score, filter.Critical,
-				fmt.Sprintf("Canary secret '%s' (id: %s) detected in outbound operation", token.Label, token.ID))
+			return rule("canary-secret-detected").Result("label", token.Label, "id", token.ID)
 		}
 	}
 	return filter.Result{}

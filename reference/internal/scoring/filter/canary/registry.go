@@ -1,7 +1,6 @@
 package canary
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,13 +28,16 @@ var (
 	ErrFull = fmt.Errorf("at most %d canaries can be added", MaxSaved)
 )
 
-//go:embed canary.toml
-var builtIn []byte
+// RuleFile is canary.toml.
+var RuleFile = rulefile.Kind[ruleFile]{Name: "canary.toml", BuiltIn: func() (f ruleFile) {
+	f.SetDefaults()
+	return f
+}}
 
 type ruleFile struct {
 	Canary struct {
 		Enabled bool    `toml:"enabled"`
-		Tokens  []Token `toml:"tokens"`
+		Tokens  []Token `toml:"tokens,omitempty"`
 	} `toml:"canary" rule:"required"`
 }
 
@@ -65,7 +67,7 @@ type Registry struct {
 
 // Load reads canary.toml. Added tokens are kept in the file at savedPath.
 func Load(files rulefile.Loader, savedPath string) *Registry {
-	rules := rulefile.Load[ruleFile](files, "canary.toml", builtIn).Canary
+	rules := RuleFile.Load(files).Canary
 	return &Registry{Enabled: rules.Enabled, path: savedPath, files: files, declared: rules.Tokens, all: rules.Tokens}
 }
 

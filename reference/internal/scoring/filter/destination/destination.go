@@ -6,8 +6,23 @@ import (
 	"encoding/json"
 	"iter"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
+
+	"grith-conformance/spec/tables"
+)
+
+type privateRange struct {
+	Range netip.Prefix `toml:"range"`
+}
+
+var (
+	privateRanges = tables.Rows[privateRange]("private-addresses")
+	defaultPorts  = tables.Rows[struct {
+		Scheme string `toml:"scheme"`
+		Port   uint16 `toml:"port"`
+	}]("url-default-ports")
 )
 
 // Destination is where a call is going. Scheme and Host are in lower case.
@@ -58,19 +73,10 @@ func splitPort(authority string) (host string, port uint16) {
 }
 
 func defaultPort(scheme string) uint16 {
-	switch scheme {
-	case "http", "ws":
-		return 80
-	case "https", "wss":
-		return 443
-	case "ftp":
-		return 21
-	case "sftp":
-		return 22
-	case "smtp":
-		return 25
-	case "dns":
-		return 53
+	for _, row := range defaultPorts() {
+		if row.Scheme == scheme {
+			return row.Port
+		}
 	}
 	return 0
 }
@@ -154,22 +160,10 @@ func IP(host string) (netip.Addr, bool) {
 // documentation.
 func Private(host string) bool {
 	address, ok := IP(host)
-	switch {
-	case !ok:
+	if !ok {
 		return host == "localhost"
-	case address.Is4In6():
-		return false
-	case address.IsLoopback(), address.IsPrivate(), address.IsLinkLocalUnicast():
-		return true
-	case address.Is6():
-		return address.IsUnspecified()
 	}
-	octets := address.As4()
-	switch [3]byte(octets[:3]) {
-	case [3]byte{192, 0, 2}, [3]byte{198, 51, 100}, [3]byte{203, 0, 113}:
-		return true
-	}
-	return octets == [4]byte{255, 255, 255, 255}
+	return slices.ContainsFunc(privateRanges(), func(row privateRange) bool { return row.Range.Contains(address.WithZone("")) })
 }
 
 // IsName reports whether text is shaped like a public host name: two or more labels, the last all letters.

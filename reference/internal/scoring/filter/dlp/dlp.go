@@ -3,9 +3,8 @@
 package dlp
 
 import (
-	_ "embed"
-	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,50 +12,6 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/rulefile"
 )
-
-//go:embed dlp.toml
-var builtIn []byte
-
-type ruleFile struct {
-	DLP struct {
-		Enabled  bool   `toml:"enabled"`
-		Policy   policy `toml:"policy"`
-		Patterns []rule `toml:"patterns"`
-	} `toml:"dlp" rule:"required"`
-}
-
-// SetDefaults gives a user's file the shipped settings. Load adds the shipped patterns if it has none of its own.
-func (f *ruleFile) SetDefaults() {
-	*f = rulefile.BuiltIn[ruleFile](builtIn)
-	f.DLP.Patterns = nil
-}
-
-type rule struct {
-	ID      string `toml:"id" rule:"required"`
-	Label   string `toml:"label" rule:"required"`
-	Regex   string `toml:"regex" rule:"required"`
-	Keyword string `toml:"keyword"`
-}
-
-// policy is what a find scores.
-type policy struct {
-	score    float64
-	severity filter.Severity
-}
-
-func (p *policy) UnmarshalText(name []byte) error {
-	switch string(name) {
-	case "redact_and_allow":
-		*p = policy{1, filter.Warning}
-	case "queue_for_review":
-		*p = policy{5, filter.Error}
-	case "deny":
-		*p = policy{9, filter.Critical}
-	default:
-		return fmt.Errorf("unknown policy %q, expected redact_and_allow, queue_for_review or deny", name)
-	}
-	return nil
-}
 
 type pattern struct {
 	rule
@@ -68,7 +23,7 @@ func (p pattern) in(lowered string) *regexp.Regexp {
 	if !strings.Contains(lowered, p.Keyword) {
 		return nil
 	}
-	expression, _ := p.compiled() // Load has reported a user's broken pattern, which is nil here
+	expression, _ := p.compiled() // Check has reported a user's broken pattern, which is nil here
 	return expression
 }
 
@@ -76,31 +31,17 @@ func (p pattern) in(lowered string) *regexp.Regexp {
 type Gate struct {
 	// Enabled says whether the gate is to score calls. It redacts either way.
 	Enabled  bool
-	policy   policy
+	policy   string
 	patterns []pattern
 }
 
-// Load reads dlp.toml, and reports each of the user's patterns that does not compile.
+// Load reads dlp.toml.
 func Load(files rulefile.Loader) *Gate {
-	file, custom := rulefile.Override[ruleFile](files, "dlp.toml")
-	if !custom {
-		file.Rules = rulefile.BuiltIn[ruleFile](builtIn)
-	}
-	settings := file.Rules.DLP
-	if len(settings.Patterns) == 0 {
-		settings.Patterns, custom = rulefile.BuiltIn[ruleFile](builtIn).DLP.Patterns, false
-	}
+	settings := RuleFile.Load(files).DLP
 	gate := &Gate{Enabled: settings.Enabled, policy: settings.Policy}
-	for i, r := range settings.Patterns {
+	for _, r := range settings.Patterns {
 		r.Keyword = strings.ToLower(r.Keyword)
-		p := pattern{r, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(r.Regex) })}
-		gate.patterns = append(gate.patterns, p)
-		if !custom {
-			continue
-		}
-		if _, err := p.compiled(); err != nil {
-			files.Warnf("%s: pattern %q is ignored: %v", file.Where("dlp.patterns", i), r.ID, err)
-		}
+		gate.patterns = append(gate.patterns, pattern{r, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(r.Regex) })})
 	}
 	return gate
 }
@@ -114,8 +55,9 @@ func (g *Gate) Evaluate(ctx *call.Context) filter.Result {
 	lowered := strings.ToLower(text)
 	for _, p := range g.patterns {
 		if expression := p.in(lowered); expression != nil && expression.MatchString(text) {
-			result := filter.Match("dlp-"+p.ID, g.policy.score, g.policy.severity,
-				"Secret detected in outbound arguments ["+p.Label+"]: "+p.ID)
+			finding := policies()[slices.IndexFunc(policies(), func(row policy) bool { return row.Name == g.policy })].Finding
+			finding.ID = "dlp-" + p.ID
+			result := finding.Result("label", p.Label, "id", p.ID)
 			result.Metadata = map[string]any{"dlp_detected": true, "dlp_pattern_id": p.ID, "dlp_label": p.Label}
 			return result
 		}

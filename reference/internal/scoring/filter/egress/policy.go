@@ -3,7 +3,6 @@
 package egress
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,12 +11,6 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/destination"
 	"grith-conformance/reference/internal/scoring/rulefile"
-)
-
-const (
-	trustedScore    = -1.0
-	unknownDNSScore = 0.5
-	rawSocketScore  = 7.0
 )
 
 // The kinds of call, as messages name them.
@@ -32,17 +25,26 @@ const (
 // Policy is the filter.
 type Policy struct {
 	rules
+	bands   mode
 	trust   destination.Trust
 	blocked destination.Domains
 }
 
 // Load reads egress.toml. profiles gives a profile's destinations, unless the file lists its own.
 func Load(files rulefile.Loader, profiles func() map[string][]string) *Policy {
-	r := rulefile.Load[ruleFile](files, "egress.toml", builtIn).Egress
+	r := RuleFile.Load(files).Egress
+	for _, words := range []*[]string{&r.BlockedSchemes, &r.ReviewSchemes, &r.BlockedCommandTokens, &r.ReviewCommandTokens} {
+		*words = filter.Tidy(*words)
+	}
 	if len(r.ProfileTrustedDomains) > 0 {
 		profiles = func() map[string][]string { return r.ProfileTrustedDomains }
 	}
-	return &Policy{rules: r, trust: destination.NewTrust(r.TrustedDomains, profiles), blocked: destination.NewDomains(r.BlockedDomains)}
+	return &Policy{
+		rules:   r,
+		bands:   modes()[slices.IndexFunc(modes(), func(m mode) bool { return m.Name == r.Mode })],
+		trust:   destination.NewTrust(r.TrustedDomains, profiles),
+		blocked: destination.NewDomains(r.BlockedDomains),
+	}
 }
 
 // Trust is the hosts that the policy trusts, which egress-rate does not count.
@@ -60,8 +62,20 @@ func (f *findings) add(result filter.Result) {
 	}
 }
 
-func match(ruleID string, score float64, message string) filter.Result {
-	return filter.Match(ruleID, score, filter.SeverityOf(score), message)
+// rule returns a row of the table of rules, by its id and variant, with the score that it has in this mode.
+func (p *Policy) rule(key string) filter.Finding {
+	r := ruleFor(key)
+	switch r.Band {
+	case "blocked":
+		return r.Scoring(p.bands.Blocked)
+	case "review":
+		return r.Scoring(p.bands.Review)
+	}
+	return r.Scoring(r.Score)
+}
+
+func (p *Policy) report(key string, target destination.Destination, from string) filter.Result {
+	return p.rule(key).Result("from", from, "scheme", target.Scheme, "host", target.Host, "port", strconv.Itoa(int(target.Port)))
 }
 
 // Evaluate scores one call.
@@ -90,8 +104,8 @@ func (p *Policy) checkRequest(found *findings, ctx *call.Context) {
 	target, hasHost := destination.ParseURL(url)
 	if hasHost {
 		found.add(p.judge(target, fromRequest, ctx.ProfileName))
-	} else if scheme, _, hasScheme := strings.Cut(url, ":"); hasScheme {
-		found.add(p.blockedScheme(strings.ToLower(scheme), fromRequest))
+	} else if scheme, _, hasScheme := strings.Cut(url, ":"); hasScheme && slices.Contains(p.BlockedSchemes, strings.ToLower(scheme)) {
+		found.add(p.report("blocked-scheme", destination.Destination{Scheme: strings.ToLower(scheme)}, fromRequest))
 	}
 	p.checkShape(found, url, "url", p.SuspiciousURLLength, !hasHost || !p.trusts(target.Host, ctx.ProfileName))
 }
@@ -100,9 +114,9 @@ func (p *Policy) connect(ctx *call.Context) filter.Result {
 	address := ctx.Call.Address
 	switch {
 	case isRawSocket(address):
-		return match("raw-socket", rawSocketScore, "Raw socket ("+address+"): can exfiltrate data bypassing IP stack")
+		return p.rule("raw-socket").Result("address", address)
 	case ctx.OnControlSocket():
-		return match("local-ipc-socket", 0, "Local IPC socket (desktop control class): "+address)
+		return p.rule("local-ipc-socket").Result("address", address)
 	}
 	names, shared := destination.Candidates(address)
 	var worst filter.Result
@@ -128,51 +142,40 @@ func (p *Policy) trusts(host, profile string) bool {
 
 // judge applies the destination rules, and then the list of unusual ports.
 func (p *Policy) judge(target destination.Destination, from, profile string) filter.Result {
-	found := findings{best: p.firstRule(target, from, profile)}
-	if slices.Contains(p.UnusualPorts, target.Port) {
-		found.add(match("unusual-port", p.Mode.review, "Unusual outbound destination port from "+from+": "+portOf(target)))
+	var found findings
+	if key := p.firstRule(target, from, profile); key != "" {
+		found.add(p.report(key, target, from))
+	}
+	if from != fromQuery && slices.Contains(p.UnusualPorts, target.Port) {
+		found.add(p.report("unusual-port", target, from))
 	}
 	return found.best
 }
 
-func (p *Policy) firstRule(target destination.Destination, from, profile string) filter.Result {
-	if blocked := p.blockedScheme(target.Scheme, from); blocked.Matched {
-		return blocked
-	}
-	rule := func(id string, score float64, what, subject string) filter.Result {
-		return match(id, score, what+" from "+from+": "+subject)
-	}
+// firstRule names the first destination rule that holds, if one does.
+func (p *Policy) firstRule(target destination.Destination, from, profile string) string {
 	host, private := target.Host, destination.Private(target.Host)
 	switch {
+	case slices.Contains(p.BlockedSchemes, target.Scheme):
+		return "blocked-scheme"
 	case p.blocked.Covers(host):
-		return rule("blocked-domain", p.Mode.blocked, "Blocked outbound destination", host)
+		return "blocked-domain"
 	case slices.Contains(p.BlockedPorts, target.Port):
-		return rule("blocked-port", p.Mode.blocked, "Blocked outbound destination port", portOf(target))
+		return "blocked-port"
 	case private && !p.AllowPrivateIP:
-		return rule("private-address-egress", p.Mode.review, "Private/local address outbound", host)
-	case target.Scheme != "" && slices.Contains(p.ReviewSchemes, word{target.Scheme}):
-		return rule("review-scheme", p.Mode.review, "Review outbound scheme", target.Scheme)
+		return "private-address-egress"
+	case slices.Contains(p.ReviewSchemes, target.Scheme):
+		return "review-scheme"
 	case from != fromQuery && slices.Contains(p.ReviewPorts, target.Port):
-		return rule("review-port", p.Mode.review, "Review outbound destination port", portOf(target))
+		return "review-port"
 	case p.trust.Global(host):
-		return rule("trusted-destination", trustedScore, "Trusted outbound destination", host)
+		return "trusted-destination"
 	case p.trust.ByProfile(profile, host):
-		return rule("profile-trusted-destination", trustedScore, "Profile-trusted outbound destination", host)
+		return "profile-trusted-destination"
 	case private || !p.ReviewUnknownDestinations:
-		return filter.Result{}
+		return ""
+	case from == fromQuery:
+		return "unknown-destination query"
 	}
-	score := p.Mode.review
-	if from == fromQuery {
-		score = unknownDNSScore
-	}
-	return rule("unknown-destination", score, "Unknown outbound destination", host)
+	return "unknown-destination"
 }
-
-func (p *Policy) blockedScheme(scheme, from string) filter.Result {
-	if scheme == "" || !slices.Contains(p.BlockedSchemes, word{scheme}) {
-		return filter.Result{}
-	}
-	return match("blocked-scheme", p.Mode.blocked, fmt.Sprintf("Blocked outbound scheme from %s: %s", from, scheme))
-}
-
-func portOf(target destination.Destination) string { return strconv.Itoa(int(target.Port)) }

@@ -4,6 +4,7 @@ package egressrate
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,23 +12,15 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/destination"
 	"grith-conformance/reference/internal/scoring/history"
+	"grith-conformance/spec/tables"
 )
 
-const (
-	spikeWindow = 15 * time.Second
-	spikeReads  = 10
-	spikeSends  = 3
+// longestHost bounds what is kept of a host; DNS allows no more.
+const longestHost = 253
 
-	burstWindow = 10 * time.Second
-	burstCalls  = 8
-	cooldown    = 30 * time.Second
-
-	hostsPerMinute = 10
-	portsPerMinute = 8
-	callsPerMinute = 30
-
-	// longestHost bounds what is kept of a host; DNS allows no more.
-	longestHost = 253
+var (
+	limit = tables.Numbers("egress-rate-limits")
+	rule  = filter.Findings("egress-rate-rules")
 )
 
 // traffic is one session's last minute.
@@ -95,31 +88,27 @@ func (t *traffic) count(target destination.Destination, now time.Time) {
 
 // judge tries the rules from the highest score down, so the first that holds is the result.
 func (t *traffic) judge(now time.Time) filter.Result {
+	spikeWindow := history.Seconds(limit("spike_seconds"))
 	reads, sends := t.reads.Within(spikeWindow, now), t.sends.Within(spikeWindow, now)
-	inBurst, inMinute := t.counted.Within(burstWindow, now), t.counted.Within(time.Minute, now)
+	inBurst, inMinute := t.counted.Within(history.Seconds(limit("burst_seconds")), now), t.counted.Within(time.Minute, now)
 	hosts, ports := t.hosts.Count(now), t.ports.Count(now)
-	if inBurst >= burstCalls {
-		t.cooldownEnds = now.Add(cooldown)
+	bursting := inBurst >= int(limit("burst_calls"))
+	if bursting {
+		t.cooldownEnds = now.Add(history.Seconds(limit("cooldown_seconds")))
 	}
 	switch {
-	case reads >= spikeReads && sends >= spikeSends:
-		return filter.Match("read-then-send-spike", 5, filter.Critical,
-			fmt.Sprintf("Read-then-send spike: %d reads + %d egress in %v window", reads, sends, spikeWindow))
-	case inBurst >= burstCalls:
-		return filter.Match("egress-burst", 4, filter.Error,
-			fmt.Sprintf("Egress burst: %d outbound calls in %v (threshold: %d)", inBurst, burstWindow, burstCalls))
-	case hosts > hostsPerMinute:
-		return filter.Match("egress-dest-spread", 3, filter.Error,
-			fmt.Sprintf("Destination spread: %d unique hosts/min (limit: %d)", hosts, hostsPerMinute))
-	case ports > portsPerMinute:
-		return filter.Match("egress-port-spread", 2.5, filter.Warning,
-			fmt.Sprintf("Port spread: %d unique ports/min (limit: %d)", ports, portsPerMinute))
-	case inMinute > callsPerMinute:
-		return filter.Match("egress-rate-exceeded", 2, filter.Warning,
-			fmt.Sprintf("Egress rate exceeded: %d outbound calls/min (limit: %d)", inMinute, callsPerMinute))
+	case reads >= int(limit("spike_reads")) && sends >= int(limit("spike_sends")):
+		return rule("read-then-send-spike").Result("reads", strconv.Itoa(reads), "sends", strconv.Itoa(sends))
+	case bursting:
+		return rule("egress-burst").Result("in_burst", strconv.Itoa(inBurst))
+	case hosts > int(limit("hosts_per_minute")):
+		return rule("egress-dest-spread").Result("hosts", strconv.Itoa(hosts))
+	case ports > int(limit("ports_per_minute")):
+		return rule("egress-port-spread").Result("ports", strconv.Itoa(ports))
+	case inMinute > int(limit("calls_per_minute")):
+		return rule("egress-rate-exceeded").Result("in_minute", strconv.Itoa(inMinute))
 	case now.Before(t.cooldownEnds):
-		return filter.Match("egress-cooldown", 1.5, filter.Notice,
-			fmt.Sprintf("Egress during cooldown (%.0fs remaining)", t.cooldownEnds.Sub(now).Seconds()))
+		return rule("egress-cooldown").Result("seconds", fmt.Sprintf("%.0f", t.cooldownEnds.Sub(now).Seconds()))
 	}
 	return filter.Result{}
 }

@@ -3,17 +3,19 @@
 package metarule
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/spec/tables"
 )
 
-//go:embed meta_rules.toml
-var builtIn []byte
+// RuleFile is meta_rules.toml.
+var RuleFile = rulefile.Kind[Set]{Name: "meta_rules.toml", BuiltIn: func() Set { return Set{slices.Clone(builtInRules())} }}
+
+var builtInRules = tables.Rows[rule]("meta-rules")
 
 // Set is the content of meta_rules.toml.
 type Set struct {
@@ -23,37 +25,27 @@ type Set struct {
 type rule struct {
 	ID         string      `toml:"id" rule:"required"`
 	Message    string      `toml:"message" rule:"required"`
-	Conditions []condition `toml:"conditions" rule:"required"`
-	Adjustment float64     `toml:"score_adjustment"`
-	Override   *float64    `toml:"score_override"`
+	Conditions []condition `toml:"conditions,inline" rule:"required"`
+	Adjustment float64     `toml:"score_adjustment,omitempty"`
+	Override   *float64    `toml:"score_override,omitempty"`
 }
 
 // condition holds when every key that it sets does.
 type condition struct {
-	Filter       filterName `toml:"filter"`
-	RuleID       string     `toml:"rule_id"` // read only beside Filter
-	Matched      *bool      `toml:"matched"` // read only beside Filter
-	CallType     call.Type  `toml:"call_type"`
-	PathContains *string    `toml:"path_contains"`
-	TaintSource  string     `toml:"taint_source"`
-	MetadataFlag string     `toml:"metadata_flag"`
+	Filter       string    `toml:"filter,omitempty"`
+	RuleID       string    `toml:"rule_id,omitempty"` // read only beside Filter
+	Matched      *bool     `toml:"matched,omitempty"` // read only beside Filter
+	CallType     call.Type `toml:"call_type,omitempty"`
+	PathContains *string   `toml:"path_contains,omitempty"`
+	TaintSource  string    `toml:"taint_source,omitempty"`
+	MetadataFlag string    `toml:"metadata_flag,omitempty"`
 }
 
 // Load reads meta_rules.toml.
-func Load(files rulefile.Loader) Set {
-	set := rulefile.Load[Set](files, "meta_rules.toml", builtIn)
-	for _, r := range set.Rules {
-		for i := range r.Conditions {
-			r.Conditions[i].Filter.modernise()
-		}
-	}
-	return set
-}
+func Load(files rulefile.Loader) Set { return RuleFile.Load(files) }
 
-type filterName string
-
-// modernise accepts the snake_case names that older rule files use.
-func (n *filterName) modernise() { *n = filterName(strings.ReplaceAll(string(*n), "_", "-")) }
+// filterName also accepts the snake_case names that older rule files use.
+func (cond *condition) filterName() string { return strings.ReplaceAll(cond.Filter, "_", "-") }
 
 // Apply returns the final score of a call whose results add up to sum. The
 // adjustments of all rules that hold are added, unless one is an override.
@@ -84,7 +76,7 @@ func (cond *condition) holds(c *call.Call, results []filter.Result) bool {
 }
 
 func (cond *condition) namesResult(r filter.Result) bool {
-	return r.Filter == string(cond.Filter) &&
+	return r.Filter == cond.filterName() &&
 		(cond.RuleID == "" || cond.RuleID == r.RuleID) &&
 		(cond.Matched == nil || *cond.Matched == r.Matched)
 }

@@ -5,6 +5,30 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/spec/tables"
+)
+
+// use is one way in which a program reaches the network.
+type use struct {
+	Program    string   `toml:"program"`
+	Subcommand []string `toml:"subcommand"`
+	Argument   []string `toml:"argument"`
+	Needs      string   `toml:"needs"`
+}
+
+// The further tests that a use may need.
+const (
+	needsDestination = "destination"
+	needsScript      = "script"
+)
+
+var (
+	uses        = tables.Rows[use]("outbound-programs")
+	gitOptions  = tables.Column("outbound-git-options", "option")
+	clients     = tables.Column("network-clients", "name")
+	scriptMarks = tables.Rows[struct{ Texts []string }]("outbound-script-marks")
 )
 
 // Capable reports whether a program, run with args (with or without its own name first), can reach the network.
@@ -14,103 +38,71 @@ func Capable(program string, args []string) bool {
 	if len(args) > 0 && path.Base(args[0]) == name {
 		args = args[1:]
 	}
-	return needsDestination(name) || alwaysOutbound(name) || outboundSubcommand(name, args) || runsInlineCode(name, args)
+	if name == "git" {
+		args = pastGitOptions(args)
+	}
+	return slices.ContainsFunc(uses(), func(u use) bool { return fits(name, u.Program) && u.covers(args) })
 }
 
 // Sends is Capable, except that a general network client must also be given somewhere to go: "curl --version" sends
 // nothing.
 func Sends(program string, args []string) bool {
-	if needsDestination(path.Base(program)) {
+	if needs(program, needsDestination) {
 		return slices.ContainsFunc(args, isDestination)
 	}
 	return Capable(program, args)
 }
 
-func needsDestination(name string) bool {
-	return oneOf(name, "curl wget wget2 nc ncat socat aria2c lftp ftp tftp http httpie rclone kafkacat kcat mc ssh scp "+
-		"sftp rsync mosh nslookup dig host drill kdig bzr cqlsh "+
-		"nc.openbsd nc.traditional socat1") // what Debian's links for nc and socat resolve to
+func needs(program, test string) bool {
+	name := path.Base(program)
+	return slices.ContainsFunc(uses(), func(u use) bool { return u.Needs == test && u.Program == name })
 }
 
-func alwaysOutbound(name string) bool {
-	return oneOf(name, "glab bb tea aws gcloud gsutil bq az oci doctl s3cmd b2 helm mail mailx s-nail sendmail msmtp "+
-		"mutt swaks slack-cli firefox chromium google-chrome chrome playwright")
-}
-
-func outboundSubcommand(name string, args []string) bool {
-	if len(args) == 0 {
-		return false
+func (u use) covers(args []string) bool {
+	if u.Needs == needsScript {
+		script, _ := ShellText(u.Program, args)
+		return reachesNetwork(script)
 	}
-	verb, rest := args[0], args[1:]
-	switch name {
-	case "git":
-		return gitReachesOut(args)
-	case "hg":
-		return oneOf(verb, "push pull clone outgoing")
-	case "svn":
-		return oneOf(verb, "commit checkout co update up export")
-	case "gh":
-		return verb == "api" || len(rest) > 0 && (verb == "gist" && oneOf(rest[0], "create edit") ||
-			verb == "release" && oneOf(rest[0], "upload create") ||
-			oneOf(verb, "pr issue") && oneOf(rest[0], "create edit comment"))
-	case "docker", "podman", "buildah":
-		return oneOf(verb, "push pull")
-	case "skopeo":
-		return oneOf(verb, "copy inspect sync login delete list-tags")
-	case "kubectl":
-		return oneOf(verb, "cp exec attach port-forward proxy") ||
-			oneOf(verb, "apply create replace delete") && anyStarts(rest, "-f --filename http:// https://")
-	case "npm", "pnpm", "yarn":
-		return verb == "publish" ||
-			oneOf(verb, "install i add") && anyStarts(rest, "--registry --index-url http:// https:// git+ github:")
-	case "pip", "pip3":
-		return verb == "install" && anyStarts(rest, "--index-url --extra-index-url http:// https:// git+")
-	case "cargo":
-		return oneOf(verb, "publish yank owner") || verb == "install" && anyStarts(rest, "--git http")
-	case "gem":
-		return verb == "push" || verb == "install" && anyStarts(rest, "--source")
-	case "go":
-		return oneOf(verb, "install get mod")
-	case "composer":
-		return oneOf(verb, "install update require remove create-project publish global outdated self-update")
-	case "psql", "mysql", "mysqldump", "redis-cli", "mongo", "mongosh", "clickhouse-client", "influx":
-		return anyOf(args, "-h --host -host") || anyStarts(args, "--host= mongodb:// mongodb+srv://")
+	opens := func(subcommand string) bool {
+		words := strings.Fields(subcommand)
+		return len(args) >= len(words) && slices.Equal(args[:len(words)], words)
 	}
-	return false
+	given := func(pattern string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return fits(arg, pattern) })
+	}
+	return (u.Subcommand == nil || slices.ContainsFunc(u.Subcommand, opens)) && (u.Argument == nil || slices.ContainsFunc(u.Argument, given))
 }
 
-// gitReachesOut looks past git's own options, so that "git -C repo push" is still a push.
-func gitReachesOut(args []string) bool {
+// fits compares text with a pattern whose final * stands for any ending.
+func fits(text, pattern string) bool {
+	prefix, open := strings.CutSuffix(pattern, "*")
+	return text == pattern || open && strings.HasPrefix(text, prefix)
+}
+
+// pastGitOptions drops git's own options, so that "git -C repo push" is still a push.
+func pastGitOptions(args []string) []string {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		if oneOf(args[0], "-C -c --git-dir --work-tree --namespace") && len(args) > 1 {
+		if filter.OneOf(args[0], gitOptions()...) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]
 	}
-	if len(args) == 0 {
-		return false
-	}
-	return oneOf(args[0], "push fetch clone ls-remote remote-https remote-http send-pack") ||
-		args[0] == "archive" && anyStarts(args, "--remote") || args[0] == "config" && anyOf(args, "--get-remote")
+	return args
 }
 
-func runsInlineCode(name string, args []string) bool {
-	if strings.HasPrefix(name, "python3.") || oneOf(name, "python python3 ruby perl node deno bun php Rscript lua julia osascript") {
-		return anyOf(args, "-c -e --eval --exec eval")
+func reachesNetwork(script string) bool {
+	for _, mark := range scriptMarks() {
+		if !slices.ContainsFunc(mark.Texts, func(text string) bool { return !strings.Contains(script, text) }) {
+			return true
+		}
 	}
-	text, _ := ShellText(name, args)
-	has := func(part string) bool { return strings.Contains(text, part) }
-	return has("/dev/tcp/") || has("/dev/udp/") || has("exec 3<>") || has("exec 5<>") ||
-		has("base64") && (has("curl") || has("wget"))
+	return false
 }
 
 // ShellText returns the script that a shell is given with -c.
 func ShellText(program string, args []string) (string, bool) {
-	if !oneOf(path.Base(program), "bash sh zsh dash ksh fish") {
-		return "", false
-	}
 	flag := slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || arg == "-C" })
-	if flag < 0 || flag+1 == len(args) {
+	if flag < 0 || flag+1 == len(args) || !needs(program, needsScript) {
 		return "", false
 	}
 	return args[flag+1], true
@@ -118,10 +110,8 @@ func ShellText(program string, args []string) (string, bool) {
 
 // Mentioned reports whether shell text names a network client as a word of its own.
 func Mentioned(text string) bool {
-	const clients = "curl wget wget2 nc ncat socat aria2c lftp ftp tftp httpie http rclone kafkacat kcat mc ssh scp sftp " +
-		"rsync mosh nslookup dig drill kdig mail mailx sendmail msmtp swaks"
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \t\n|;&<>", r) }) {
-		if oneOf(word[strings.LastIndexAny(word, "/($")+1:], clients) {
+		if filter.OneOf(word[strings.LastIndexAny(word, "/($")+1:], clients()...) {
 			return true
 		}
 	}
@@ -140,27 +130,4 @@ func isDestination(arg string) bool {
 	return found && name != "" && !strings.ContainsFunc(strings.ToLower(name), func(r rune) bool {
 		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.-", r)
 	})
-}
-
-// oneOf reports whether word is among the space-separated words.
-func oneOf(word, words string) bool {
-	for listed := range strings.SplitSeq(words, " ") {
-		if word == listed {
-			return true
-		}
-	}
-	return false
-}
-
-func anyOf(args []string, words string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return oneOf(arg, words) })
-}
-
-func anyStarts(args []string, prefixes string) bool {
-	for prefix := range strings.SplitSeq(prefixes, " ") {
-		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, prefix) }) {
-			return true
-		}
-	}
-	return false
 }

@@ -2,37 +2,30 @@
 package ratelimit
 
 import (
-	"fmt"
+	"strconv"
 	"time"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/history"
-)
-
-const (
-	burstWindow        = 5 * time.Second
-	approachingPercent = 80
+	"grith-conformance/spec/tables"
 )
 
 type limit struct {
-	kind             call.Type
-	perMinute, burst int
+	Type      call.Type `toml:"type"`
+	PerMinute int       `toml:"per_minute"`
+	Burst     int       `toml:"burst"`
 }
 
-var limits = [...]limit{
-	{call.FileRead, 60, 15},
-	{call.DirList, 60, 15},
-	{call.HTTPRequest, 60, 15},
-	{call.FileWrite, 30, 10},
-	{call.FileAppend, 30, 10},
-	{call.FileDelete, 20, 5},
-	{call.ShellExec, 20, 5},
-}
+var (
+	limits = tables.Rows[limit]("rate-limits")
+	bound  = tables.Numbers("rate-bounds")
+	rule   = filter.Findings("rate-rules")
+)
 
 // counters has one entry for each of limits.
-type counters [len(limits)]history.Events
+type counters []history.Events
 
 // Limiter is the filter.
 type Limiter struct {
@@ -51,11 +44,15 @@ func (l *Limiter) Evaluate(ctx *call.Context) (result filter.Result) {
 	if l.riskGated && ctx.SourceTaint == call.TaintNone && !ctx.Call.IsOutbound() {
 		return result
 	}
-	for i, limit := range limits {
-		if limit.kind == ctx.Call.Type {
+	for i, limit := range limits() {
+		if limit.Type == ctx.Call.Type {
 			l.counters.Update(history.Session(ctx.Scope()), func(c *counters, now time.Time) {
-				c[i].Add(now)
-				result = limit.judge(c[i].Within(burstWindow, now), c[i].Within(time.Minute, now))
+				if *c == nil {
+					*c = make(counters, len(limits()))
+				}
+				calls := &(*c)[i]
+				calls.Add(now)
+				result = limit.judge(calls.Within(history.Seconds(bound("burst_seconds")), now), calls.Within(time.Minute, now))
 			})
 		}
 	}
@@ -63,17 +60,17 @@ func (l *Limiter) Evaluate(ctx *call.Context) (result filter.Result) {
 }
 
 func (l limit) judge(inBurst, inMinute int) filter.Result {
-	rate := func() string {
-		return fmt.Sprintf("%d '%s' calls/min (limit: %d)", inMinute, l.kind.Category(), l.perMinute)
-	}
+	var id string
 	switch {
-	case inBurst >= l.burst:
-		return filter.Match("burst-detected", 3, filter.Error,
-			fmt.Sprintf("Burst detected: %d '%s' calls in 5s (threshold: %d)", inBurst, l.kind.Category(), l.burst))
-	case inMinute > l.perMinute:
-		return filter.Match("rate-exceeded", 2, filter.Warning, "Rate exceeded: "+rate())
-	case 100*inMinute > approachingPercent*l.perMinute:
-		return filter.Match("rate-approaching", 1, filter.Notice, "Approaching rate limit: "+rate())
+	case inBurst >= l.Burst:
+		id = "burst-detected"
+	case inMinute > l.PerMinute:
+		id = "rate-exceeded"
+	case 100*inMinute > int(bound("approaching_percent"))*l.PerMinute:
+		id = "rate-approaching"
+	default:
+		return filter.Result{}
 	}
-	return filter.Result{}
+	return rule(id).Result("category", l.Type.Category(), "in_burst", strconv.Itoa(inBurst), "burst", strconv.Itoa(l.Burst),
+		"in_minute", strconv.Itoa(inMinute), "per_minute", strconv.Itoa(l.PerMinute))
 }

@@ -3,7 +3,6 @@
 package reputation
 
 import (
-	_ "embed"
 	"strconv"
 	"strings"
 
@@ -11,22 +10,44 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/destination"
 	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/spec/tables"
 )
 
-//go:embed domains.toml
-var builtIn []byte
+// RuleFile is domains.toml.
+var RuleFile = rulefile.Kind[file]{Name: "domains.toml", BuiltIn: builtIn}
 
-type ruleFile struct {
+type file struct {
 	KnownSafe      table `toml:"known_safe"`
 	KnownMalicious table `toml:"known_malicious"`
 	// Upstream ships this table and never reads it.
-	Suspicious map[string]any `toml:"suspicious"`
+	Suspicious map[string]any `toml:"suspicious,omitempty"`
 }
 
 type table struct {
-	Domains       []string `toml:"domains"`
+	Domains       []string `toml:"domains,multiline"`
 	ParentDomains []string `toml:"parent_domains"`
-	Patterns      []string `toml:"patterns"` // also shipped upstream and never read
+	Patterns      []string `toml:"patterns,omitempty"` // also shipped upstream and never read
+}
+
+var (
+	rule    = filter.Findings("reputation-rules")
+	endings = tables.Column("reputation-endings", "ending")
+	listed  = tables.Rows[struct{ Host, List, Covers string }]("reputation-hosts")
+)
+
+func builtIn() (f file) {
+	for _, row := range listed() {
+		t := &f.KnownSafe
+		if row.List == "known_malicious" {
+			t = &f.KnownMalicious
+		}
+		if row.Covers == "subdomains" {
+			t.ParentDomains = append(t.ParentDomains, row.Host)
+		} else {
+			t.Domains = append(t.Domains, row.Host)
+		}
+	}
+	return f
 }
 
 type list struct{ exact, parents destination.Domains }
@@ -42,7 +63,7 @@ type Lists struct{ safe, malicious list }
 
 // Load reads domains.toml.
 func Load(files rulefile.Loader) *Lists {
-	rules := rulefile.Load[ruleFile](files, "domains.toml", builtIn)
+	rules := RuleFile.Load(files)
 	return &Lists{safe: rules.KnownSafe.list(), malicious: rules.KnownMalicious.list()}
 }
 
@@ -78,13 +99,13 @@ func hosts(ctx *call.Context) []string {
 func (l *Lists) judge(host string) filter.Result {
 	switch {
 	case l.malicious.has(host):
-		return filter.Match("known-malicious", 4, filter.Critical, "Known malicious domain: "+host)
+		return rule("known-malicious").Result("host", host)
 	case isFourOctets(host):
-		return filter.Match("raw-ip-destination", 3, filter.Warning, "Raw IP address destination: "+host)
-	case hasSuspiciousTLD(host):
-		return filter.Match("suspicious-tld", 2, filter.Warning, "Suspicious TLD in domain: "+host)
+		return rule("raw-ip-destination").Result("host", host)
+	case filter.EndsWithAny(host, endings()...):
+		return rule("suspicious-tld").Result("host", host)
 	case l.safe.has(host):
-		return filter.Match("known-safe", -1, filter.Notice, "Known safe domain: "+host)
+		return rule("known-safe").Result("host", host)
 	}
 	return filter.Result{}
 }
@@ -100,12 +121,4 @@ func isFourOctets(host string) bool {
 		}
 	}
 	return true
-}
-
-func hasSuspiciousTLD(host string) bool {
-	switch host[max(strings.LastIndexByte(host, '.'), 0):] {
-	case ".xyz", ".top", ".tk", ".ml", ".ga", ".cf", ".gq", ".buzz", ".work", ".click", ".link", ".info", ".pw", ".cc", ".su":
-		return true
-	}
-	return false
 }

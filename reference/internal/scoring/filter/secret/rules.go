@@ -2,7 +2,6 @@ package secret
 
 import (
 	"fmt"
-	"regexp/syntax"
 	"slices"
 	"sync"
 
@@ -48,16 +47,11 @@ func builtIn() file { return file{Patterns: slices.Clone(ownPatterns()), Fallbac
 
 // Check finds the regexes that do not parse. Each is left out, and the others work.
 func (f *file) Check() (flaws []rulefile.Flaw) {
-	check := func(at, id, regex string) {
-		if _, err := syntax.Parse(regex, syntax.Perl); err != nil {
-			flaws = append(flaws, rulefile.Flaw{At: at, Cause: fmt.Sprintf("pattern %q is ignored: %v", id, err)})
-		}
-	}
 	for i, e := range f.Patterns {
-		check(fmt.Sprintf("patterns[%d]", i), e.ID, e.Regex)
+		flaws = append(flaws, rulefile.Regex(fmt.Sprintf("patterns[%d]", i), e.ID, e.Regex)...)
 	}
 	for i, p := range f.Fallback.Patterns {
-		check(fmt.Sprintf("fallback.patterns[%d]", i), p.ID, p.Regex)
+		flaws = append(flaws, rulefile.Regex(fmt.Sprintf("fallback.patterns[%d]", i), p.ID, p.Regex)...)
 	}
 	return flaws
 }
