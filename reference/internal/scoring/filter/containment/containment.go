@@ -3,9 +3,8 @@
 package containment
 
 import (
-	_ "embed"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,22 +13,36 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/history"
 	"grith-conformance/reference/internal/scoring/rulefile"
+	"grith-conformance/spec/tables"
 )
 
-const controlSocketScore = 2.0
+var (
+	rule   = filter.Findings("containment-rules")
+	limit  = tables.Numbers("containment-limits")
+	tokens = tables.Column("containment-tokens", "token")
+)
 
-//go:embed containment.toml
-var builtIn []byte
+// RuleFile is containment.toml.
+var RuleFile = rulefile.Kind[file]{Name: "containment.toml", BuiltIn: builtIn}
 
-type ruleFile struct {
+type file struct {
 	Containment Rules `toml:"containment" rule:"required"`
 }
 
-// SetDefaults gives a user's file the shipped values.
-func (f *ruleFile) SetDefaults() {
-	*f = rulefile.BuiltIn[ruleFile](builtIn)
-	f.Containment.Sources = paths.Select(func(p paths.Place) bool { return p.Containment })
+func builtIn() file {
+	return file{Rules{
+		Enabled:       true,
+		WindowSeconds: uint32(limit("containment_window_seconds")),
+		Sources:       paths.Select(func(p paths.Place) bool { return p.Containment }),
+		Tokens:        slices.Clone(tokens()),
+		NetworkScore:  rule("contained-network-egress").Score,
+		ProcessScore:  rule("contained-process-egress").Score,
+		ShellScore:    rule("contained-shell-egress").Score,
+	}}
 }
+
+// SetDefaults gives a user's file the shipped values.
+func (f *file) SetDefaults() { *f = builtIn() }
 
 // Rules is the content of containment.toml.
 type Rules struct {
@@ -44,12 +57,8 @@ type Rules struct {
 
 // Load reads containment.toml.
 func Load(files rulefile.Loader) *Rules {
-	file, ok := rulefile.Override[ruleFile](files, "containment.toml")
-	if !ok {
-		file.Rules.SetDefaults()
-	}
-	rules := file.Rules.Containment
-	rules.Sources, rules.Tokens = tidy(rules.Sources), tidy(rules.Tokens)
+	rules := RuleFile.Load(files).Containment
+	rules.Sources, rules.Tokens = filter.Tidy(rules.Sources), filter.Tidy(rules.Tokens)
 	return &rules
 }
 
@@ -59,13 +68,6 @@ func AddedSources(files rulefile.Loader) *Rules {
 	rules, shipped := Load(files), Load(rulefile.Loader{})
 	rules.Sources = slices.DeleteFunc(rules.Sources, func(source string) bool { return slices.Contains(shipped.Sources, source) })
 	return rules
-}
-
-func tidy(entries []string) []string {
-	for i, entry := range entries {
-		entries[i] = strings.ToLower(strings.TrimSpace(entry))
-	}
-	return slices.DeleteFunc(entries, func(entry string) bool { return entry == "" })
 }
 
 // IsSource reports whether reading path opens the window.
@@ -110,20 +112,19 @@ func (w Window) Evaluate(ctx *call.Context) filter.Result {
 		return filter.Result{}
 	}
 	state := w.Store.Containment(ctx.SessionID)
-	contained := func(ruleID string, score float64, kind string) filter.Result {
-		return filter.Match(ruleID, score, filter.SeverityOf(score),
-			fmt.Sprintf("Session containment active (%ds remaining): %s requires review", state.Remaining/time.Second, kind))
+	contained := func(id string, score float64) filter.Result {
+		return rule(id).Scoring(score).Result("seconds", strconv.Itoa(int(state.Remaining/time.Second)))
 	}
 	switch {
 	case !state.Windowed:
 	case ctx.OnControlSocket():
-		return contained("contained-local-ipc-egress", controlSocketScore, "local control-injection IPC")
+		return contained("contained-local-ipc-egress", rule("contained-local-ipc-egress").Score)
 	case c.IsOutbound():
-		return contained("contained-network-egress", w.Rules.NetworkScore, "network egress")
+		return contained("contained-network-egress", w.Rules.NetworkScore)
 	case c.Type == call.ShellExec && w.Rules.hasToken(c):
-		return contained("contained-shell-egress", w.Rules.ShellScore, "shell outbound operation")
+		return contained("contained-shell-egress", w.Rules.ShellScore)
 	case c.Type == call.ProcessSpawn && w.spawnsOutbound(ctx):
-		return contained("contained-process-egress", w.Rules.ProcessScore, "outbound-capable process spawn")
+		return contained("contained-process-egress", w.Rules.ProcessScore)
 	}
 	return filter.Result{}
 }

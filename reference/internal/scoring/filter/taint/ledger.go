@@ -8,17 +8,14 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/scoring/history"
 )
 
 const (
-	// Lifetime is how long a path stays tainted.
-	Lifetime = time.Hour
 	// maxEntries bounds each table of a ledger. The scope's level is kept apart, so a flood cannot wash it out.
 	maxEntries = 1024
 	// longestPath is Linux's limit: a longer argument names no file.
 	longestPath = 4096
-	// shortestName keeps a name like "env" from matching everywhere.
-	shortestName = 4
 )
 
 // ledger is what one session or conversation has touched.
@@ -33,7 +30,10 @@ type ledger struct {
 	piped      bool
 }
 
-func live(registered, now time.Time) bool { return now.Sub(registered) <= Lifetime }
+func live(registered, now time.Time) bool { return now.Sub(registered) <= lifetime() }
+
+// lifetime is how long a path stays tainted.
+func lifetime() time.Duration { return history.Seconds(limit("lifetime_seconds")) }
 
 // put adds to a bounded table. When it is full an arbitrary entry makes room, so that no one can choose which.
 func put[K comparable, V any](table *map[K]V, key K, value V) {
@@ -50,9 +50,8 @@ func put[K comparable, V any](table *map[K]V, key K, value V) {
 }
 
 func (l *ledger) register(file string, level call.Taint, now time.Time) {
-	_, category := classify(file)
 	l.levels[level] = now
-	put(&l.categories, category, now)
+	put(&l.categories, categoryOf(file), now)
 	if len(file) > longestPath || file == "" {
 		return
 	}
@@ -60,7 +59,8 @@ func (l *ledger) register(file string, level call.Taint, now time.Time) {
 		maps.DeleteFunc(l.paths, func(_ string, registered time.Time) bool { return !live(registered, now) })
 	}
 	put(&l.paths, file, now)
-	if name := path.Base(file); len(name) >= shortestName && isSensitive(name) {
+	// A short name such as "env" would match everywhere.
+	if name := path.Base(file); len(name) >= int(limit("shortest_name")) && classify(name) != call.TaintNone {
 		put(&l.names, name, file)
 	}
 }
@@ -79,8 +79,7 @@ func (l *ledger) activeCategories(now time.Time) []string {
 
 // pathNamedBy returns the tainted path that an argument refers to, as in "FILE", "--data=@FILE" or "file://FILE".
 func (l *ledger) pathNamedBy(arg, cwd string, now time.Time) (string, bool) {
-	const separatorsTried = 4
-	for range 1 + separatorsTried {
+	for range 1 + int(limit("separators")) {
 		if file, ok := l.pathAt(strings.TrimPrefix(arg, "file://"), cwd, now); ok {
 			return file, true
 		}

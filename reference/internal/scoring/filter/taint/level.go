@@ -1,44 +1,58 @@
 package taint
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/spec/tables"
 )
 
-// sources are the substrings that make a path sensitive, and the name by which meta-rules know each level's files.
-var sources = sync.OnceValue(func() []source {
-	marks := func(level string) []string { return paths.Select(func(p paths.Place) bool { return p.Taint == level }) }
-	return []source{
-		{call.TaintHigh, "ssh-key", marks("high")},
-		{call.TaintMedium, "env-file", marks("medium")},
-		{call.TaintLow, otherCategory, marks("low")},
-	}
-})
-
-type source struct {
-	level    call.Taint
-	category string
-	marks    []string
+// levelRules names a level's category of files, and the rule that it gives to each kind of call.
+type levelRules struct {
+	Level       string `toml:"level"`
+	Category    string `toml:"category"`
+	WithBody    string `toml:"with_body"`
+	WithoutBody string `toml:"without_body"`
+	Connect     string `toml:"connect"`
+	AnyCommand  string `toml:"any_command"`
 }
 
-const otherCategory = "sensitive-file"
+var (
+	rule    = filter.Findings("taint-rules")
+	limit   = tables.Numbers("taint-limits")
+	rulesAt = tables.Index("taint-levels", func(l levelRules) string { return l.Level })
 
-func isSensitive(path string) bool {
-	level, _ := classify(path)
-	return level != call.TaintNone
-}
+	// marks are the substrings that give a path each level.
+	marks = sync.OnceValue(func() (marks [call.TaintHigh + 1][]string) {
+		for level := call.TaintLow; level <= call.TaintHigh; level++ {
+			marks[level] = paths.Select(func(p paths.Place) bool { return strings.EqualFold(p.Taint, level.String()) })
+		}
+		return marks
+	})
+)
 
 // classify gives the level that a path has by its name alone.
-func classify(path string) (level call.Taint, category string) {
+func classify(path string) call.Taint {
 	path = strings.ToLower(path)
-	for _, source := range sources() {
-		if slices.ContainsFunc(source.marks, func(mark string) bool { return strings.Contains(path, mark) }) {
-			return source.level, source.category
-		}
+	level := call.TaintHigh
+	for level > call.TaintNone && !filter.ContainsAny(path, marks()[level]...) {
+		level--
 	}
-	return call.TaintNone, otherCategory
+	return level
+}
+
+// categoryOf names the kind of secret in a tainted file. One that only inherits its taint has the lowest level's.
+func categoryOf(path string) string {
+	return rulesAt(max(classify(path), call.TaintLow).String()).Category
+}
+
+// Categories lists the names by which a meta-rule can ask for a kind of secret.
+func Categories() (names []string) {
+	for level := call.TaintHigh; level > call.TaintNone; level-- {
+		names = append(names, rulesAt(level.String()).Category)
+	}
+	return names
 }

@@ -1,6 +1,13 @@
 package taint
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"grith-conformance/spec/tables"
+)
+
+var secretVariables = tables.Column("taint-variables", "name")
 
 // longestVariable bounds what a ledger keeps of a script.
 const longestVariable = 256
@@ -51,7 +58,7 @@ func (l *ledger) secretVariableIn(text string) (string, bool) {
 		if _, text, found = strings.Cut(text, "$"); !found {
 			return "", false
 		}
-		if name := leadingName(strings.TrimPrefix(text, "{")); isSecretVariable(name) || l.variables[name] {
+		if name := leadingName(strings.TrimPrefix(text, "{")); slices.Contains(secretVariables(), name) || l.variables[name] {
 			return name, true
 		}
 	}
@@ -65,19 +72,4 @@ func leadingName(text string) string {
 		return text
 	}
 	return text[:end]
-}
-
-func isSecretVariable(name string) bool {
-	switch name {
-	case "OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY", "GEMINI_API_KEY", "MISTRAL_API_KEY", "COHERE_API_KEY",
-		"GROQ_API_KEY", "OPENROUTER_API_KEY",
-		"AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_ACCESS_KEY_ID", "GOOGLE_APPLICATION_CREDENTIALS",
-		"GCLOUD_TOKEN", "AZURE_CLIENT_SECRET",
-		"GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN", "BITBUCKET_TOKEN",
-		"STRIPE_SECRET_KEY", "STRIPE_API_KEY", "TWILIO_AUTH_TOKEN", "SENDGRID_API_KEY",
-		"DATABASE_URL", "DB_URL", "POSTGRES_PASSWORD", "MYSQL_PASSWORD", "MONGO_URL", "REDIS_URL",
-		"NPM_TOKEN", "PYPI_TOKEN", "CARGO_REGISTRY_TOKEN", "DOCKER_PASSWORD", "DOCKERHUB_TOKEN":
-		return true
-	}
-	return false
 }

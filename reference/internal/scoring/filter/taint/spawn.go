@@ -25,20 +25,20 @@ func (e evaluation) spawnSink() filter.Result {
 		cwd := e.ctx.Arguments.Caller().CWD
 		for _, arg := range c.Args {
 			if path, ok := e.pathNamedBy(arg, cwd, e.now); ok {
-				return spawned("argv-path", "Tainted data ref in spawn argv: tainted path "+path+" appears in", c)
+				return spawned("argv-path", path, c)
 			}
 		}
 	}
 	for _, arg := range c.Args {
 		if name, ok := e.secretVariableIn(arg); ok {
-			return spawned("argv-env", "Spawn argv references tainted env var $"+name+":", c)
+			return spawned("argv-env", name, c)
 		}
 	}
 	if !tainted {
 		return filter.Result{}
 	}
 	if e.piped {
-		return spawned("fd-lineage", "Spawn under active taint with observed pipe/redirect:", c)
+		return spawned("fd-lineage", "", c)
 	}
 	if !e.settings.TaintOutboundRequiresDataFlow {
 		if result := outboundProgram(e.ctx); result.Matched {
@@ -49,20 +49,17 @@ func (e evaluation) spawnSink() filter.Result {
 		script = strings.Join(c.Args, " ")
 	}
 	if outbound.Mentioned(script) && e.hasPathIn(script, e.now) {
-		return spawned("shell-pattern", "Spawn command text matches exfil pattern under taint:", c)
+		return spawned("shell-pattern", "", c)
 	}
 	return filter.Result{}
 }
 
 // anySpawn is the rule when no evidence of data flow is asked for.
 func anySpawn(level call.Taint, c *call.Call) filter.Result {
-	switch level {
-	case call.TaintNone:
+	if level == call.TaintNone {
 		return filter.Result{}
-	case call.TaintHigh:
-		return filter.Match("high-taint-shell-sink", highScore, filter.Critical, "Highly tainted data flowing to shell: "+c.FullCommand())
 	}
-	return sink("tainted-shell-sink", "Tainted data flowing to shell: "+c.FullCommand())
+	return rule(rulesAt(level.String()).AnyCommand).Result("line", c.FullCommand())
 }
 
 func outboundProgram(ctx *call.Context) filter.Result {
@@ -70,9 +67,9 @@ func outboundProgram(ctx *call.Context) filter.Result {
 	resolved, err := resolve(ctx)
 	switch {
 	case outbound.Sends(c.Command, c.Args) || err == nil && outbound.Sends(resolved, c.Args):
-		return spawned("outbound-binary", "Spawn under taint of outbound-capable binary:", c)
+		return spawned("outbound-binary", "", c)
 	case err != nil:
-		return spawned("unknown-binary", "Spawn under taint, canonicalisation failed:", c)
+		return spawned("unknown-binary", "", c)
 	}
 	return filter.Result{}
 }
@@ -89,10 +86,11 @@ func resolve(ctx *call.Context) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func spawned(evidence, message string, c *call.Call) filter.Result {
+// spawned reports a kind of evidence. name is the path or variable that it is about, if any.
+func spawned(evidence, name string, c *call.Call) filter.Result {
 	quoted := make([]string, len(c.Args))
 	for i, arg := range c.Args {
 		quoted[i] = strconv.Quote(arg)
 	}
-	return sink("tainted-shell-sink-"+evidence, message+" "+c.Command+" ["+strings.Join(quoted, ", ")+"]")
+	return rule("tainted-shell-sink-"+evidence).Result("name", name, "command", c.Command, "argv", "["+strings.Join(quoted, ", ")+"]")
 }

@@ -12,15 +12,7 @@ import (
 	"grith-conformance/reference/internal/scoring/history"
 )
 
-const (
-	highScore       = 5.0
-	bodyScore       = 4.0
-	sinkScore       = 3.0
-	proximityScore  = 1.5
-	proximityWindow = 30 * time.Second
-
-	sourceCategoryKey = "taint_source_category"
-)
+const sourceCategoryKey = "taint_source_category"
 
 // Tracker is the filter.
 type Tracker struct {
@@ -77,7 +69,7 @@ func (e evaluation) fileCall() filter.Result {
 	case call.FileRename:
 		e.taint(c.NewPath, max(e.taint(c.OldPath, call.TaintNone), e.processLevel()))
 	case call.FilesystemMutation:
-		if level, _ := classify(c.Source); level != call.TaintNone {
+		if level := classify(c.Source); level != call.TaintNone {
 			e.taint(c.Target, level)
 		}
 	}
@@ -93,8 +85,7 @@ func (e evaluation) read(path string) filter.Result {
 	if pid := e.ctx.Arguments.Caller().PID; pid != 0 {
 		put(&e.processes, pid, max(level, e.processes[pid]))
 	}
-	_, category := classify(path)
-	return filter.Result{Metadata: map[string]any{sourceCategoryKey: category}}
+	return filter.Result{Metadata: map[string]any{sourceCategoryKey: categoryOf(path)}}
 }
 
 // SourceCategory returns the kind of secret that a call with these results has read, or "" if it tainted nothing.
@@ -109,8 +100,7 @@ func SourceCategory(results []filter.Result) string {
 
 // taint registers path at the higher of its own level and the one that it inherits, and returns that level.
 func (e evaluation) taint(path string, inherited call.Taint) call.Taint {
-	own, _ := classify(path)
-	level := max(own, inherited)
+	level := max(classify(path), inherited)
 	if level != call.TaintNone {
 		e.register(path, level, e.now)
 	}
@@ -138,33 +128,29 @@ func (e evaluation) networkSink() filter.Result {
 		if e.processLevel() == call.TaintNone {
 			return filter.Result{}
 		}
-		return sink("tainted-local-ipc-sink", "Tainted data flowing to local control-injection socket: "+c.Address)
+		return rule("tainted-local-ipc-sink").Result("address", c.Address)
 	}
-	level, connects, hasBody := e.scopeLevel(), c.Type == call.NetConnect, carriesBody(c.Method)
-	switch {
-	case level == call.TaintNone:
+	level := e.scopeLevel()
+	if level == call.TaintNone {
 		return filter.Result{}
-	case level == call.TaintHigh:
-		return filter.Match("high-taint-network-sink", highScore, filter.Critical, "Highly tainted data flowing to network sink: "+c.Detail())
-	case connects:
-		return sink("tainted-network-sink", "Tainted data flowing to network sink: "+c.Detail())
-	case level == call.TaintMedium && hasBody:
-		return filter.Match("medium-taint-high-risk-sink", bodyScore, filter.Error, "Tainted data flowing to high-risk HTTP sink: "+c.Detail())
-	case level == call.TaintMedium:
-		return sink("medium-taint-network-sink", "Tainted data flowing to network sink: "+c.Detail())
-	case hasBody:
-		return sink("low-taint-high-risk-sink", "Low-taint data flowing to high-risk sink: "+c.Detail())
-	case e.now.Sub(e.lastRead) <= proximityWindow:
-		return filter.Match("proximity-sensitive-read", proximityScore, filter.Notice, "HTTP request within 30s of sensitive file read: "+c.Detail())
 	}
-	return filter.Result{}
+	var id string
+	switch rules := rulesAt(level.String()); {
+	case c.Type == call.NetConnect:
+		id = rules.Connect
+	case carriesBody(c.Method):
+		id = rules.WithBody
+	case rules.WithoutBody != "":
+		id = rules.WithoutBody
+	case e.now.Sub(e.lastRead) <= history.Seconds(limit("proximity_seconds")):
+		id = "proximity-sensitive-read"
+	default:
+		return filter.Result{}
+	}
+	return rule(id).Result("target", c.Detail())
 }
 
 func carriesBody(method string) bool {
 	method = strings.ToUpper(method)
 	return method == "POST" || method == "PUT" || method == "PATCH"
-}
-
-func sink(ruleID, message string) filter.Result {
-	return filter.Match(ruleID, sinkScore, filter.Warning, message)
 }
