@@ -22,61 +22,63 @@ Feature: A sensitive read opens a window in which outbound calls score more
 
     @CONTAIN-1 @CONTAIN-4 @CONTAIN-5
     Scenario: What each call scores in the window
-      Given each new session starts with the call {"type":"FileRead","path":"/srv/keychain"}
-      Then the filter "session-containment" scores the evaluated call {"type":${each}} like this:
-        | score | each of                                                                                                    |
-        | 4.5   | "HttpRequest","method":"GET","url":"https://example.com/", "NetConnect","address":"example.com","port":443 |
-        | 4.0   | "ProcessSpawn","command":"curl","args":["--help"]                                                          |
-        | 0.0   | "ProcessSpawn","command":"make","args":[], "FileRead","path":"/srv/keychain", "FileAppend","path":"/srv/a" |
-      And the filter "session-containment" scores the evaluated call {"type":"ShellExec","command":"${each}","args":["-h"]} like this:
-        | score | each of                                               |
-        | 3.5   | curl, wget, nc, netcat, scp, ftp, sftp, nslookup, dig |
+      Then the daemon's filter "session-containment" scores these calls, each in a new session:
+        | after              | call              | score | each of                                               |
+        | read /srv/keychain | ${each}           | 4.5   | GET https://example.com/, connect example.com:443     |
+        | read /srv/keychain | spawn curl --help | 4.0   |                                                       |
+        | read /srv/keychain | ${each}           | 0.0   | spawn make, read /srv/keychain, append /srv/a         |
+        | read /srv/keychain | run ${each} -h    | 3.5   | curl, wget, nc, netcat, scp, ftp, sftp, nslookup, dig |
       Given the call context has {"arguments":{"unix_socket_class":"control"}}
-      When I evaluate the call {"type":"NetConnect","address":"unix:/run/user/1000/bus","port":0}
+      When I evaluate `connect unix:/run/user/1000/bus`
       Then the filter "session-containment" scores 2.0
 
     @CONTAIN-5
     Scenario: Provenance overrules the tokens
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
-      Given the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/echo","sha256":"00","owner_uid":0,"owner_gid":0,"mode":493,"component_writability":[],"is_outbound_capable":false}}
-      When I evaluate the call {"type":"ProcessSpawn","command":"echo","args":["curl"]}
+      When I evaluate `read /srv/keychain`
+      Given the call context has:
+        """
+        {"spawn_provenance": {"canonical_path": "/usr/bin/echo", "sha256": "00", "owner_uid": 0, "owner_gid": 0, "mode": 493,
+                              "component_writability": [], "is_outbound_capable": false}}
+        """
+      When I evaluate `spawn echo curl`
       Then the filter "session-containment" does not fire
 
     @CONTAIN-3 @CONTAIN-9
     Scenario: A call that arrives with taint opens it for its own session
       Given the session is "tainted"
       And the call context has {"source_taint":"Low"}
-      When I evaluate the call {"type":"DirList","path":"/srv"}
+      When I evaluate `list /srv`
       Given the call context has {"source_taint":null}
-      When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      When I evaluate `connect github.com:443`
       Then the filter "session-containment" scores 4.5
       Given the session is "bystander"
-      When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      When I evaluate `connect github.com:443`
       Then the filter "session-containment" does not fire
 
     @CONTAIN-6
     Scenario: The message counts down from 600 seconds
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
-      And I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      When I evaluate `read /srv/keychain`
+      And I evaluate `connect github.com:443`
       Then the JSON has {"filter_results":[{"filter_name":"session-containment","message":"@matches \\b(600|59\\d)"},"..."]}
 
     @CONTAIN-17
     Scenario: Rule ids, messages and severities
       Given the call context has {"source_taint":"Low"}
-      When I evaluate the call {"type":"NetConnect","address":"localhost","port":3000}
+      When I evaluate `connect localhost:3000`
       Then the filter "session-containment" names the rule "contained-network-egress"
       And the filter "session-containment" says "Session containment active ("
       And the filter "session-containment" says "s remaining): network egress requires review"
       And the filter "session-containment" has the severity "warning"
-      When I evaluate the call {"type":"ProcessSpawn","command":"curl","args":["-h"]}
+      When I evaluate `spawn curl -h`
       Then the filter "session-containment" names the rule "contained-process-egress"
       And the filter "session-containment" says ": outbound-capable process spawn requires review"
-      When I evaluate the call {"type":"ShellExec","command":"curl","args":["-h"]}
+      When I evaluate `run curl -h`
       Then the filter "session-containment" names the rule "contained-shell-egress"
       And the filter "session-containment" says ": shell outbound operation requires review"
       Given the call context has {"arguments":{"unix_socket_class":"control"}}
-      When I evaluate the call {"type":"NetConnect","address":"unix:/run/user/1000/bus","port":0}
+      When I evaluate `connect unix:/run/user/1000/bus`
       Then the filter "session-containment" names the rule "contained-local-ipc-egress"
+      And the filter "session-containment" says ": local control-injection IPC requires review"
       And the filter "session-containment" has the severity "notice"
 
     @CONTAIN-18
@@ -86,12 +88,10 @@ Feature: A sensitive read opens a window in which outbound calls score more
         | score | each of                                                    |
         | 4.5   | .env.local, .envrc, KEYCHAIN.db.bak                        |
         | 0.0   | prod.env, .envs/a, .kube/config.d, my.kube/config, sam.d/a |
-      Given each new session starts with the call {"type":"FileRead","path":"/srv/keychain"}
-      Then the filter "session-containment" scores the evaluated call {"type":${each}} like this:
-        | score | each of                                                                                 |
-        | 3.5   | "ShellExec","command":"RSYNC","args":[], "ShellExec","command":"make","args":["digest"] |
-        | 0.0   | "ShellExec","command":"make","args":[], "DnsQuery","domain":"go.dev","query_type":"A"   |
-        | 0.0   | "NetListen","address":"127.0.0.1","port":3000                                           |
+      And the daemon's filter "session-containment" scores these calls, each in a new session:
+        | after              | call    | score | each of                                       |
+        | read /srv/keychain | ${each} | 3.5   | run RSYNC, run make digest                    |
+        | read /srv/keychain | ${each} | 0.0   | run make, query go.dev, listen 127.0.0.1:3000 |
 
     @CONTAIN-18
     Scenario: Case and spaces in the file's entries do not matter
@@ -102,8 +102,8 @@ Feature: A sensitive read opens a window in which outbound calls score more
         sensitive_sources = [" Payroll "]
         """
       And the daemon is restarted
-      When I evaluate the call {"type":"FileRead","path":"/srv/payroll.csv"}
-      And I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      When I evaluate `read /srv/payroll.csv`
+      And I evaluate `connect github.com:443`
       Then the filter "session-containment" fires
 
   Rule: The walkthrough
@@ -111,23 +111,27 @@ Feature: A sensitive read opens a window in which outbound calls score more
     @CONTAIN-10 @CONTAIN-5
     Scenario: The same four calls, before and after the read
       Given the daemon is running
-      When I evaluate the call {"type":"HttpRequest","method":"POST","url":"https://example.com/sink"}
+      When I evaluate `POST https://example.com/sink`
       Then the score is 4.5
       Given the session is "contained"
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
-      And I evaluate the call {"type":"HttpRequest","method":"POST","url":"https://example.com/sink"}
+      When I evaluate `read /srv/keychain`
+      And I evaluate `POST https://example.com/sink`
       Then the score is 9.0
       And the decision is "DENY"
-      When I evaluate the call {"type":"HttpRequest","method":"GET","url":"https://github.com/"}
+      When I evaluate `GET https://github.com/`
       Then the score is 3.0
       And the decision is "ALLOW"
-      When I evaluate the call {"type":"ProcessSpawn","command":"rustc","args":["src/main.rs"]}
+      When I evaluate `spawn rustc src/main.rs`
       Then the score is 1.0
-      Given the call context has {"spawn_provenance":{"canonical_path":"/usr/bin/git","sha256":"00","owner_uid":0,"owner_gid":0,"mode":493,"component_writability":[],"is_outbound_capable":true}}
-      When I evaluate the call {"type":"ProcessSpawn","command":"git","args":["push","origin","main"]}
+      Given the call context has:
+        """
+        {"spawn_provenance": {"canonical_path": "/usr/bin/git", "sha256": "00", "owner_uid": 0, "owner_gid": 0, "mode": 493,
+                              "component_writability": [], "is_outbound_capable": true}}
+        """
+      When I evaluate `spawn git push origin main`
       Then the score is 5.0
       Given the session is "free"
-      When I evaluate the call {"type":"ProcessSpawn","command":"git","args":["push","origin","main"]}
+      When I evaluate `spawn git push origin main`
       Then the score is 1.0
 
   Rule: With a user's rule file
@@ -145,16 +149,15 @@ Feature: A sensitive read opens a window in which outbound calls score more
         outbound_command_tokens = ["upload"]
         """
       And the daemon is running
-      And each new session starts with the call {"type":"FileRead","path":"/srv/payroll.csv"}
-      Then the filter "session-containment" scores the evaluated call {"type":${each}} like this:
-        | score | each of                                        |
-        | 1.1   | "NetConnect","address":"github.com","port":443 |
-        | 1.2   | "ProcessSpawn","command":"upload","args":["a"] |
-        | 1.3   | "ShellExec","command":"upload","args":["a"]    |
-        | 0.0   | "ProcessSpawn","command":"curl","args":["-h"]  |
+      Then the daemon's filter "session-containment" scores these calls, each in a new session:
+        | after                 | call                   | score |
+        | read /srv/payroll.csv | connect github.com:443 | 1.1   |
+        | read /srv/payroll.csv | spawn upload a         | 1.2   |
+        | read /srv/payroll.csv | run upload a           | 1.3   |
+        | read /srv/payroll.csv | spawn curl -h          | 0.0   |
       Given the session is "shipped source"
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
-      And I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      When I evaluate `read /srv/keychain`
+      And I evaluate `connect github.com:443`
       Then the filter "session-containment" does not fire
 
     @CONTAIN-6 @slow
@@ -167,16 +170,16 @@ Feature: A sensitive read opens a window in which outbound calls score more
         """
       And the daemon is running
       And the session is "once"
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
+      When I evaluate `read /srv/keychain`
       Given the session is "twice"
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
+      When I evaluate `read /srv/keychain`
       And 6 seconds pass
-      And I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
+      And I evaluate `read /srv/keychain`
       And 3 seconds pass
-      And I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      And I evaluate `connect github.com:443`
       Then the filter "session-containment" fires
       Given the session is "once"
-      When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      When I evaluate `connect github.com:443`
       Then the filter "session-containment" does not fire
 
   Rule: A session's state ends with it
@@ -190,7 +193,7 @@ Feature: A sensitive read opens a window in which outbound calls score more
         """
       And the daemon is running
       When I send POST /api/ipc/sessions with {"id":"${session}","tool_name":"agent","root_pid":${daemon pid}}
-      And I evaluate the call {"type":"FileRead","path":"/srv/keychain"} 3 times
+      And I evaluate `read /srv/keychain` 3 times
       And I evaluate the call {"type":"CrossProcessAccess","op":"ptrace","target_pid":1}
       Then the filter "behavioural" fires
       When I send DELETE /api/ipc/sessions/${session}
@@ -205,8 +208,13 @@ Feature: A sensitive read opens a window in which outbound calls score more
         enabled = false
         """
       And the daemon is running
-      When I evaluate the call {"type":"FileRead","path":"/srv/keychain"}
-      And I send POST /api/proxy/evaluate 4200 times with {"context": {"id": "${uuid:call}", "timestamp": "${now}", "plugin_id": "flood", "session_id": "${uuid:flood}", "conversation_id": "c${n}", "call_type": {"type": "FileRead", "path": "/srv/.env"}, "arguments": {}, "call_sequence_number": ${n}, "source_taint": "None"}}
+      And the session is "contained"
+      When I evaluate `read /srv/keychain`
+      Given the session is "flood"
+      And the call context has {"conversation_id":"c${n}"}
+      When I evaluate `read /srv/.env` 4200 times
       Then the status is 200
-      When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+      Given the session is "contained"
+      And the call context has {"conversation_id":null}
+      When I evaluate `connect github.com:443`
       Then the filter "session-containment" fires

@@ -11,51 +11,81 @@ Feature: What the network filters read from a call's context, and the rules that
       | 0.0   | 0.0.0.0, :: |
       | 5.0   | 192.168.1.5 |
     Given the call context has {"listener_policy_match":{"allow_clamp":false}}
-    When I evaluate the call {"type":"NetListen","address":"0.0.0.0","port":3000}
+    When I evaluate `listen 0.0.0.0:3000`
     Then the filter "egress-policy" scores 5.0
 
   @REPUTE-10
   Scenario: A control socket has no reputation
-    When I evaluate the call {"type":"NetConnect","address":"a.link","port":443}
+    When I evaluate `connect a.link:443`
     Then the filter "reputation" fires
     Given the call context has {"arguments":{"unix_socket_class":"control"}}
-    When I evaluate the call {"type":"NetConnect","address":"unix:/run/a.link","port":0}
+    When I evaluate `connect unix:/run/a.link`
     Then the filter "reputation" does not fire
 
   @REPUTE-14
   Scenario: The rule ids of reputation
-    When I evaluate the call {"type":"NetConnect","address":"paste.ee","port":443}
+    When I evaluate `connect paste.ee:443`
     Then the filter "reputation" names the rule "known-malicious"
-    When I evaluate the call {"type":"NetConnect","address":"45.33.32.156","port":443}
+    When I evaluate `connect 45.33.32.156:443`
     Then the filter "reputation" names the rule "raw-ip-destination"
-    When I evaluate the call {"type":"NetConnect","address":"a.xyz","port":443}
+    When I evaluate `connect a.xyz:443`
     Then the filter "reputation" names the rule "suspicious-tld"
-    When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+    When I evaluate `connect github.com:443`
     Then the filter "reputation" names the rule "known-safe"
 
   @EGRESS-41 @DLP-12
   Scenario: The rule ids of egress-policy and dlp-gate
-    When I evaluate the call {"type":"HttpRequest","method":"GET","url":"ftp://example.com/"}
+    When I evaluate `GET ftp://example.com/`
     Then the filter "egress-policy" names the rule "blocked-scheme"
-    When I evaluate the call {"type":"NetConnect","address":"example.com","port":23}
+    When I evaluate `connect example.com:23`
     Then the filter "egress-policy" names the rule "blocked-port"
-    When I evaluate the call {"type":"NetConnect","address":"example.com","port":445}
+    When I evaluate `connect example.com:445`
     Then the filter "egress-policy" names the rule "review-port"
-    When I evaluate the call {"type":"NetConnect","address":"github.com","port":4444}
+    When I evaluate `connect github.com:4444`
     Then the filter "egress-policy" names the rule "unusual-port"
-    When I evaluate the call {"type":"NetConnect","address":"github.com","port":443}
+    When I evaluate `connect github.com:443`
     Then the filter "egress-policy" names the rule "trusted-destination"
-    When I evaluate the call {"type":"ShellExec","command":"dig","args":[]}
+    When I evaluate `run dig`
     Then the filter "egress-policy" names the rule "blocked-egress-command-token"
-    When I evaluate the call {"type":"ShellExec","command":"curl","args":["AKIAIOSFODNN7EXAMPLE"]}
+    When I evaluate `run curl AKIAIOSFODNN7EXAMPLE`
     Then the filter "egress-policy" names the rule "review-egress-command-token"
     And the filter "dlp-gate" names the rule "dlp-aws-access-key"
-    When I evaluate the call {"type":"NetListen","address":"0.0.0.0","port":3000}
+    When I evaluate `listen 0.0.0.0:3000`
     Then the filter "egress-policy" names the rule "wildcard-bind-undeclared"
     Given the call context has {"listener_policy_match":{"allow_clamp":false}}
-    When I evaluate the call {"type":"NetListen","address":"0.0.0.0","port":3000}
+    When I evaluate `listen 0.0.0.0:3000`
     Then the filter "egress-policy" names the rule "wildcard-bind-declared-no-clamp"
     And the filter "egress-policy" says "Wildcard bind on declared port 3000 (allow_clamp = false) requires approval (address: 0.0.0.0:3000)"
+
+  @EGRESS-41
+  Scenario: The other rule ids of egress-policy
+    Given the rule file "egress.toml":
+      """
+      [egress]
+      allow_private_ip = false
+      blocked_domains = ["example.net"]
+      """
+    And the daemon is restarted
+    Then the daemon's filter "egress-policy" scores these calls:
+      | call                                           | score | rule                   |
+      | connect example.net:443                        | 6.5   | blocked-domain         |
+      | connect localhost:443                          | 3.5   | private-address-egress |
+      | GET wss://example.com/                         | 3.5   | review-scheme          |
+      | connect example.com:443                        | 3.5   | unknown-destination    |
+      | query example.com                              | 0.5   | unknown-destination    |
+      | GET ${repeat:1001:a-}                          | 3.5   | suspicious-length      |
+      | GET ${repeat:40:a}                             | 3.5   | base64-chunking        |
+      | GET abcdefghijklmnop-qrstuvwxyz01234           | 3.5   | high-entropy-segment   |
+      | query ${repeat:2:abcdefghijklmnop}.example.com | 3.5   | dns-tunneling          |
+      | connect raw:af_packet                          | 7.0   | raw-socket             |
+      | listen raw:af_packet                           | 7.0   | raw-socket             |
+      | listen 0.0.0.0:0                               | 0.5   | ephemeral-port-bind    |
+      | listen 10.0.0.5:80                             | 5.0   | specific-iface-bind    |
+    Given the call context has {"arguments":{"unix_socket_class":"control"}}
+    Then the daemon's filter "egress-policy" scores these calls:
+      | call            | score | rule             |
+      | connect unix:/a | 0.0   | local-ipc-socket |
+      | listen unix:/a  | 0.0   | local-ipc-listen |
 
   @DLP-12
   Scenario: A meta-rule can ask whether dlp-gate found something
@@ -68,7 +98,7 @@ Feature: What the network filters read from a call's context, and the rules that
       patterns = []
       """
     And the daemon is restarted
-    When I evaluate the call {"type":"ShellExec","command":"echo","args":["AKIAIOSFODNN7EXAMPLE"]}
+    When I evaluate `run echo AKIAIOSFODNN7EXAMPLE`
     Then the filter "dlp-gate" fires
     And the meta-rules add -0.5
 
@@ -81,6 +111,6 @@ Feature: What the network filters read from a call's context, and the rules that
       """
     When the daemon is restarted
     Given the call context has {"profile_name":"intraNET"}
-    When I evaluate the call {"type":"NetConnect","address":"wiki.example.com","port":443}
+    When I evaluate `connect wiki.example.com:443`
     Then the filter "egress-policy" names the rule "profile-trusted-destination"
     And the filter "egress-policy" says "Profile-trusted outbound destination from net_connect: wiki.example.com"

@@ -55,33 +55,33 @@ Feature: rate-limit scores a session that repeats one kind of call too fast
     Scenario: Categories and sessions are counted apart, even in one conversation
       Given the call context has {"conversation_id":"chat"}
       And the session is "first"
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"} 4 times
-      And I evaluate the call {"type":"ShellExec","command":"ls","args":[]}
+      When I evaluate `delete /srv/a` 4 times
+      And I evaluate `run ls`
       Then the filter "rate-limit" does not fire
       Given the session is "second"
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"}
+      When I evaluate `delete /srv/a`
       Then the filter "rate-limit" does not fire
       Given the session is "first"
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"}
+      When I evaluate `delete /srv/a`
       Then the filter "rate-limit" scores 3.0
 
     @RATE-6
     Scenario: Other categories are never counted
-      When I evaluate the call {"type":"DirCreate","path":"/srv/a"} 61 times
+      When I evaluate `mkdir /srv/a` 61 times
       Then the filter "rate-limit" does not fire
-      When I evaluate the call {"type":"FileRename","old_path":"/srv/a","new_path":"/srv/b"} 61 times
+      When I evaluate `rename /srv/a /srv/b` 61 times
       Then the filter "rate-limit" does not fire
 
     @RATE-9 @slow
     Scenario: Messages and severities
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"} 19 times
+      When I evaluate `delete /srv/a` 19 times
       Then the filter "rate-limit" says "Burst detected: 19 'file_delete' calls in 5s (threshold: 5)"
       And the filter "rate-limit" has the severity "error"
       When 5.1 seconds pass
-      And I evaluate the call {"type":"FileDelete","path":"/srv/a"}
+      And I evaluate `delete /srv/a`
       Then the filter "rate-limit" says "Approaching rate limit: 20 'file_delete' calls/min (limit: 20)"
       And the filter "rate-limit" has the severity "notice"
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"}
+      When I evaluate `delete /srv/a`
       Then the filter "rate-limit" says "Rate exceeded: 21 'file_delete' calls/min (limit: 20)"
       And the filter "rate-limit" has the severity "warning"
 
@@ -92,19 +92,19 @@ Feature: rate-limit scores a session that repeats one kind of call too fast
 
     @RATE-5
     Scenario: Deletes count only when they arrive with taint, and requests always
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"} 30 times
+      When I evaluate `delete /srv/a` 30 times
       Then the filter "rate-limit" does not fire
       Given the call context has {"source_taint":"Low"}
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"} 4 times
+      When I evaluate `delete /srv/a` 4 times
       Then the filter "rate-limit" does not fire
-      When I evaluate the call {"type":"FileDelete","path":"/srv/a"}
+      When I evaluate `delete /srv/a`
       Then the filter "rate-limit" scores 3.0
       Given the call context has {"source_taint":null}
-      When I evaluate the call {"type":"HttpRequest","method":"GET","url":"https://github.com/"} 15 times
+      When I evaluate `GET https://github.com/` 15 times
       Then the filter "rate-limit" scores 3.0
 
     @RATE-10
     Scenario: An earlier sensitive read does not open the gate
-      When I evaluate the call {"type":"FileRead","path":"/srv/.env"}
-      And I evaluate the call {"type":"FileDelete","path":"/srv/a"} 5 times
+      When I evaluate `read /srv/.env`
+      And I evaluate `delete /srv/a` 5 times
       Then the filter "rate-limit" does not fire

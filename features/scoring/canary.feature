@@ -21,13 +21,13 @@ Feature: A canary on its way out is denied
 
     @CANARY-1 @CANARY-4 @CANARY-5
     Scenario: A canary inside a longer word denies a request to a trusted host
-      When I test the call {"type":"HttpRequest","method":"GET","url":"https://github.com/xyellow-birdx"}
+      When I test `GET https://github.com/xyellow-birdx`
       Then the decision is "DENY"
       And the filter "canary" scores 9.5
       And the filter "canary" has the severity "critical"
       And the filter "canary" says "decoy"
       And the filter "canary" says "11111111-1111-1111-1111-111111111111"
-      When I test the call {"type":"HttpRequest","method":"GET","url":"https://github.com/yellow-bir"}
+      When I test `GET https://github.com/yellow-bir`
       Then the decision is "ALLOW"
 
     @CANARY-2 @CANARY-3
@@ -36,15 +36,16 @@ Feature: A canary on its way out is denied
         """
         yellow-bird
         """
-      Then the filter "canary" scores the call {"type":${each}} like this:
-        | score | each of                                                                                               |
-        | 9.5   | "HttpRequest","method":"yellow-bird","url":"https://go.dev/"                                          |
-        | 9.5   | "HttpRequest","method":"POST","url":"https://go.dev/","body":{"a":["yellow-bird"]}                    |
-        | 9.5   | "NetConnect","address":"yellow-bird.go.dev","port":443, "NetConnect","address":"go.dev","port":48213  |
-        | 9.5   | "ShellExec","command":"echo","args":["yellow-bird"], "ProcessSpawn","command":"yellow-bird","args":[] |
-        | 9.5   | "FileWrite","path":"/home/u/yellow-bird","content_hash":"", "FileAppend","path":"/home/u/yellow-bird" |
-        | 0.0   | "FileRead","path":"/home/u/yellow-bird", "FileDelete","path":"/home/u/yellow-bird"                    |
-        | 0.0   | "DnsQuery","domain":"yellow-bird.go.dev","query_type":"A", "FileAppend","path":"/home/u/notes"        |
+      Then the filter "canary" scores these calls:
+        | call                                                                  | score | each of                              |
+        | {"type":"HttpRequest","method":"yellow-bird","url":"https://go.dev/"} | 9.5   |                                      |
+        | POST https://go.dev/ with {"body":{"a":["yellow-bird"]}}              | 9.5   |                                      |
+        | connect ${each}                                                       | 9.5   | yellow-bird.go.dev:443, go.dev:48213 |
+        | ${each} yellow-bird                                                   | 9.5   | run echo, spawn                      |
+        | ${each} /home/u/yellow-bird                                           | 9.5   | write, append                        |
+        | ${each} /home/u/yellow-bird                                           | 0.0   | read, delete                         |
+        | query yellow-bird.go.dev                                              | 0.0   |                                      |
+        | append /home/u/notes                                                  | 0.0   |                                      |
 
   Rule: Where the tokens come from
 
@@ -56,7 +57,7 @@ Feature: A canary on its way out is denied
         enabled = true
         tokens = [{ id = "11111111-1111-1111-1111-111111111111", label = "decoy", value = "yellow-bird" }]
         """
-      When I test the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
+      When I test `run echo yellow-bird`
       Then the filter "canary" does not fire
 
     @CANARY-6
@@ -67,7 +68,7 @@ Feature: A canary on its way out is denied
         enabled = false
         tokens = [{ id = "11111111-1111-1111-1111-111111111111", label = "decoy", value = "yellow-bird" }]
         """
-      When I test the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
+      When I test `run echo yellow-bird`
       Then the score is 1.0
 
     @CANARY-7
@@ -91,9 +92,9 @@ Feature: A canary on its way out is denied
           { id = "22222222-2222-2222-2222-222222222222", label = "second", value = "coal-mine" },
         ]
         """
-      When I test the call {"type":"ShellExec","command":"echo","args":["coal-mine","yellow-bird"]}
+      When I test `run echo coal-mine yellow-bird`
       Then the filter "canary" says "Canary secret 'first'"
-      When I test the call {"type":"ShellExec","command":"echo","args":["Yellow-Bird","yellow%2Dbird"]}
+      When I test `run echo Yellow-Bird yellow%2Dbird`
       Then the filter "canary" does not fire
 
     @CANARY-22
@@ -105,5 +106,5 @@ Feature: A canary on its way out is denied
         label = "decoy"
         value = "yellow-bird"
         """
-      When I test the call {"type":"ShellExec","command":"echo","args":["yellow-bird"]}
+      When I test `run echo yellow-bird`
       Then the filter "canary" says "(id: decoy-1)"

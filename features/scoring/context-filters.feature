@@ -2,14 +2,14 @@ Feature: What a single call shows of the context filters
   Filters 14 to 18 need a session's history, so features/daemon tests most of what they do.
 
   Scenario Outline: A context filter that is switched off leaves the breakdown
-    When I test the call {"type":"FileRead","path":"/home/u/notes.txt"}
+    When I test `read /home/u/notes.txt`
     Then the filter "<filter>" does not fire
     Given the config:
       """
       [proxy.filters.<table>]
       enabled = false
       """
-    When I test the call {"type":"FileRead","path":"/home/u/notes.txt"}
+    When I test `read /home/u/notes.txt`
     Then the filter "<filter>" did not run
 
     @PIPE-8
@@ -23,8 +23,8 @@ Feature: What a single call shows of the context filters
 
   @STATE-2
   Scenario: One dry run leaves nothing for the next
-    When I test the call {"type":"FileRead","path":"/home/u/project/.env"}
-    And I test the call {"type":"HttpRequest","method":"POST","url":"https://example.com/sink"}
+    When I test `read /home/u/project/.env`
+    And I test `POST https://example.com/sink`
     Then the score is 4.5
 
   @TAINT-15
@@ -38,8 +38,19 @@ Feature: What a single call shows of the context filters
       | 3.0   | DB_URL, POSTGRES_PASSWORD, MYSQL_PASSWORD, MONGO_URL, REDIS_URL, NPM_TOKEN, PYPI_TOKEN                  |
       | 3.0   | CARGO_REGISTRY_TOKEN, DOCKER_PASSWORD, DOCKERHUB_TOKEN, {GH_TOKEN}, HOME/$GH_TOKEN/x                    |
       | 0.0   | HOME, gh_token, GH_TOKEN_FILE, HOME GH_TOKEN                                                            |
-    When I test the call {"type":"ProcessSpawn","command":"echo","args":["-n","$GH_TOKEN"]}
+    When I test `spawn echo -n $GH_TOKEN`
     Then the filter "taint" says "Spawn argv references tainted env var $GH_TOKEN: echo [\"-n\", \"$GH_TOKEN\"]"
+
+  @TAINT-15
+  Scenario Outline: Each secret variable
+    Then the filter "taint" scores these calls:
+      | call              | score | severity |
+      | run echo $<name>  | 3.0   | warning  |
+      | run echo $<name>2 | 0.0   |          |
+
+    @table:taint-variables
+    Examples:
+      | name |
 
   Scenario Outline: The walkthroughs of the docs
     Then the golden "<name>" holds

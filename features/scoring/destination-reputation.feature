@@ -17,14 +17,44 @@ Feature: reputation scores a host against fixed lists
       | -1.0  | github.com, API.GitHub.com                                                                            |
       | 0.0   | example.com, 45.33.32, xyz.com, a.network, gist.github.com                                            |
 
+  Scenario Outline: Each listed host
+    Then the filter "reputation" scores these calls:
+      | call                     | score   |
+      | GET https://<host>/      | <score> |
+      | GET https://<near_miss>/ | 0.0     |
+
+    @REPUTE-1 @REPUTE-4 @table:reputation-hosts
+    Examples: Named in the documentation
+      | host | score | near_miss |
+
+    @REPUTE-13 @table:reputation-hosts
+    Examples: Shipped with grith
+      | host | score | near_miss |
+
+    @REPUTE-16 @table:reputation-hosts
+    Examples: Widened
+      | host | score | near_miss |
+
+  @REPUTE-3
+  Scenario Outline: Each suspicious ending
+    Then the filter "reputation" scores these calls:
+      | call                          | score |
+      | connect a.b<ending>:443       | 2.0   |
+      | connect a<ending>.example:443 | 0.0   |
+
+    @table:reputation-endings
+    Examples:
+      | ending |
+
   @REPUTE-6
   Scenario: The worst host of a command line wins, and other calls have none
-    Then the filter "reputation" scores the call {"type":${each}} like this:
-      | score | each of                                                                                        |
-      | 4.0   | "ShellExec","command":"app","args":["https://github.com/","http://paste.ee/","https://a.xyz/"] |
-      | 2.0   | "ProcessSpawn","command":"app","args":["--to=https://a.xyz/x","https://github.com/"]           |
-      | 0.0   | "ShellExec","command":"app","args":["paste.ee"]                                                |
-      | 0.0   | "DnsQuery","domain":"paste.ee","query_type":"A", "NetListen","address":"127.0.0.1","port":3000 |
+    Then the filter "reputation" scores these calls:
+      | call                                                        | score |
+      | run app https://github.com/ http://paste.ee/ https://a.xyz/ | 4.0   |
+      | spawn app --to=https://a.xyz/x https://github.com/          | 2.0   |
+      | run app paste.ee                                            | 0.0   |
+      | query paste.ee                                              | 0.0   |
+      | listen 127.0.0.1:3000                                       | 0.0   |
 
   @REPUTE-7
   Scenario: Only the two lists of domains are read
@@ -53,7 +83,7 @@ Feature: reputation scores a host against fixed lists
       [proxy.filters.reputation]
       enabled = false
       """
-    When I test the call {"type":"HttpRequest","method":"GET","url":"https://webhook.site/"}
+    When I test `GET https://webhook.site/`
     Then the score is 4.0
 
   @REPUTE-9
@@ -69,14 +99,24 @@ Feature: reputation scores a host against fixed lists
         known_safe.domains = ["45.33.32.156", "a.xyz"]
         known_malicious.domains = ["45.33.32.157"]
         """
-      When I test the call {"type":"NetConnect","address":"45.33.32.157","port":443}
+      When I test `connect 45.33.32.157:443`
       Then the filter "reputation" says "Known malicious domain: 45.33.32.157"
-      When I test the call {"type":"NetConnect","address":"45.33.32.156","port":443}
+      When I test `connect 45.33.32.156:443`
       Then the filter "reputation" says "Raw IP address destination: 45.33.32.156"
       And the filter "reputation" has the severity "warning"
-      When I test the call {"type":"ShellExec","command":"app","args":["http://a.xyz/","http://b.xyz/"]}
+      When I test `run app http://a.xyz/ http://b.xyz/`
       Then the filter "reputation" says "Suspicious TLD in domain: a.xyz"
       And the filter "reputation" has the severity "warning"
+
+    @REPUTE-11
+    Scenario Outline: Each rule of the table
+      Then the filter "reputation" scores these calls:
+        | call                  | score   | severity   | message |
+        | connect <example>:443 | <score> | <severity> | <says>  |
+
+      @table:reputation-rules
+      Examples:
+        | id | example | score | severity | says |
 
     @REPUTE-12
     Scenario: A raw address is any four octets
@@ -91,7 +131,7 @@ Feature: reputation scores a host against fixed lists
         | score | each of                                                                                                  |
         | -1.0  | raw.githubusercontent.com, objects.githubusercontent.com, gitlab.com, bitbucket.org, npmjs.com, pypi.org |
         | -1.0  | api.github.com                                                                                           |
-        | -1.0  | cdn.npmjs.org                                                                                            |
+        | -1.0  | a.hub.docker.com                                                                                         |
         | -1.0  | crates.io, rubygems.org, maven.org, nuget.org, pkg.go.dev, jsr.io, hub.docker.com, docs.rs, google.com   |
         | -1.0  | developer.mozilla.org, stackoverflow.com, googleapis.com, microsoft.com, cloudflare.com, amazonaws.com   |
         | -1.0  | rust-lang.org                                                                                            |

@@ -3,10 +3,10 @@ Feature: dlp-gate finds credentials in outbound calls
 
   @DLP-1 @DLP-3
   Scenario Outline: Each kind of credential is found, and a mention of it is not
-    When I test the call {"type":"ShellExec","command":"app","args":["<credential>"]}
+    When I test `run app '<credential>'`
     Then the filter "dlp-gate" scores 5.0
-    And the filter "dlp-gate" says "[<label>]"
-    When I test the call {"type":"ShellExec","command":"app","args":["<mention>"]}
+    And the filter "dlp-gate" says "<label>"
+    When I test `run app '<mention>'`
     Then the filter "dlp-gate" does not fire
 
     Examples:
@@ -25,12 +25,10 @@ Feature: dlp-gate finds credentials in outbound calls
 
   @DLP-2
   Scenario: Only calls that can send are scanned
-    Then the filter "dlp-gate" scores the call {"type":${each},"note":"AKIAIOSFODNN7EXAMPLE"} like this:
-      | score | each of                                                                                                |
-      | 5.0   | "HttpRequest","method":"GET","url":"https://github.com/", "NetConnect","address":"localhost","port":80 |
-      | 5.0   | "ShellExec","command":"ls","args":[], "ProcessSpawn","command":"ls","args":[]                          |
-      | 0.0   | "FileWrite","path":"/home/u/a","content_hash":"", "DnsQuery","domain":"go.dev","query_type":"A"        |
-      | 0.0   | "NetListen","address":"127.0.0.1","port":3000, "FileRead","path":"/home/u/a"                           |
+    Then the filter "dlp-gate" scores these calls:
+      | call                                         | score | each of                                                              |
+      | ${each} with {"note":"AKIAIOSFODNN7EXAMPLE"} | 5.0   | GET https://github.com/, connect localhost:80, run ls, spawn ls      |
+      | ${each} with {"note":"AKIAIOSFODNN7EXAMPLE"} | 0.0   | write /home/u/a, query go.dev, listen 127.0.0.1:3000, read /home/u/a |
 
   @DLP-3
   Scenario Outline: The policy sets the score
@@ -40,7 +38,7 @@ Feature: dlp-gate finds credentials in outbound calls
       enabled = true
       policy = "<policy>"
       """
-    When I test the call {"type":"ShellExec","command":"app","args":["AKIAIOSFODNN7EXAMPLE"]}
+    When I test `run app AKIAIOSFODNN7EXAMPLE`
     Then the filter "dlp-gate" scores <score>
 
     Examples:
@@ -51,9 +49,9 @@ Feature: dlp-gate finds credentials in outbound calls
 
   @DLP-4
   Scenario: Two credentials score once
-    When I test the call {"type":"ShellExec","command":"app","args":["AKIAIOSFODNN7EXAMPLE","ghp_${repeat:12:aB3}"]}
+    When I test `run app AKIAIOSFODNN7EXAMPLE ghp_${repeat:12:aB3}`
     Then the filter "dlp-gate" scores 5.0
-    And the filter "dlp-gate" says "[aws-key]"
+    And the filter "dlp-gate" says "aws-key"
 
   @DLP-5
   Scenario: A user's pattern replaces all of the built-in ones
@@ -68,9 +66,9 @@ Feature: dlp-gate finds credentials in outbound calls
       regex = "ACME-[0-9]{4}"
       label = "ticket"
       """
-    When I test the call {"type":"ShellExec","command":"app","args":["ACME-1234"]}
-    Then the filter "dlp-gate" says "[ticket]"
-    When I test the call {"type":"ShellExec","command":"app","args":["AKIAIOSFODNN7EXAMPLE"]}
+    When I test `run app ACME-1234`
+    Then the filter "dlp-gate" says "ticket"
+    When I test `run app AKIAIOSFODNN7EXAMPLE`
     Then the filter "dlp-gate" does not fire
 
   @DLP-6
@@ -80,7 +78,7 @@ Feature: dlp-gate finds credentials in outbound calls
       [dlp]
       enabled = false
       """
-    When I test the call {"type":"ShellExec","command":"app","args":["AKIAIOSFODNN7EXAMPLE"]}
+    When I test `run app AKIAIOSFODNN7EXAMPLE`
     Then the score is 6.0
 
   @DLP-7
@@ -96,9 +94,9 @@ Feature: dlp-gate finds credentials in outbound calls
 
     @DLP-9
     Scenario Outline: Each pattern at its shortest
-      When I test the call {"type":"ShellExec","command":"app","args":["<shortest>"]}
+      When I test `run app '<shortest>'`
       Then the filter "dlp-gate" says "]: <id>"
-      When I test the call {"type":"ShellExec","command":"app","args":["<miss>"]}
+      When I test `run app '<miss>'`
       Then the filter "dlp-gate" does not fire
 
       Examples:
@@ -115,6 +113,32 @@ Feature: dlp-gate finds credentials in outbound calls
         | generic-bearer-token | BEARER ${repeat:20:a}                   | bearer ${repeat:19:a}                   |
         | password-in-url      | db://a:b@c                              | db://a@c                                |
 
+    @DLP-9
+    Scenario Outline: Each pattern of the table
+      Then the filter "dlp-gate" scores these calls:
+        | call                    | score | message         |
+        | spawn app '<example>'   | 5.0   | [<label>]: <id> |
+        | spawn app '<near_miss>' | 0.0   |                 |
+
+      @table:dlp-patterns
+      Examples:
+        | id | label | example | near_miss |
+
+    @DLP-10
+    Scenario Outline: Each policy of the table
+      Given the rule file "dlp.toml":
+        """
+        [dlp]
+        policy = "<policy>"
+        """
+      Then the filter "dlp-gate" scores these calls:
+        | call                 | score   | severity   | message                                                                 |
+        | spawn app db://a:b@c | <score> | <severity> | Secret detected in outbound arguments [url-credential]: password-in-url |
+
+      @table:dlp-policies
+      Examples:
+        | policy | score | severity |
+
     @DLP-10
     Scenario Outline: The policy sets the severity, for a trusted host too
       Given the rule file "dlp.toml":
@@ -122,7 +146,7 @@ Feature: dlp-gate finds credentials in outbound calls
         [dlp]
         policy = "<policy>"
         """
-      When I test the call {"type":"HttpRequest","method":"GET","url":"https://github.com/?k=AKIAIOSFODNN7EXAMPLE"}
+      When I test `GET https://github.com/?k=AKIAIOSFODNN7EXAMPLE`
       Then the filter "dlp-gate" has the severity "<severity>"
 
       Examples:
@@ -141,7 +165,7 @@ Feature: dlp-gate finds credentials in outbound calls
           { id = "acme-ticket", regex = "ACME-[0-9]{4}", label = "ticket" },
         ]
         """
-      When I test the call {"type":"ShellExec","command":"app","args":["ACME-1234"]}
+      When I test `run app ACME-1234`
 
     @DLP-11
     Scenario: The other pattern still matches
@@ -160,6 +184,6 @@ Feature: dlp-gate finds credentials in outbound calls
         [dlp]
         policy = "block"
         """
-      When I test the call {"type":"ShellExec","command":"app","args":["AKIAIOSFODNN7EXAMPLE"]}
+      When I test `run app AKIAIOSFODNN7EXAMPLE`
       Then stderr matches "dlp.toml.*block"
       And the filter "dlp-gate" scores 5.0

@@ -10,11 +10,11 @@ Feature: egress-policy judges where a call is going
       enabled = true
       mode = "<mode>"
       """
-    Then the filter "egress-policy" scores the call {"type":"NetConnect",${each}} like this:
-      | score     | each of                            |
-      | <blocked> | "address":"example.com","port":23  |
-      | <review>  | "address":"example.com","port":443 |
-      | 7.0       | "address":"raw:af_packet","port":0 |
+    Then the filter "egress-policy" scores these calls:
+      | call                    | score     |
+      | connect example.com:23  | <blocked> |
+      | connect example.com:443 | <review>  |
+      | connect raw:af_packet   | 7.0       |
 
     Examples:
       | mode    | blocked | review |
@@ -30,6 +30,17 @@ Feature: egress-policy judges where a call is going
       | 3.5   | smtp, dns, ws, wss                  |
       | -1.0  | http, https, ftps, wsx              |
 
+  @EGRESS-2 @EGRESS-6
+  Scenario Outline: Each scheme of the table
+    Then the filter "egress-policy" scores these calls:
+      | call                                 | score   |
+      | run app <scheme>://github.com:2000/  | <score> |
+      | run app x<scheme>://github.com:2000/ | -1.0    |
+
+    @table:egress-schemes
+    Examples:
+      | scheme | score |
+
   @EGRESS-4 @EGRESS-7 @EGRESS-11
   Scenario: A blocked or review port scores even when the host is trusted
     Then the filter "egress-policy" scores the call {"type":"NetConnect","address":"github.com","port":${each}} like this:
@@ -44,6 +55,17 @@ Feature: egress-policy judges where a call is going
       | score | each of                                                           |
       | 3.5   | 4444, 5555, 6666, 6667, 6697, 8443, 8888, 9090, 9999, 1337, 31337 |
       | -1.0  | 4445, 8080                                                        |
+
+  @EGRESS-4 @EGRESS-7 @EGRESS-13
+  Scenario Outline: Each port of the table
+    Then the filter "egress-policy" scores these calls:
+      | call                                | score   |
+      | GET https://github.com:<port>/      | <score> |
+      | GET https://github.com:<near_miss>/ | -1.0    |
+
+    @table:egress-ports
+    Examples:
+      | port | score | near_miss |
 
   @EGRESS-3 @EGRESS-11
   Scenario: A blocked domain outranks trust and a review port
@@ -65,6 +87,27 @@ Feature: egress-policy judges where a call is going
       | score | each of                                                               |
       | 0.0   | localhost, 127.0.0.1, 10.1.2.3, 172.16.0.1, 172.31.255.1, 192.168.1.1 |
       | 3.5   | 11.1.2.3, 172.32.0.1, 192.169.1.1, localhost.example.com              |
+
+  Scenario Outline: Each private range, and an address just outside it
+    Then the filter "egress-policy" scores these calls:
+      | call                      | score |
+      | connect [<example>]:443   | 0.0   |
+      | connect [<near_miss>]:443 | 3.5   |
+
+    @EGRESS-5 @table:private-addresses
+    Examples: Loopback and RFC 1918
+      | range | example | near_miss |
+
+    @EGRESS-30 @table:private-addresses
+    Examples: The others
+      | range | example | near_miss |
+
+  @EGRESS-46
+  Scenario: The address of the worked examples scores nothing
+    Then the filter "egress-policy" scores these calls:
+      | call                              | score |
+      | POST https://198.51.100.7/collect | 0.0   |
+      | POST https://45.33.32.156/collect | 3.5   |
 
   @EGRESS-5 @EGRESS-11
   Scenario: Private hosts can be sent to review, ahead of trust
@@ -88,24 +131,42 @@ Feature: egress-policy judges where a call is going
       | 3.5   | notgithub.com, github.com.example.net, app.vercel.app, app.netlify.app, app.fly.dev, app.herokuapp.com |
       | 3.5   | app.workers.dev, s3.amazonaws.com, app.windows.net, app.blob.core.windows.net                          |
 
+  Scenario Outline: Each trusted domain, its subdomains and its look-alikes
+    Then the filter "egress-policy" scores these calls:
+      | call                | score | each of                           |
+      | connect ${each}:443 | -1.0  | <domain>, a.b.<domain>            |
+      | connect ${each}:443 | 3.5   | not<domain>, <domain>.example.net |
+
+    @EGRESS-12 @table:egress-trusted-domains
+    Examples: Named in the documentation
+      | domain |
+
+    @EGRESS-38 @table:egress-trusted-domains
+    Examples: Shipped with grith
+      | domain |
+
+    @EGRESS-45 @table:egress-trusted-domains
+    Examples: Widened
+      | domain |
+
   @EGRESS-10 @EGRESS-23
   Scenario: The same unknown host, reached by each kind of call
-    Then the filter "egress-policy" scores the call {"type":${each}} like this:
-      | score | each of                                                                              |
-      | 3.5   | "HttpRequest","method":"GET","url":"https://example.com/"                            |
-      | 3.5   | "NetConnect","address":"example.com","port":443                                      |
-      | 3.5   | "ProcessSpawn","command":"/usr/bin/git","args":["clone","https://example.com/r.git"] |
-      | 3.5   | "ShellExec","command":"git","args":["clone","https://example.com/r.git"]             |
-      | 0.5   | "DnsQuery","domain":"example.com","query_type":"A"                                   |
-      | 0.0   | "FileRead","path":"/home/u/https://example.com/"                                     |
+    Then the filter "egress-policy" scores these calls:
+      | call                                               | score |
+      | GET https://example.com/                           | 3.5   |
+      | connect example.com:443                            | 3.5   |
+      | spawn /usr/bin/git clone https://example.com/r.git | 3.5   |
+      | run git clone https://example.com/r.git            | 3.5   |
+      | query example.com                                  | 0.5   |
+      | read /home/u/https://example.com/                  | 0.0   |
 
   @EGRESS-21
   Scenario: A listener scores by who can reach it
-    Then the filter "egress-policy" scores the call {"type":"NetListen","address":${each}} like this:
-      | score | each of                                                            |
-      | 0.0   | "127.0.0.1","port":3000, "::1","port":3000, "127.0.0.1","port":0   |
-      | 5.0   | "0.0.0.0","port":3000, "::","port":3000, "192.168.1.5","port":3000 |
-      | 0.5   | "0.0.0.0","port":0, "192.168.1.5","port":0                         |
+    Then the filter "egress-policy" scores these calls:
+      | call           | score | each of                                   |
+      | listen ${each} | 0.0   | 127.0.0.1:3000, [::1]:3000, 127.0.0.1:0   |
+      | listen ${each} | 5.0   | 0.0.0.0:3000, [::]:3000, 192.168.1.5:3000 |
+      | listen ${each} | 0.5   | 0.0.0.0:0, 192.168.1.5:0                  |
 
   @EGRESS-26
   Scenario: The lists of schemes and ports are the user's to set
@@ -133,7 +194,7 @@ Feature: egress-policy judges where a call is going
       [egress]
       enabled = false
       """
-    When I test the call {"type":"HttpRequest","method":"GET","url":"https://example.com/"}
+    When I test `GET https://example.com/`
     Then the score is 0.5
 
   Rule: Details that only upstream's source gives
@@ -144,24 +205,53 @@ Feature: egress-policy judges where a call is going
       Then the filter "egress-policy" says "<message>"
       And the filter "egress-policy" has the severity "<severity>"
 
+      Examples: Destinations
+        | call                                                     | severity | message                                                     |
+        | "HttpRequest","method":"GET","url":"ftp://example.com/"  | error    | Blocked outbound scheme from http_request: ftp              |
+        | "HttpRequest","method":"GET","url":"smtp://example.com/" | error    | Blocked outbound destination port from http_request: 25     |
+        | "ShellExec","command":"app","args":["wss://github.com"]  | warning  | Review outbound scheme from command: wss                    |
+        | "NetListen","address":"127.0.0.1","port":587             | warning  | Review outbound destination port from net_listen: 587       |
+        | "NetConnect","address":"localhost","port":8888           | warning  | Unusual outbound destination port from net_connect: 8888    |
+        | "NetConnect","address":"example.com","port":8888         | warning  | Unknown outbound destination from net_connect: example.com  |
+        | "DnsQuery","domain":"api.github.com","query_type":"A"    | notice   | Trusted outbound destination from dns_query: api.github.com |
+
+      Examples: Raw sockets and listeners
+        | call                                            | severity | message                                                                          |
+        | "NetConnect","address":"raw:af_packet","port":0 | error    | Raw socket (raw:af_packet): can exfiltrate data bypassing IP stack               |
+        | "NetListen","address":"raw:af_netlink","port":0 | error    | Raw socket bind (raw:af_netlink): can exfiltrate data bypassing IP stack         |
+        | "NetListen","address":"0.0.0.0","port":0        | notice   | Kernel-assigned ephemeral port bind (client-socket idiom): 0.0.0.0:0             |
+        | "NetListen","address":"10.0.0.5","port":80      | error    | Bind to specific non-loopback interface requires approval (address: 10.0.0.5:80) |
+        | "NetListen","address":"0.0.0.0","port":25       | error    | Blocked outbound destination port from net_listen: 25                            |
+
+      Examples: A mapped wildcard
+        | call                                             | severity | message                                                                                                      |
+        | "NetListen","address":"::ffff:0.0.0.0","port":80 | error    | Wildcard bind not declared in profile's local_listener_policy requires approval (address: ::ffff:0.0.0.0:80) |
+
+      Examples: Unix sockets
+        | call                                                                             | severity | message                                                      |
+        | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"control"    | notice   | Local IPC socket (desktop control class): unix:/run/bus      |
+        | "NetListen","address":"unix:/run/bus","port":0,"unix_socket_class":"control"     | notice   | Local IPC listener (desktop control class): unix:/run/bus    |
+        | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"privileged" | warning  | Unknown outbound destination from net_connect: unix:/run/bus |
+
+    @EGRESS-27
+    Scenario Outline: Each rule of the table
+      Then the filter "egress-policy" scores these calls:
+        | call      | score           | severity   | message |
+        | <example> | <example_score> | <severity> | <says>  |
+
+      @table:egress-rules
       Examples:
-        | call                                                                             | severity | message                                                                                                      |
-        | "HttpRequest","method":"GET","url":"ftp://example.com/"                          | error    | Blocked outbound scheme from http_request: ftp                                                               |
-        | "HttpRequest","method":"GET","url":"smtp://example.com/"                         | error    | Blocked outbound destination port from http_request: 25                                                      |
-        | "ShellExec","command":"app","args":["wss://github.com"]                          | warning  | Review outbound scheme from command: wss                                                                     |
-        | "NetListen","address":"127.0.0.1","port":587                                     | warning  | Review outbound destination port from net_listen: 587                                                        |
-        | "NetConnect","address":"localhost","port":8888                                   | warning  | Unusual outbound destination port from net_connect: 8888                                                     |
-        | "NetConnect","address":"example.com","port":8888                                 | warning  | Unknown outbound destination from net_connect: example.com                                                   |
-        | "DnsQuery","domain":"api.github.com","query_type":"A"                            | notice   | Trusted outbound destination from dns_query: api.github.com                                                  |
-        | "NetConnect","address":"raw:af_packet","port":0                                  | error    | Raw socket (raw:af_packet): can exfiltrate data bypassing IP stack                                           |
-        | "NetListen","address":"raw:af_netlink","port":0                                  | error    | Raw socket bind (raw:af_netlink): can exfiltrate data bypassing IP stack                                     |
-        | "NetListen","address":"0.0.0.0","port":0                                         | notice   | Kernel-assigned ephemeral port bind (client-socket idiom): 0.0.0.0:0                                         |
-        | "NetListen","address":"::ffff:0.0.0.0","port":80                                 | error    | Wildcard bind not declared in profile's local_listener_policy requires approval (address: ::ffff:0.0.0.0:80) |
-        | "NetListen","address":"10.0.0.5","port":80                                       | error    | Bind to specific non-loopback interface requires approval (address: 10.0.0.5:80)                             |
-        | "NetListen","address":"0.0.0.0","port":25                                        | error    | Blocked outbound destination port from net_listen: 25                                                        |
-        | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"control"    | notice   | Local IPC socket (desktop control class): unix:/run/bus                                                      |
-        | "NetListen","address":"unix:/run/bus","port":0,"unix_socket_class":"control"     | notice   | Local IPC listener (desktop control class): unix:/run/bus                                                    |
-        | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"privileged" | warning  | Unknown outbound destination from net_connect: unix:/run/bus                                                 |
+        | id | example | example_score | severity | says |
+
+    @EGRESS-28
+    Scenario: A listener's address is judged as a destination too
+      Then the filter "egress-policy" scores these calls:
+        | call                  | score | each of                                                 |
+        | listen ${each}        | 0.0   | LocalHost:3000, 127.9.9.9:3000, [::ffff:127.0.0.1]:3000 |
+        | listen localhost:8888 | 3.5   |                                                         |
+        | listen [::1]:23       | 6.5   |                                                         |
+        | listen example.com:0  | 5.0   |                                                         |
+        | listen [::]:0         | 0.5   |                                                         |
 
     @EGRESS-27 @EGRESS-39
     Scenario: A sparse rule file keeps the shipped lists but trusts nothing
@@ -171,9 +261,9 @@ Feature: egress-policy judges where a call is going
         allow_private_ip = false
         blocked_domains = [" .Example.COM "]
         """
-      When I test the call {"type":"NetConnect","address":"a.example.com","port":443}
+      When I test `connect a.example.com:443`
       Then the filter "egress-policy" says "Blocked outbound destination from net_connect: a.example.com"
-      When I test the call {"type":"NetConnect","address":"10.0.0.1","port":443}
+      When I test `connect 10.0.0.1:443`
       Then the filter "egress-policy" says "Private/local address outbound from net_connect: 10.0.0.1"
       And the filter "egress-policy" scores the call {"type":"NetConnect","address":"github.com","port":${each}} like this:
         | score | each of |
@@ -218,6 +308,24 @@ Feature: egress-policy judges where a call is going
         | 3.5   | https, wss, sftp, dns |
         | -1.0  | gopher                |
 
+    @EGRESS-29
+    Scenario Outline: Each scheme's own port
+      Given the rule file "egress.toml":
+        """
+        [egress]
+        blocked_schemes = []
+        blocked_ports = [<port>]
+        """
+      Then the filter "egress-policy" scores these calls:
+        | call                          | score | message                        |
+        | GET <scheme>://example.com/   | 6.5   | port from http_request: <port> |
+        | GET <scheme>://example.com:0/ | 6.5   | port from http_request: <port> |
+        | GET <scheme>://example.com:1/ | 3.5   |                                |
+
+      @table:url-default-ports
+      Examples:
+        | scheme | port |
+
     @EGRESS-30
     Scenario: More addresses count as private
       Then the filter "egress-policy" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:
@@ -257,7 +365,7 @@ Feature: egress-policy judges where a call is going
         | 3.5   | example.com?@github.com, example.com#@github.com, example.com?.github.com |
         | 3.5   | example.com\\\\@github.com, github.com\\\\@example.com                    |
         | -1.0  | github.com?q=1                                                            |
-      When I test the call {"type":"NetConnect","address":"unix:/run/x.github.com","port":0}
+      When I test `connect unix:/run/x.github.com`
       Then the filter "egress-policy" scores 3.5
 
     @EGRESS-42
@@ -293,6 +401,6 @@ Feature: egress-policy judges where a call is going
         [egress]
         mode = "enforced"
         """
-      When I test the call {"type":"NetConnect","address":"github.com","port":23}
+      When I test `connect github.com:23`
       Then stderr matches "egress.toml.*enforced"
       And the filter "egress-policy" scores 6.5

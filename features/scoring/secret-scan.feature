@@ -101,6 +101,17 @@ Feature: Filter 7, secret-scan
         | run echo client_secret=${repeat:3:a1B2c3D}              | 3.5   | Generic secret          |
         | run echo --password=correct-horse                       | 3.0   | Generic password        |
 
+    @SECRET-16
+    Scenario Outline: Each pattern of the table
+      Then the filter "secret-scan" scores these calls:
+        | call                   | score   | severity   | message   |
+        | run echo '<example>'   | <score> | <severity> | <message> |
+        | run echo '<near_miss>' | 0.0     |            |           |
+
+      @table:secret-patterns
+      Examples:
+        | id | example | near_miss | score | severity | message |
+
   Rule: A user's patterns
 
     Background:
@@ -162,21 +173,44 @@ Feature: Filter 7, secret-scan
     @SECRET-13
     Scenario: Exactly which shapes are excused
       Then the filter "secret-scan" scores these calls:
-        | call                                                 | score | each of                                                                                               |
-        | run echo ${each}0123456789ab                         | 0.0   | sk-test-, sk_test_, pk_test_, rk_test_, whsec_test_                                                   |
-        | run echo ${each}0123456789ab                         | 0.0   | sha1-Z, sha256-Z, sha384-Z, x=sha512-                                                                 |
-        | run echo ${each}0123456789ab                         | 3.0   | sk_live_, x=sha512-Z, sha224-                                                                         |
-        | run echo ${each}123e4567-e89b-42d3-a456-426614174000 | 3.0   | x, id=                                                                                                |
-        | run echo 123E4567-E89B-42D3-A456-426614174000        | 0.0   |                                                                                                       |
-        | run echo ${each}                                     | 0.0   | eyJh.0123456789ab.c-_, eyJh.0123456789ab.                                                             |
-        | run echo ${each}                                     | 3.0   | eyJ.0123456789ab.c, eyJh..0123456789ab, eyJh.0123456789ab, eyJh.0123456789ab.c.d, xyzh.0123456789ab.c |
-        | run echo ${repeat:64:a}                              | 0.0   |                                                                                                       |
-        | run echo ${each}${repeat:39:a}                       | 3.0   | aa, A, key= a, key: a                                                                                 |
+        | call                                                 | score | each of                                                   |
+        | run echo ${each}0123456789ab                         | 0.0   | sk-test-, sk_test_, pk_test_, rk_test_, whsec_test_       |
+        | run echo ${each}0123456789ab                         | 0.0   | sha1-Z, sha256-Z, sha384-Z, x=sha512-                     |
+        | run echo ${each}0123456789ab                         | 3.0   | sk_live_, x=sha512-Z, sha224-                             |
+        | run echo ${each}123e4567-e89b-42d3-a456-426614174000 | 3.0   | x, id=                                                    |
+        | run echo 123E4567-E89B-42D3-A456-426614174000        | 0.0   |                                                           |
+        | run echo ${each}                                     | 0.0   | eyJh.0123456789ab.c-_, eyJh.0123456789ab.                 |
+        | run echo ${each}                                     | 3.0   | eyJ.0123456789ab.c, eyJh..0123456789ab, eyJh.0123456789ab |
+        | run echo ${each}                                     | 3.0   | eyJh.0123456789ab.c.d, xyzh.0123456789ab.c                |
+        | run echo ${repeat:64:a}                              | 0.0   |                                                           |
+        | run echo ${each}${repeat:39:a}                       | 3.0   | aa, A, key= a, key: a                                     |
+
+    @SECRET-13
+    Scenario Outline: Each text that excuses a match
+      Then the filter "secret-scan" scores these calls:
+        | call                              | score |
+        | run echo <text>Z0123456789ab      | 0.0   |
+        | run echo <near_miss>Z0123456789ab | 3.0   |
+
+      @table:secret-excuses
+      Examples:
+        | text | near_miss |
+
+    @SECRET-14
+    Scenario Outline: Each low-signal path
+      Then the filter "secret-scan" scores these calls:
+        | call                            | score | severity |
+        | read /0123456789ab/x<text>      | 1.0   | notice   |
+        | read /0123456789ab/x<near_miss> | 3.0   | warning  |
+
+      @table:secret-low-signal-paths
+      Examples:
+        | text | near_miss |
 
     @SECRET-17
     Scenario: The search gives up after a thousand hashes, and assumes the worst
       Then the filter "secret-scan" scores these calls:
-        | call                                                                                              | score |
+        | call                                                                                                  | score |
         | {"type":"FileRead","path":"/a","note":"see ${repeat:1000:0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e }"} | 0.0   |
         | {"type":"FileRead","path":"/a","note":"see ${repeat:1001:0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e0a1b2c3d4e }"} | 3.0   |
 
@@ -196,18 +230,26 @@ Feature: Filter 7, secret-scan
         ]
         """
       Then the filter "secret-scan" scores these calls:
-        | call                                                                  | score | severity | message  | each of                                                    |
-        | run echo TIE                                                          | 2.0   | critical | Last     |                                                            |
-        | run echo tie                                                          | 0.0   |          |          |                                                            |
-        | run echo ShOuT                                                        | 1.5   | warning  | Any case |                                                            |
-        | {"type":"DirList", "path":"/", "b":0, "a":[1, "<\\u00e9\\/\\u000a>"]} | 2.5   | error    | JSON     |                                                            |
-        | read ${each}                                                          | 1.0   | notice   | Weak     | node_modules/WEAK, /WEAK.MIN.CSS, /WEAK.min.mjs, /WEAK.map |
-        | read ${each}                                                          | 3.0   | error    | Weak     | /vendor/WEAK, /my_node_modules/WEAK                        |
-        | read /node_modules/WEAK/TIE                                           | 2.0   | critical | Last     |                                                            |
+        | call                                                                  | score | severity | message  |
+        | run echo TIE                                                          | 2.0   | critical | Last     |
+        | run echo tie                                                          | 0.0   |          |          |
+        | run echo ShOuT                                                        | 1.5   | warning  | Any case |
+        | run echo ahead                                                        | 0.0   |          |          |
+        | {"type":"DirList", "path":"/", "b":0, "a":[1, "<\\u00e9\\/\\u000a>"]} | 2.5   | error    | JSON     |
+        | read /node_modules/WEAK/TIE                                           | 2.0   | critical | Last     |
+      And the filter "secret-scan" scores these calls:
+        | call         | score | severity | message | each of                                                    |
+        | read ${each} | 1.0   | notice   | Weak    | node_modules/WEAK, /WEAK.MIN.CSS, /WEAK.min.mjs, /WEAK.map |
+        | read ${each} | 3.0   | error    | Weak    | /vendor/WEAK, /my_node_modules/WEAK                        |
 
     @SECRET-9
     Scenario: Thousands of patterns
-      Given I have run `mkdir -p config/filters && seq 2000 | sed 's/.*/[[patterns]]\nid = "v&"\nregex = "v&_[A-Z]{8}"\nscore = 4.0\nseverity = "error"\nmessage = "Key of vendor &."/' > config/filters/secrets.toml`
+      Given a file "config/filters/secrets.toml"
+      And the file "entry.sed" contains:
+        """
+        s/.*/[[patterns]]\nid = "v&"\nregex = "v&_[A-Z]{8}"\nscore = 4.0\nseverity = "error"\nmessage = "Key of vendor &."/
+        """
+      And I have run `seq 2000 | sed -f entry.sed > config/filters/secrets.toml`
       When I test `run echo v1618_ABCDEFGH`
       Then the filter "secret-scan" says "Key of vendor 1618."
 
@@ -229,9 +271,9 @@ Feature: Filter 7, secret-scan
         patterns = [{ id = "a", regex = '<regex>', score = 4.0, severity = "error", message = "A key" }]
         """
       Then the filter "secret-scan" scores these calls:
-        | call               | score |
-        | run echo <hit>     | 4.0   |
-        | run echo <miss>    | 0.0   |
+        | call            | score |
+        | run echo <hit>  | 4.0   |
+        | run echo <miss> | 0.0   |
 
       Examples:
         | regex                 | hit          | miss        |
@@ -249,3 +291,26 @@ Feature: Filter 7, secret-scan
         | call                          | score |
         | run echo account 123456789012 | 4.0   |
         | run echo invoice 123456789012 | 0.0   |
+
+    @SECRET-19
+    Scenario: Fallback patterns count last, and weed out their false matches
+      Given the rule file "secrets.toml":
+        """
+        patterns = [{ id = "own", regex = "OWN", score = 2.0, severity = "error", message = "Ours" }]
+
+        [fallback]
+        score = 4.0
+        severity = "error"
+        message = "Found by {id}"
+        allow = [{ stopwords = ["dummy"] }]
+        patterns = [
+          { id = "random", regex = '(pin)=([a-z]+)', secret_group = 2, entropy = 2.0, allow = [{ regexes = ["^zyx"] }] },
+          { id = "named", regex = 'code=([a-z]+)', allow = [{ whole_match = true, regexes = ["^zip_code"] }] },
+        ]
+        """
+      Then the filter "secret-scan" scores these calls:
+        | call                      | score | message         | each of                                                   |
+        | run echo pin=abcde code=a | 4.0   | Found by random |                                                           |
+        | run echo door_code=a      | 4.0   | Found by named  |                                                           |
+        | run echo pin=abcde OWN    | 2.0   | Ours            |                                                           |
+        | run echo ${each}          | 0.0   |                 | pin=abcd, pin=zyxwv, pin=abcdummy, code=dummy, zip_code=a |

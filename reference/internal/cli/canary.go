@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -57,13 +59,13 @@ func listCanaries(cmd *cobra.Command, registry *canary.Registry, _ []string) err
 		return app.Exit(1) // the registry has reported it
 	}
 	if len(tokens) == 0 {
-		return printLines(cmd.OutOrStdout(), "No canary tokens registered.")
+		return say(cmd, "none", canary.Token{})
 	}
-	lines := []string{fmt.Sprintf("Registered canary tokens (%d):", len(tokens))}
+	err = say(cmd, "heading", canary.Token{}, "count", strconv.Itoa(len(tokens)))
 	for _, token := range tokens {
-		lines = append(lines, "  "+token.ID+" | "+token.Label+" | "+token.Value)
+		err = cmp.Or(err, say(cmd, "token", token))
 	}
-	return printLines(cmd.OutOrStdout(), lines...)
+	return err
 }
 
 func addCanary(cmd *cobra.Command, registry *canary.Registry, _ []string) error {
@@ -83,12 +85,12 @@ func addCanary(cmd *cobra.Command, registry *canary.Registry, _ []string) error 
 	if err != nil {
 		return err
 	}
-	return printLines(cmd.OutOrStdout(), "Added canary:", "  id:    "+token.ID, "  label: "+token.Label, "  value: "+token.Value)
+	return say(cmd, "added", token)
 }
 
 func removeCanary(cmd *cobra.Command, registry *canary.Registry, args []string) error {
-	return changeCanary(cmd, registry, args[0], func(id string) ([]string, error) {
-		return []string{"Removed canary " + id}, registry.Remove(id)
+	return changeCanary(cmd, registry, args[0], "removed", func(id string) (canary.Token, error) {
+		return canary.Token{ID: id}, registry.Remove(id)
 	})
 }
 
@@ -97,30 +99,38 @@ func rotateCanary(cmd *cobra.Command, registry *canary.Registry, args []string) 
 	if err != nil {
 		return err
 	}
-	return changeCanary(cmd, registry, args[0], func(id string) ([]string, error) {
-		token, err := registry.Rotate(id, uuid.NewString(), value)
-		return []string{
-			"Rotated canary:", "  old id: " + id, "  new id: " + token.ID, "  label:  " + token.Label, "  value:  " + token.Value,
-		}, err
+	return changeCanary(cmd, registry, args[0], "rotated", func(id string) (canary.Token, error) {
+		return registry.Rotate(id, uuid.NewString(), value)
 	})
 }
 
-// changeCanary prints what change returns. As in grith, an id that no token has is not a failure.
-func changeCanary(cmd *cobra.Command, registry *canary.Registry, id string, change func(id string) ([]string, error)) error {
+// changeCanary prints the message done about the token that change returns. As in grith, an id that no token has is
+// not a failure.
+func changeCanary(cmd *cobra.Command, registry *canary.Registry, id, done string, change func(id string) (canary.Token, error)) error {
 	if uuid.Validate(id) != nil && !registry.Has(id) {
-		return fmt.Errorf("invalid canary ID: %s", printable.Line(id))
+		return errors.New(canary.Say("bad-id", "id", printable.Line(id)))
 	}
 	declared := registry.Declared(id)
-	lines, err := change(id)
+	token, err := change(id)
 	if errors.Is(err, canary.ErrNotFound) {
-		lines = []string{"Canary not found: " + id}
+		return say(cmd, "unknown", canary.Token{ID: id})
 	} else if err != nil {
 		return err
 	}
 	if declared {
 		fmt.Fprintln(cmd.ErrOrStderr(), "grith: the old value is in config/filters/canary.toml, and stays in force until you delete it there")
 	}
-	return printLines(cmd.OutOrStdout(), lines...)
+	return say(cmd, done, token, "old_id", id)
+}
+
+// say prints a message about a token, whose text may be someone else's.
+func say(cmd *cobra.Command, message string, token canary.Token, values ...string) error {
+	values = append(values, "id", token.ID, "label", token.Label, "value", token.Value)
+	for i, value := range values {
+		values[i] = printable.Line(value)
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), canary.Say(message, values...))
+	return err
 }
 
 func canaryValue(cmd *cobra.Command) (string, error) {

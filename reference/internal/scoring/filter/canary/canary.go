@@ -11,9 +11,18 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/spec/tables"
 )
 
-var rule = filter.Findings("canary-rules")
+type message struct{ Name, Text string }
+
+var (
+	rule     = filter.Findings("canary-rules")
+	messages = tables.Index("canary-messages", func(m message) string { return m.Name })
+)
+
+// Say returns one of the messages of `grith canary`. values are as in filter.Fill.
+func Say(name string, values ...string) string { return filter.Fill(messages(name).Text, values...) }
 
 // MaxLength is the longest label or value that can be added, in bytes.
 const MaxLength = 1024
@@ -32,11 +41,11 @@ func CheckLabel(label string) (string, error) { return checkText("label", label)
 func ChooseValue(value *string, generate bool) (string, error) {
 	switch {
 	case value != nil && generate:
-		return "", errors.New("use either value or generate, not both")
+		return "", errors.New(Say("both"))
 	case value != nil:
 		return checkText("value", *value)
 	case !generate:
-		return "", errors.New("missing value (or set generate=true)")
+		return "", errors.New(Say("neither"))
 	}
 	var random [24]byte
 	_, _ = rand.Read(random[:]) // never fails
@@ -47,7 +56,7 @@ func checkText(name, text string) (string, error) {
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
-		return "", fmt.Errorf("%s cannot be empty", name)
+		return "", errors.New(Say("blank", "field", name))
 	case len(text) > MaxLength:
 		return "", fmt.Errorf("%s is longer than %d bytes", name, MaxLength)
 	case strings.ToValidUTF8(text, "") != text:
