@@ -208,13 +208,13 @@ Feature: A sensitive read opens a window in which outbound calls score more
         enabled = false
         """
       And the daemon is running
-      And the session is "contained"
       When I evaluate `read /srv/keychain`
-      Given the session is "flood"
-      And the call context has {"conversation_id":"c${n}"}
-      When I evaluate `read /srv/.env` 4200 times
+      And I send POST /api/proxy/evaluate 4200 times with:
+        """
+        {"context": {"id": "${uuid:call}", "timestamp": "${now}", "plugin_id": "flood", "session_id": "${uuid:flood}",
+                     "conversation_id": "c${n}", "call_type": {"type": "FileRead", "path": "/srv/.env"}, "arguments": {},
+                     "call_sequence_number": ${n}, "source_taint": "None"}}
+        """
       Then the status is 200
-      Given the session is "contained"
-      And the call context has {"conversation_id":null}
       When I evaluate `connect github.com:443`
       Then the filter "session-containment" fires

@@ -228,9 +228,12 @@ Feature: egress-policy judges where a call is going
         | "NetListen","address":"::ffff:0.0.0.0","port":80 | error    | Wildcard bind not declared in profile's local_listener_policy requires approval (address: ::ffff:0.0.0.0:80) |
 
       Examples: Unix sockets
+        | call                                                                          | severity | message                                                   |
+        | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"control" | notice   | Local IPC socket (desktop control class): unix:/run/bus   |
+        | "NetListen","address":"unix:/run/bus","port":0,"unix_socket_class":"control"  | notice   | Local IPC listener (desktop control class): unix:/run/bus |
+
+      Examples: Any other Unix socket
         | call                                                                             | severity | message                                                      |
-        | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"control"    | notice   | Local IPC socket (desktop control class): unix:/run/bus      |
-        | "NetListen","address":"unix:/run/bus","port":0,"unix_socket_class":"control"     | notice   | Local IPC listener (desktop control class): unix:/run/bus    |
         | "NetConnect","address":"unix:/run/bus","port":0,"unix_socket_class":"privileged" | warning  | Unknown outbound destination from net_connect: unix:/run/bus |
 
     @EGRESS-27

@@ -101,15 +101,17 @@ Feature: egress-policy judges the tools and the shape of an outbound call
     @EGRESS-32
     Scenario: A bare host beside a trusted URL keeps the review
       Then the filter "egress-policy" scores these calls:
-        | call                                               | score | each of                                                                                     |
-        | run curl https://github.com/x ${each}              | 3.5   | example.com, me@example.com:80/x, example.com?q, 45.33.32.156, main.rs, example.com:x       |
-        | run curl https://github.com/x ${each}              | -1.0  | go.dev/dl, 10.0.0.1, word, v1.2, a.b, a..com, a_b.com, -x.com, @a.json, ./a.json, ../a.json |
-        | run curl https://github.com/x ${each} a.json       | -1.0  | -o, --output, -T, -d, --data-binary, -H, --retry                                            |
-        | run curl https://github.com/x -s a.json            | 3.5   |                                                                                             |
-        | run curl https://github.com/x ${repeat:125:a.}com  | 3.5   |                                                                                             |
-        | run curl https://github.com/x ${repeat:125:a.}coms | -1.0  |                                                                                             |
-        | run curl ${each}                                   | 3.5   | --version, github.com, localhost:3000                                                       |
-        | run curl http://localhost:3000/                    | 0.0   |                                                                                             |
+        | call                                               | score | each of                                                                |
+        | run curl https://github.com/x ${each}              | 3.5   | example.com, me@example.com:80/x, example.com?q, 45.33.32.156, main.rs |
+        | run curl https://github.com/x example.com:x        | 3.5   |                                                                        |
+        | run curl https://github.com/x ${each}              | -1.0  | go.dev/dl, 10.0.0.1, word, v1.2, a.b, a..com, a_b.com                  |
+        | run curl https://github.com/x ${each}              | -1.0  | -x.com, @a.json, ./a.json, ../a.json                                   |
+        | run curl https://github.com/x ${each} a.json       | -1.0  | -o, --output, -T, -d, --data-binary, -H, --retry                       |
+        | run curl https://github.com/x -s a.json            | 3.5   |                                                                        |
+        | run curl https://github.com/x ${repeat:125:a.}com  | 3.5   |                                                                        |
+        | run curl https://github.com/x ${repeat:125:a.}coms | -1.0  |                                                                        |
+        | run curl ${each}                                   | 3.5   | --version, github.com, localhost:3000                                  |
+        | run curl http://localhost:3000/                    | 0.0   |                                                                        |
 
     @EGRESS-32
     Scenario Outline: The value of each option is no host

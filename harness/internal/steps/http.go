@@ -21,6 +21,7 @@ var httpSteps = []Definition{
 			return sendRepeatedly(s, method, path, times, "")
 		}},
 	{"I send {word} {word} {int} times with {json}", spec.Daemon, "The same, with a JSON body.", sendRepeatedly},
+	{"I send {word} {word} {int} times with:", spec.Daemon, "The same, with any body.", sendRepeatedly},
 	{"I use (no token|a wrong token|the daemon token|the dashboard token|the right token)", spec.Daemon,
 		"For later requests. A wrong token goes in the route's header; a named one in its own.", chooseToken},
 	{"the request header {string} is {string}", spec.Daemon, "For later requests. An empty value removes the header.", setHeader},

@@ -65,7 +65,7 @@ func (r *taintingReads) tell(daemon *client.Client) (epoch uint64, err error) {
 	}
 	for _, reads := range r.byCategory {
 		for _, read := range reads {
-			if time.Since(read.at) > taint.Lifetime {
+			if time.Since(read.at) > taint.Lifetime() {
 				continue
 			}
 			if _, err := daemon.Evaluate(context.Background(), read.scored); err != nil {

@@ -30,10 +30,10 @@ type ledger struct {
 	piped      bool
 }
 
-func live(registered, now time.Time) bool { return now.Sub(registered) <= lifetime() }
+func live(registered, now time.Time) bool { return now.Sub(registered) <= Lifetime() }
 
-// lifetime is how long a path stays tainted.
-func lifetime() time.Duration { return history.Seconds(limit("lifetime_seconds")) }
+// Lifetime is how long a path stays tainted.
+func Lifetime() time.Duration { return history.Seconds(limit("lifetime_seconds")) }
 
 // put adds to a bounded table. When it is full an arbitrary entry makes room, so that no one can choose which.
 func put[K comparable, V any](table *map[K]V, key K, value V) {
