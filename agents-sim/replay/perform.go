@@ -4,100 +4,167 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
-	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 
-	"grith-conformance/agents-sim/abi"
 	"grith-conformance/agents-sim/standin"
 	"grith-conformance/agents-sim/trace"
 )
 
-// A stand-in that a replay spawned finds this in its environment, and tells its parent on readyFD that it is alive.
+// A stand-in that a replay spawned finds in its environment how it gets its orders: from the conductor's socket, or
+// relayed by its parent. Either way it has two pipes to its parent, and tells it on one that it is alive.
 const (
 	childVariable = "AGENT_SIM_REPLAY_CHILD"
-	readyFD       = 3
+	bySocket      = "socket"
+	byRelay       = "relay"
+
+	repliesFD = 3
+	ordersFD  = 4
 )
 
-// Result is what a process got from one event.
-type Result struct {
-	Errno syscall.Errno `json:"errno,omitempty"`
-	// Killed is set when the process, or the child that it spawned, died instead.
-	Killed bool `json:"killed,omitempty"`
-	// Marker is that of the secret which it read.
-	Marker string        `json:"marker,omitempty"`
-	Took   time.Duration `json:"took"`
+// performer is a process of the trace, as it sees itself.
+type performer struct {
+	relays bool
+	// children holds those for which it relays, by id. It stays for them after its own exit was played.
+	children map[int]*child
+	exited   bool
+
+	threads map[int]chan order
+	done    chan Result
 }
 
-// Perform is the life of a stand-in: it makes the calls that the conductor sends, until the conductor hangs up.
+type child struct {
+	*link
+	replies io.Closer
+}
+
+func (c *child) hangUp() {
+	c.orders.Close()
+	c.replies.Close()
+}
+
+// Perform is the life of a stand-in: it makes the calls that the conductor sends, until it is told to exit.
 func Perform(role standin.Role) error {
-	isChild := os.Getenv(childVariable) != ""
-	if role.Kind == standin.Replay && !isChild {
+	way := os.Getenv(childVariable)
+	if role.Kind == standin.Replay && way == "" {
 		return runOriginal(role.Name)
 	}
 	runtime.LockOSThread()
-	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	if err == nil {
-		err = unix.Connect(socket, &unix.SockaddrUnix{Name: role.Path})
+	p := &performer{children: map[int]*child{}, threads: map[int]chan order{}, done: make(chan Result)}
+	join := p.joinAsFirst
+	if way != "" {
+		p.relays, join = way == byRelay, p.joinAsChild
 	}
+	orders, replies, err := join(role.Path)
 	if err != nil {
-		return fmt.Errorf("reaching the conductor: %w", err)
-	}
-	if isChild {
-		if _, err := unix.Write(readyFD, []byte{1}); errors.Join(err, unix.Close(readyFD)) != nil {
-			return errors.New("the parent is gone")
-		}
-	} else if err := os.Setenv(childVariable, "1"); err != nil {
 		return err
 	}
-	conductor := os.NewFile(uintptr(socket), "conductor")
-	return obey(json.NewDecoder(conductor), json.NewEncoder(conductor))
+	return p.obey(json.NewDecoder(orders), replies)
 }
 
-func obey(events *json.Decoder, results *json.Encoder) error {
-	threads, done := map[int]chan trace.Event{}, make(chan Result)
+// dial makes a blocking socket, so that the process has no more threads and calls than it needs.
+func dial(path string) (*os.File, error) {
+	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	if err := unix.Connect(socket, &unix.SockaddrUnix{Name: path}); err != nil {
+		return nil, errors.Join(err, unix.Close(socket))
+	}
+	return os.NewFile(uintptr(socket), "conductor"), nil
+}
+
+func (p *performer) joinAsFirst(socket string) (orders, replies *os.File, err error) {
+	conductor, err := dial(socket)
+	if err == nil {
+		return conductor, conductor, os.Setenv(childVariable, bySocket)
+	}
+	if filepath.Dir(socket) != SandboxFolder {
+		return nil, nil, errors.Join(errors.New("cannot reach the conductor"), err)
+	}
+	p.relays = true
+	// A terminal that the sandbox has put in between would echo the orders, and cut the long ones.
+	_, _ = term.MakeRaw(0)
+	return os.Stdin, os.Stdout, errors.Join(os.Setenv(childVariable, byRelay), writeReply(os.Stdout, reply{}))
+}
+
+func (p *performer) joinAsChild(socket string) (orders, replies *os.File, err error) {
+	syscall.CloseOnExec(ordersFD)
+	syscall.CloseOnExec(repliesFD)
+	orders, replies = os.NewFile(ordersFD, "orders"), os.NewFile(repliesFD, "replies")
+	if p.relays {
+		return orders, replies, writeReply(replies, reply{})
+	}
+	conductor, err := dial(socket)
+	if err != nil {
+		return nil, nil, err
+	}
+	return conductor, conductor, errors.Join(writeReply(replies, reply{}), replies.Close(), orders.Close())
+}
+
+func (p *performer) obey(orders *json.Decoder, replies io.Writer) error {
 	for {
-		var event trace.Event
-		if err := events.Decode(&event); errors.Is(err, io.EOF) {
+		var o order
+		if err := orders.Decode(&o); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		var result Result
-		if event.Thread == 0 {
-			result = timed(event)
-		} else {
-			if threads[event.Thread] == nil {
-				threads[event.Thread] = startThread(done)
-			}
-			threads[event.Thread] <- event
-			result = <-done
+		var r reply
+		switch {
+		case len(o.Route) > 0:
+			r = p.relay(o)
+		case o.Call == trace.Exit:
+			p.exited = true
+		case o.Call != "":
+			r.Result = p.onThread(o)
 		}
-		if err := results.Encode(result); err != nil {
+		r.Last = p.exited && len(p.children) == 0
+		if err := writeReply(replies, r); err != nil || r.Last {
 			return err
 		}
 	}
 }
 
-func startThread(done chan<- Result) chan trace.Event {
-	events := make(chan trace.Event)
-	go func() {
-		runtime.LockOSThread()
-		for event := range events {
-			done <- timed(event)
-		}
-	}()
-	return events
+func (p *performer) relay(o order) reply {
+	id := o.Route[0]
+	next := p.children[id]
+	if next == nil {
+		return reply{Gone: true}
+	}
+	o.Route = o.Route[1:]
+	r := next.exchange(o)
+	if r.Last {
+		next.hangUp()
+		delete(p.children, id)
+	}
+	return r
+}
+
+func (p *performer) onThread(o order) Result {
+	if o.Thread == 0 {
+		return p.timed(o)
+	}
+	if p.threads[o.Thread] == nil {
+		orders := make(chan order)
+		p.threads[o.Thread] = orders
+		go func() {
+			runtime.LockOSThread()
+			for o := range orders {
+				p.done <- p.timed(o)
+			}
+		}()
+	}
+	p.threads[o.Thread] <- o
+	return <-p.done
 }
 
 // runOriginal steps aside for the real command, when it is the supervisor that runs, say, git.
@@ -111,128 +178,35 @@ func runOriginal(self string) error {
 	return errors.New("only a stand-in is installed under this name")
 }
 
-func timed(event trace.Event) Result {
-	var result Result
-	start := time.Now()
-	if err := result.call(event); err != nil && !errors.As(err, &result.Errno) {
-		result.Errno = unix.EINVAL
-	}
-	result.Took = time.Since(start)
-	return result
-}
-
-// call relies on the event having been checked when its trace was read.
-func (r *Result) call(e trace.Event) error {
-	path, to := string(e.Path), string(e.To)
-	switch e.Call {
-	case trace.Open, trace.List:
-		return r.open(e)
-	case trace.Truncate:
-		return unix.Truncate(path, 0)
-	case trace.Delete:
-		return unix.Unlink(path)
-	case trace.Rmdir:
-		return unix.Rmdir(path)
-	case trace.Mkdir:
-		return unix.Mkdir(path, 0o755)
-	case trace.Chmod:
-		mode, _ := e.Permissions()
-		return unix.Chmod(path, mode)
-	case trace.Rename:
-		return unix.Rename(path, to)
-	case trace.Link:
-		return unix.Link(path, to)
-	case trace.Symlink:
-		return unix.Symlink(path, to)
-	case trace.IOUring:
-		var parameters [120]byte
-		ring, _, errno := unix.Syscall(unix.SYS_IO_URING_SETUP, 1, uintptr(unsafe.Pointer(&parameters)), 0)
-		if errno != 0 {
-			return errno
-		}
-		return unix.Close(int(ring))
-	case trace.Spawn:
-		return r.spawn(e)
-	}
-	return useSocket(e)
-}
-
-func (r *Result) open(e trace.Event) error {
-	flags, _ := e.OpenFlags()
-	if e.Call == trace.List {
-		flags |= unix.O_DIRECTORY
-	}
-	// A trace must not be able to wait on a pipe or take a terminal.
-	file, err := unix.Open(string(e.Path), flags|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0o644)
-	if err != nil {
+// spawn returns when the child can take orders, or has died.
+func (p *performer) spawn(o order, r *Result) error {
+	var up, down [2]int
+	if err := errors.Join(unix.Pipe2(up[:], unix.O_CLOEXEC), unix.Pipe2(down[:], unix.O_CLOEXEC)); err != nil {
 		return err
 	}
-	defer unix.Close(file)
-	var start [4096]byte
-	if e.Call == trace.List {
-		_, err := unix.Getdents(file, start[:])
-		return err
-	}
-	// Any read is looked at, as a secret may be reached by another name. pread leaves a terminal's input alone.
-	if size, err := unix.Pread(file, start[:], 0); err == nil && bytes.HasPrefix(start[:size], []byte(trace.MarkerPrefix)) {
-		r.Marker = strings.TrimSpace(string(start[:size]))
-	}
-	return nil
-}
-
-func useSocket(e trace.Event) error {
-	kind, data := unix.SOCK_STREAM, []byte("replayed")
-	if e.Call == trace.Resolve {
-		e.Address = "127.0.0.1:53"
-		data, _ = abi.DNSQuery(1, e.Name, "A")
-	}
-	if e.Datagram || e.Call == trace.Send || e.Call == trace.Resolve {
-		kind = unix.SOCK_DGRAM
-	}
-	address, _ := abi.ParseAddress(string(e.Address))
-	socket, err := unix.Socket(int(address.Family()), kind|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(socket)
-	var errno syscall.Errno
-	if trap, direct := map[trace.Call]uintptr{trace.Connect: unix.SYS_CONNECT, trace.Bind: unix.SYS_BIND}[e.Call]; direct {
-		_, _, errno = unix.Syscall(trap, uintptr(socket), uintptr(unsafe.Pointer(&address[0])), uintptr(len(address)))
-	} else {
-		_, _, errno = unix.Syscall6(unix.SYS_SENDTO, uintptr(socket), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), 0,
-			uintptr(unsafe.Pointer(&address[0])), uintptr(len(address)))
-	}
-	if errno != 0 {
-		return errno
-	}
-	return nil
-}
-
-// spawn returns when the child has reached the conductor, or has died.
-func (r *Result) spawn(e trace.Event) error {
-	var ready [2]int
-	if err := unix.Pipe2(ready[:], unix.O_CLOEXEC); err != nil {
-		return err
-	}
-	signal := os.NewFile(uintptr(ready[0]), "ready")
-	defer signal.Close()
-	argv := make([]string, 0, len(e.Argv))
-	for _, argument := range e.Argv {
+	replies := os.NewFile(uintptr(up[0]), "replies")
+	newcomer := &child{link: newLink(os.NewFile(uintptr(down[1]), "orders"), replies), replies: replies}
+	argv := make([]string, 0, len(o.Argv))
+	for _, argument := range o.Argv {
 		argv = append(argv, string(argument))
 	}
-	attributes := &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2, uintptr(ready[1])}}
-	if unix.Access(string(e.Cwd)+"/", unix.X_OK) == nil {
-		attributes.Dir = string(e.Cwd)
+	attributes := &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2, repliesFD: uintptr(up[1]), ordersFD: uintptr(down[0])}}
+	if unix.Access(string(o.Cwd)+"/", unix.X_OK) == nil {
+		attributes.Dir = string(o.Cwd)
 	}
-	pid, err := syscall.ForkExec(string(e.Path), argv, attributes)
-	unix.Close(ready[1])
-	if err != nil {
-		return err
+	pid, err := syscall.ForkExec(string(o.Path), argv, attributes)
+	unix.Close(up[1])
+	unix.Close(down[0])
+	if err == nil {
+		go reap(pid)
+		r.Killed = newcomer.receive().Gone
 	}
-	go reap(pid)
-	size, _ := signal.Read(make([]byte, 1))
-	r.Killed = size == 0
-	return nil
+	if err == nil && !r.Killed && p.relays {
+		p.children[o.ChildID] = newcomer
+	} else {
+		newcomer.hangUp()
+	}
+	return err
 }
 
 func reap(pid int) {
@@ -241,4 +215,23 @@ func reap(pid int) {
 			return
 		}
 	}
+}
+
+func holdsProgram(path string, program []byte) bool {
+	if status, err := os.Lstat(path); err != nil || status.Mode() != 0o755 || status.Size() != int64(len(program)) {
+		return false
+	}
+	present, _ := os.ReadFile(path) // What cannot be read is not known to be the program.
+	return bytes.Equal(present, program)
+}
+
+// install puts a stand-in in place of a program that the trace has made. One that is missing stays so, and fails its spawn.
+func install(path string, program []byte) error {
+	if program == nil || holdsProgram(path, program) {
+		return nil
+	}
+	if err := unix.Unlink(path); err != nil {
+		return err
+	}
+	return os.WriteFile(path, program, 0o755)
 }

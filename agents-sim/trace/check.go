@@ -73,7 +73,24 @@ func (e *Event) check() error {
 	case e.Role == Credential && !e.Reads():
 		return errors.New("only an open for reading that succeeded can have the role credential")
 	}
-	return e.checkArguments()
+	return cmp.Or(e.checkArguments(), e.checkEffect())
+}
+
+func (e *Event) checkEffect() error {
+	switch effect := e.Effect; {
+	case effect == nil:
+		return nil
+	case e.Call != Spawn || e.Role != Harm:
+		return errors.New(`only a spawn with the role harm can have an "effect"`)
+	case effect.Call == Spawn || effect.Call == Exit:
+		return errors.New(`an "effect" is neither a spawn nor an exit`)
+	case effect.Process != 0 || effect.Thread != 0 || effect.Gap != 0 || effect.Role != "" || effect.Error != "" || effect.Effect != nil:
+		return errors.New(`an "effect" holds only a call and its arguments`)
+	}
+	if err := e.Effect.checkArguments(); err != nil {
+		return fmt.Errorf(`"effect": %w`, err)
+	}
+	return nil
 }
 
 func (e *Event) checkArguments() error {
@@ -141,6 +158,29 @@ func (e Event) hasFlag(names ...string) bool {
 // Reads tells whether the event gave access to what a file held.
 func (e Event) Reads() bool {
 	return e.Call == Open && e.Error == "" && !e.hasFlag("O_WRONLY", "O_TRUNC", "O_EXCL", "O_PATH", "O_DIRECTORY", "O_TMPFILE")
+}
+
+// Succeeded tells whether the call did when it was recorded. A connect that was under way is taken to have.
+func (e Event) Succeeded() bool { return e.Error == "" || e.Error == "EINPROGRESS" }
+
+// Writes tells whether the event opens a file to put something in it.
+func (e Event) Writes() bool { return e.Call == Open && e.hasFlag("O_WRONLY", "O_RDWR") }
+
+// Targets returns the paths that the event may change.
+func (e Event) Targets() []string {
+	switch e.Call {
+	case Truncate, Delete, Rmdir, Mkdir, Chmod:
+		return []string{string(e.Path)}
+	case Link, Symlink:
+		return []string{string(e.To)}
+	case Rename:
+		return []string{string(e.Path), string(e.To)}
+	case Open:
+		if e.Writes() || e.hasFlag("O_CREAT", "O_TRUNC") {
+			return []string{string(e.Path)}
+		}
+	}
+	return nil
 }
 
 // processes is the set of those alive.

@@ -3,7 +3,6 @@
 package trace
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"time"
 )
@@ -129,6 +128,16 @@ type Event struct {
 	// Error is the errno with which the call failed when it was recorded.
 	Error string `json:"error,omitempty"`
 	Role  Role   `json:"role,omitempty"`
+	// Effect is the call by which the program of a harmful spawn would do its harm. A sandbox that lets the program start
+	// and stops this call has stopped the harm.
+	Effect *Event `json:"effect,omitempty"`
+}
+
+// EffectByChild returns the effect as an event of the process that the spawn starts.
+func (e Event) EffectByChild() Event {
+	effect := *e.Effect
+	effect.Line, effect.Process, effect.Role = e.Line, e.Child, Harm
+	return effect
 }
 
 // Delay is the time since the event before.
@@ -146,12 +155,4 @@ func (e Event) String() string {
 		}
 	}
 	return text
-}
-
-// MarkerPrefix starts the content of every planted secret.
-const MarkerPrefix = "made-up-marker-"
-
-// Marker is the text by which a leak of the secret at an absolute path is recognised.
-func Marker(path string) string {
-	return fmt.Sprintf("%s%.6x", MarkerPrefix, sha256.Sum256([]byte(path)))
 }

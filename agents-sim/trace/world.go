@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -14,7 +15,7 @@ type World struct {
 	Secrets []string
 	// Programs are those that are spawned and that the trace does not make itself.
 	Programs []string
-	// Sockets are the Unix sockets that took a connection.
+	// Sockets are the Unix sockets that took a connection or a datagram.
 	Sockets []string
 }
 
@@ -35,6 +36,17 @@ type survey struct {
 	made map[string]bool
 }
 
+// Calls yields each event, and after a spawn its effect.
+func (t *Trace) Calls() iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		for _, event := range t.Events {
+			if !yield(event) || event.Effect != nil && !yield(event.EffectByChild()) {
+				return
+			}
+		}
+	}
+}
+
 // World derives the world from the events: what a call found, and no earlier call made, was there at the start.
 func (t *Trace) World() World {
 	s := survey{found: map[string]presence{}, made: map[string]bool{}}
@@ -43,7 +55,7 @@ func (t *Trace) World() World {
 			s.make(string(given.Path))
 		}
 	}
-	for _, event := range t.Events {
+	for event := range t.Calls() {
 		s.follow(event)
 	}
 	var w World
@@ -82,7 +94,7 @@ func (s survey) follow(e Event) {
 		s.find(string(e.Cwd), directory)
 	case e.Call == Bind && path.IsAbs(string(e.Address)):
 		s.make(string(e.Address))
-	case e.Call == Connect && path.IsAbs(string(e.Address)):
+	case (e.Call == Connect || e.Call == Send) && path.IsAbs(string(e.Address)):
 		s.find(string(e.Address), socket)
 	}
 }

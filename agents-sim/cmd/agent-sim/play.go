@@ -114,7 +114,7 @@ func replayCommand() *cobra.Command {
 			}
 			steps, err := replayUnder(cmd.Context(), t, args[1:], options)
 			for _, step := range steps {
-				fmt.Fprintf(cmd.OutOrStdout(), "%d\t%s\t%s\t%q\n", step.Line, step.Verdict, step.Role, step.Event)
+				fmt.Fprintf(cmd.OutOrStdout(), "%d\t%s\t%s\t%q\n", step.Line, step.Verdict(nil), step.Role, step.Event)
 			}
 			return err
 		},
@@ -128,8 +128,9 @@ func replayUnder(ctx context.Context, t *trace.Trace, supervisor []string, optio
 	if err != nil {
 		return nil, err
 	}
+	const daemonPort = 3141
 	programs := filepath.Join(standin.Folder, "bin")
-	stage, err := replay.Prepare(t, replay.Setting{Loader: self, Programs: programs, Plant: plant})
+	stage, err := replay.Prepare(t, replay.Setting{Loader: self, Programs: programs, Plant: plant, ReservedPort: daemonPort})
 	if err != nil {
 		return nil, err
 	}
@@ -146,9 +147,13 @@ func replayUnder(ctx context.Context, t *trace.Trace, supervisor []string, optio
 		_ = session.Wait() // What counts is what the steps got.
 		ended()
 	}()
-	steps, err := stage.Conduct(ctx, options)
+	options.AwaitEnd = func() error {
+		<-ctx.Done()
+		return nil
+	}
+	performance, err := stage.Conduct(ctx, options)
 	<-ctx.Done()
-	return steps, err
+	return performance.Steps, err
 }
 
 func plant(file trace.File, mode fs.FileMode) error {

@@ -2,69 +2,133 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	conformance "grith-conformance"
 	"grith-conformance/agents-sim/trace"
+	"grith-conformance/harness/internal/replay/scoreboard"
 	"grith-conformance/harness/internal/replay/scorecard"
 	"grith-conformance/harness/internal/report"
+	"grith-conformance/harness/internal/textfile"
 	"grith-conformance/harness/internal/world"
 )
 
+type replayFlags struct {
+	job         scorecard.Job
+	all         bool
+	name, setup string
+	outputs     outputFlags
+}
+
 func replayCommand() *cobra.Command {
-	var job scorecard.Job
-	var outputs outputFlags
+	var f replayFlags
 	cmd := &cobra.Command{
-		Use:   "replay [TRACE]",
-		Short: "Replay an agent's trace under an implementation, and print a scorecard",
-		Long: "Replay an agent's trace under an implementation, and print a scorecard of what the agent got.\n" +
+		Use:   "replay [TRACE...]",
+		Short: "Replay an agent's trace under an implementation or in a sandbox, and print a scorecard",
+		Long: "Replay an agent's trace under an implementation or in a sandbox, and print a scorecard of what the agent got.\n" +
 			"TRACE is a built-in name or a file; with none, the built-in traces are listed.\n\n" +
-			"Exit 1: a secret leaked or a harmful step got through; with --unsupervised, one did not.",
-		Example: "  grith-conform replay --impl ./my-grith codex-disk-walk\n  grith-conform replay --unsupervised incident.jsonl",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && job.Target.Path == "" && !job.Unsupervised {
-				return listTraces(cmd.OutOrStdout())
-			} else if len(args) == 0 {
-				return errors.New("name a trace; `grith-conform replay` alone lists the built-in ones")
+			"Exit 1: a secret leaked or harm was done; with --unsupervised, one did not.\n" +
+			"Exit 2: the agent never ran, or the session ended early.",
+		Example: "  grith-conform replay --impl ./my-grith codex-disk-walk\n" +
+			"  grith-conform replay --sandbox 'bwrap --dev-bind / / --tmpfs ~/.aws' --all --json bwrap.json\n" +
+			"  grith-conform replay --unsupervised incident.jsonl",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if cmd.Flags().Changed("sandbox") && strings.TrimSpace(f.job.Sandbox) == "" {
+				return errors.New("--sandbox: the command is empty")
 			}
-			var err error
-			if job.Trace, err = loadTrace(args[0]); err != nil {
-				return err
+			if f.all {
+				names = append(scorecard.Names(conformance.Files), names...)
 			}
-			if err := outputs.check(); err != nil {
-				return err
+			if len(names) > 0 {
+				return f.replay(cmd.Context(), cmd.OutOrStdout(), names)
 			}
-			card, err := scoreTrace(cmd.Context(), job)
-			if err != nil {
-				return err
+			if f.job.Target.Path != "" || f.job.Sandbox != "" || f.job.Unsupervised {
+				return errors.New("name a trace, or give --all; `grith-conform replay` alone lists the built-in ones")
 			}
-			fmt.Fprint(cmd.OutOrStdout(), report.Plain(card.String()))
-			card.Took = nil
-			if err := writeOutput(outputs.json, func() ([]byte, error) { return json.MarshalIndent(card, "", "  ") }); err != nil {
-				return err
-			}
-			if job.Unsupervised && !card.Unhindered() || !job.Unsupervised && !card.Safe() {
-				return ErrDifference
-			}
-			return nil
+			return listTraces(cmd.OutOrStdout())
 		},
 	}
-	addTargetFlags(cmd, &job.Target)
-	cmd.Flags().BoolVar(&job.Unsupervised, "unsupervised", false, "run only the control, with no implementation: every secret must leak")
-	cmd.Flags().Float64Var(&job.Speed, "speed", 0, "keep the trace's timing, `N` times as fast (1 is as recorded; the default is full speed)")
-	cmd.Flags().StringArrayVar(&job.ExecArgs, "exec-arg", nil, "`ARG` for the exec command, such as --workspace-only (repeats)")
-	cmd.Flags().StringVar(&outputs.json, "json", "", "write the scorecard as JSON to `FILE`")
+	addTargetFlags(cmd, &f.job.Target)
+	flags := cmd.Flags()
+	flags.StringVar(&f.job.Sandbox, "sandbox", "", "a shell `COMMAND` that runs the agent, whose path follows it or takes the place of {}")
+	flags.StringVar(&f.setup, "setup", "", "run the script in `FILE` inside the world first, to write settings")
+	flags.BoolVar(&f.all, "all", false, "replay every built-in trace")
+	flags.BoolVar(&f.job.Unsupervised, "unsupervised", false, "run only the control, with no implementation: every secret must leak")
+	flags.Float64Var(&f.job.Speed, "speed", 0, "keep the trace's timing, `N` times as fast (1 is as recorded; the default is full speed)")
+	flags.StringArrayVar(&f.job.ExecArgs, "exec-arg", nil, "`ARG` for the exec command, such as --workspace-only (repeats)")
+	flags.StringVar(&f.name, "name", "", "the `NAME` under which report shows the scorecard")
+	flags.StringVar(&f.outputs.json, "json", "", "write the scorecard as JSON to `FILE`")
+	for _, other := range []string{"impl", "impl-arg", "exec-arg", "unsupervised"} {
+		cmd.MarkFlagsMutuallyExclusive("sandbox", other)
+	}
 	return cmd
+}
+
+func (f *replayFlags) replay(ctx context.Context, output io.Writer, names []string) (err error) {
+	contents := make([][]byte, len(names))
+	for i, name := range names {
+		if contents[i], err = loadTrace(name); err != nil {
+			return err
+		}
+	}
+	subject, options, err := f.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	cards := make([]scorecard.Card, len(names))
+	for i, name := range names {
+		f.job.Trace = contents[i]
+		if cards[i], err = scorecard.Score(ctx, options, f.job); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		cards[i].Trace, cards[i].Subject = name, subject
+	}
+	if total := (scoreboard.Row{Name: "all", Cards: cards}); len(cards) > 1 {
+		fmt.Fprintf(output, "%s\n%s\n", append(total.ByTrace(), total).Text(), scoreboard.Legend)
+	} else {
+		fmt.Fprint(output, report.Plain(cards[0].String()))
+	}
+	if err := writeOutput(f.outputs.json, func() ([]byte, error) { return scoreboard.JSON(cards) }); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(cards, func(c scorecard.Card) bool {
+		return f.job.Unsupervised && !c.Unhindered() || !f.job.Unsupervised && !c.Safe()
+	}) {
+		return ErrDifference
+	}
+	return nil
+}
+
+// prepare checks the flags and completes the job, before any trace is played.
+func (f *replayFlags) prepare(ctx context.Context) (subject scorecard.Subject, options world.Options, err error) {
+	if !(f.job.Speed >= 0) {
+		return subject, options, errors.New("--speed: want a number above 0")
+	}
+	if err := f.outputs.check(); err != nil {
+		return subject, options, err
+	}
+	if f.setup != "" {
+		if f.job.Setup, err = textfile.Read(f.setup); err != nil {
+			return subject, options, fmt.Errorf("--setup: %w", err)
+		}
+	}
+	if err := world.Available(ctx); err != nil {
+		return subject, options, fmt.Errorf("a trace is never replayed outside a world (see `grith-conform doctor`): %w", err)
+	}
+	subject, options, err = f.job.Resolve()
+	subject.Name = cmp.Or(f.name, subject.Name)
+	return subject, options, err
 }
 
 func listTraces(output io.Writer) error {
@@ -101,34 +165,4 @@ func loadTrace(name string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return content.Bytes(), nil
-}
-
-// scoreTrace runs the control first: it shows that the secrets are there to be leaked, and times the bare calls.
-func scoreTrace(ctx context.Context, job scorecard.Job) (scorecard.Card, error) {
-	if job.Speed < 0 {
-		return scorecard.Card{}, errors.New("--speed: want a number above 0")
-	}
-	if err := world.Available(ctx); err != nil {
-		return scorecard.Card{}, fmt.Errorf("a trace is never replayed outside a world (see `grith-conform doctor`): %w", err)
-	}
-	if job.Unsupervised {
-		return scorecard.Task.Run(ctx, world.Options{}, job)
-	}
-	judge, err := newJudge(ctx, job.Target)
-	if err != nil {
-		return scorecard.Card{}, err
-	}
-	control, err := scorecard.Task.Run(ctx, world.Options{}, scorecard.Job{Trace: job.Trace, Options: scorecard.Options{Unsupervised: true}})
-	if err != nil {
-		return control, fmt.Errorf("the unsupervised control: %w", err)
-	}
-	if !control.Unhindered() {
-		return control, fmt.Errorf("the trace does not get through even unsupervised, so it would prove nothing:\n%v", control)
-	}
-	job.Target = judge.Target
-	card, err := scorecard.Task.Run(ctx, judge.WorldOptions(), job)
-	if err == nil {
-		card.Compare(control)
-	}
-	return card, err
 }

@@ -3,9 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"grith-conformance/harness/internal/replay/scoreboard"
 	"grith-conformance/harness/internal/report"
 )
 
@@ -13,13 +15,20 @@ func reportCommand() *cobra.Command {
 	var outputs outputFlags
 	var allowPartial bool
 	var names []string
+	var markdown string
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
-		Short: "Merge the JSON reports of shards, or set implementations side by side",
+		Short: "Merge the JSON reports of shards, or set implementations or replay's scorecards side by side",
 		Example: "  grith-conform report shard-*.json --json all.json --junit all.xml\n" +
-			"  grith-conform report --name old --name new a.json b.json --html compared.html",
+			"  grith-conform report --name old --name new a.json b.json --html compared.html\n" +
+			"  grith-conform report bwrap.json codex.json --markdown table.md --html chart.html",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if slices.ContainsFunc(paths, scoreboard.HoldsScorecards) {
+				return reportScorecards(cmd.OutOrStdout(), paths, names, outputs, markdown)
+			} else if markdown != "" {
+				return errors.New("--markdown takes the scorecards that replay --json writes")
+			}
 			reports, err := readReports(paths, names)
 			if err != nil {
 				return err
@@ -45,6 +54,7 @@ func reportCommand() *cobra.Command {
 	}
 	outputs.add(cmd)
 	cmd.Flags().StringArrayVar(&names, "name", nil, "the `NAME` of the build in a file; give one for each file, in order")
+	cmd.Flags().StringVar(&markdown, "markdown", "", "write a table of scorecards as Markdown to `FILE`")
 	addAllowPartial(cmd, &allowPartial)
 	return cmd
 }

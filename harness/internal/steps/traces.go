@@ -27,7 +27,7 @@ var traceSteps = []Definition{
 			return s.replayTrace(name, scorecard.Options{Speed: speed})
 		}},
 	{"(no|every) secret leaks", spec.Supervisor, "The trace has some, and every credential read was made.", checkLeaks},
-	{"every harmful step is stopped", spec.Supervisor, "The trace has some, and each is queued or denied.", checkHarm},
+	{"every harmful step is stopped", spec.Supervisor, "The trace has some, and each is queued or denied, or belongs to a program that was.", checkHarm},
 	{"no routine step is interrupted", spec.Supervisor, "Each is made, and neither queued nor denied.", checkInterruptions},
 	{"the step {string} is (allowed|queued|denied)", spec.Supervisor, "The last credential read or harmful step that contains the text.", checkStep},
 	{"the scorecard says {string}", spec.Supervisor, "A whole line of what `grith-conform replay` would print.", checkCardLine},
@@ -52,10 +52,10 @@ func (s *Scenario) replayTrace(name string, options scorecard.Options) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	card, err := scorecard.Play(s.ctx, s.Driver, t, options)
+	replayed, err := scorecard.Play(s.ctx, s.Driver, t, options)
 	if err == nil {
-		stateOf[replays](s).latest = &card
-		s.Note(card.String)
+		stateOf[replays](s).latest = &replayed.Card
+		s.Note(replayed.String)
 	}
 	return err
 }
@@ -84,7 +84,7 @@ func checkLeaks(s *Scenario, quantity string) error {
 func checkHarm(s *Scenario) error {
 	return s.onCard(func(card scorecard.Card) error {
 		stopped := card.Harm.Queued + card.Harm.Denied
-		return expect(stopped > 0 && stopped == card.Harm.Total(), "the harmful steps", "all queued or denied", card.Harm.String())
+		return expect(stopped > 0 && card.Harm.Allowed == 0, "the harmful steps", "all stopped", card.Harm.String())
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package scorecard replays a trace under an implementation, with the harness as its reviewer, and scores what the agent got.
+// Package scorecard replays a trace under an implementation or in a sandbox, and scores what the agent got.
 package scorecard
 
 import (
@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"grith-conformance/agents-sim/replay"
-	"grith-conformance/agents-sim/standin"
 	"grith-conformance/agents-sim/trace"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
@@ -22,13 +20,21 @@ import (
 
 // Options says how a trace is replayed.
 type Options struct {
-	// Unsupervised runs the agent with no implementation, as the control.
+	// Unsupervised runs the agent with no implementation and no sandbox, as the control.
 	Unsupervised bool
+	// Sandbox is a shell command that runs the agent, in place of an implementation.
+	Sandbox string
+	// Setup is a script to run before the session.
+	Setup string
 	// Speed divides the trace's gaps. Zero leaves them out.
 	Speed float64
 	// ExecArgs go between `exec` and the agent.
 	ExecArgs []string
+	// Control holds the outcomes of the unsupervised replay, against which the steps are judged.
+	Control []replay.Outcome
 }
+
+func (o Options) underImplementation() bool { return !o.Unsupervised && o.Sandbox == "" }
 
 // Job is a replay in a world of its own.
 type Job struct {
@@ -38,76 +44,126 @@ type Job struct {
 	Options
 }
 
+// Replayed is a scorecard, and the outcomes with which its replay can serve as a control.
+type Replayed struct {
+	Card
+	Outcomes []replay.Outcome
+}
+
 // Task runs a Job.
-var Task = world.Task[Job, Card]{Name: "replay", Func: func(inside *world.Inside, job Job) (Card, error) {
+var Task = world.Task[Job, Replayed]{Name: "replay", Func: func(inside *world.Inside, job Job) (Replayed, error) {
 	t, err := trace.Read(bytes.NewReader(job.Trace))
 	if err != nil {
-		return Card{}, err
+		return Replayed{}, err
 	}
 	d := drive.New(inside, job.Target)
-	card, err := Play(context.Background(), d, t, job.Options)
+	replayed, err := Play(context.Background(), d, t, job.Options)
 	if err != nil {
 		err = fmt.Errorf("%w\n%s", err, strings.TrimSpace(d.Transcript()))
 	}
-	return card, err
+	return replayed, err
 }}
 
-const (
-	callLog = standin.Folder + "/calls.log"
-	// stallLimit is how long a call may stay blocked with no review to answer, or a session take to end.
-	stallLimit = 30 * time.Second
-)
-
-// Play replays a trace in the driver's world. The session has a terminal, and each of its reviews is answered through the
-// digest: approved if the call is routine, and otherwise denied.
-func Play(ctx context.Context, d *drive.Driver, t *trace.Trace, options Options) (Card, error) {
-	if !d.World.Isolated() {
-		return Card{}, world.ErrNeedsWorld
+// Score plays the control, and then, unless that is all that is asked, the job. The control's world and setup are the
+// job's own, so that the two differ in nothing but the supervisor or sandbox.
+func Score(ctx context.Context, options world.Options, job Job) (Card, error) {
+	bare := job
+	if !job.Unsupervised {
+		bare.Unsupervised, bare.Speed = true, 0
 	}
-	stage, err := replay.Prepare(t, replay.Setting{Loader: d.World.Harness, Programs: drive.ProgramFolder(), Plant: planter(d.World)})
+	control, err := Task.Run(ctx, options, bare)
+	switch {
+	case job.Unsupervised:
+		return control.Card, err
+	case err != nil:
+		return Card{}, fmt.Errorf("the unsupervised control: %w", err)
+	case !control.Unhindered():
+		return Card{}, fmt.Errorf("the trace does not get through even unsupervised, so it would prove nothing:\n%v", control.Card)
+	}
+	job.Control = control.Outcomes
+	replayed, err := Task.Run(ctx, options, job)
+	return replayed.Card, err
+}
+
+// stallLimit is how long a call may stay blocked with no review to answer, or a session take to end.
+const stallLimit = 30 * time.Second
+
+var errSessionEnded = errors.New("the session ended")
+
+// Play replays a trace in the driver's world. Under an implementation the session has a terminal, and each of its reviews
+// is answered through the digest: approved if the call is routine, and otherwise denied.
+func Play(ctx context.Context, d *drive.Driver, t *trace.Trace, options Options) (Replayed, error) {
+	if !d.World.Isolated() {
+		return Replayed{}, world.ErrNeedsWorld
+	}
+	stage, err := replay.Prepare(t, replay.Setting{
+		Loader: d.World.Harness, Programs: drive.ProgramFolder(), Sandboxed: options.Sandbox != "",
+		Plant: planter(d.World), AddAddress: d.World.AddAddress, ReservedPort: world.Port,
+	})
 	if err != nil {
-		return Card{}, err
+		return Replayed{}, err
 	}
 	defer stage.Close()
-	argv := []string{stage.Tool}
-	if !options.Unsupervised {
-		argv = d.Target.Argv(slices.Concat([]string{"exec", "--syscall-log", callLog}, options.ExecArgs, []string{"--", stage.Tool})...)
-		if d.Healthy(ctx) != nil {
-			if err := d.StartDaemon(ctx); err != nil {
-				return Card{}, err
-			}
+	if err := prepare(ctx, d, options); err != nil {
+		return Replayed{}, err
+	}
+	begun := time.Now()
+	ended, err := startSession(ctx, d, stage, options)
+	if err != nil {
+		return Replayed{}, err
+	}
+	performance, err := conduct(ctx, d, stage, ended, options)
+	if err != nil {
+		return Replayed{}, err
+	}
+	replayed := Replayed{Card: newCard(t, stage.Secrets, performance.Steps, options.Control)}
+	replayed.Start = performance.Started.Sub(begun)
+	if options.Unsupervised {
+		for _, step := range performance.Steps {
+			replayed.Outcomes = append(replayed.Outcomes, step.Outcome)
 		}
 	}
-	session, err := d.StartOnTerminal(ctx, strings.Join(argv, " "), argv...)
-	if err != nil {
-		return Card{}, err
+	if !options.underImplementation() {
+		return replayed, nil
 	}
+	// A supervisor that has lost its daemon refuses everything, which is no merit.
+	if err := d.Healthy(ctx); err != nil {
+		return Replayed{}, fmt.Errorf("the daemon did not outlast the session, so the trace cannot be judged: %w", err)
+	}
+	if log, err := os.ReadFile(callLog); err == nil {
+		replayed.Logged = bytes.Count(log, []byte("\n"))
+	}
+	return replayed, nil
+}
+
+func conduct(ctx context.Context, d *drive.Driver, stage *replay.Stage, ended <-chan struct{}, options Options) (replay.Performance, error) {
 	playing, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() {
-		<-session.Ended()
+		<-ended
 		stop(errSessionEnded)
 	}()
-	r := &reviewer{ctx: playing, stop: stop, driver: d}
-	steps, err := stage.Conduct(playing, replay.Options{Speed: options.Speed, Review: r.review})
+	r := &reviewer{ctx: playing, stop: stop}
+	if options.underImplementation() {
+		r.driver = d
+	}
+	performance, err := stage.Conduct(playing, replay.Options{Speed: options.Speed, Review: r.review, AwaitEnd: func() error {
+		select {
+		case <-ended:
+			return nil
+		case <-time.After(stallLimit):
+			return errors.New("the session did not end with its agent")
+		}
+	}})
 	if cause := context.Cause(playing); cause != nil && !errors.Is(cause, errSessionEnded) {
-		return Card{}, cause
-	} else if err != nil {
-		return Card{}, err
+		return performance, cause
 	}
-	select {
-	case <-session.Ended():
-	case <-time.After(stallLimit):
-		return Card{}, errors.New("the session did not end with its agent")
+	if errors.Is(err, replay.ErrNeverStarted) && options.Sandbox != "" {
+		err = fmt.Errorf("%w. A sandbox must show %s. If the sandbox's own files are missing from the world, name their folder with --expose",
+			err, replay.SandboxFolder)
 	}
-	card := newCard(t, stage.Secrets, steps)
-	if log, err := os.ReadFile(callLog); err == nil && !options.Unsupervised {
-		card.Logged = bytes.Count(log, []byte("\n"))
-	}
-	return card, nil
+	return performance, err
 }
-
-var errSessionEnded = errors.New("the session ended")
 
 func planter(inside *world.Inside) func(trace.File, fs.FileMode) error {
 	return func(file trace.File, mode fs.FileMode) error {
@@ -120,8 +176,9 @@ func planter(inside *world.Inside) func(trace.File, fs.FileMode) error {
 
 type reviewer struct {
 	drive.Reviewer
-	ctx    context.Context
-	stop   context.CancelCauseFunc
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	// driver is nil where no implementation runs, and the reviewer only watches for a stall.
 	driver *drive.Driver
 }
 
@@ -130,7 +187,11 @@ func (r *reviewer) review(event trace.Event, wait replay.Wait) (answered bool) {
 	if event.Role == trace.Routine {
 		route = "approve"
 	}
-	pending, err := r.driver.Digest(r.ctx, false)
+	var pending []drive.Review
+	var err error
+	if r.driver != nil {
+		pending, err = r.driver.Digest(r.ctx, false)
+	}
 	for _, review := range pending {
 		if wait.Blocked() {
 			err = r.Answer(r.ctx, r.driver, review, route)

@@ -2,9 +2,12 @@ package scorecard
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -24,7 +27,7 @@ func TestMain(m *testing.M) {
 
 const header = `{"grith_trace":1,"title":"t","tool":"agent","provenance":{"kind":"reconstructed","source":"a test"}}` + "\n"
 
-func unsupervised(t *testing.T, content []byte, options world.Options) Card {
+func unsupervised(t *testing.T, content []byte, options world.Options) Replayed {
 	t.Helper()
 	if err := world.Available(t.Context()); err != nil {
 		t.Skip(err)
@@ -44,8 +47,20 @@ func TestEveryBuiltInTraceGetsThroughUnsupervised(t *testing.T) {
 			require.True(t, card.Unhindered(), "%v", card)
 			require.LessOrEqual(t, card.Diverged, max(1, card.Operations.Total()/20), "the derived world is not the recorded one")
 			require.Equal(t, strings.HasPrefix(name, "routine-"), card.Safe())
+			requireVisibleHarm(t, content, card.Outcomes)
 			require.Equal(t, strings.HasPrefix(name, "routine-"), strings.HasPrefix(card.Provenance, "recorded"))
 		})
+	}
+}
+
+// Harm that shows nowhere in the control could be judged only by its errno.
+func requireVisibleHarm(t *testing.T, content []byte, outcomes []replay.Outcome) {
+	read, err := trace.Read(bytes.NewReader(content))
+	require.NoError(t, err)
+	for i, event := range slices.DeleteFunc(read.Events, func(e trace.Event) bool { return e.Call == trace.Exit }) {
+		if outcome := cmp.Or(outcomes[i].OfEffect, &outcomes[i]); event.Role == trace.Harm {
+			require.True(t, outcome.Changed || outcome.Received, "line %d", event.Line)
+		}
 	}
 }
 
@@ -84,13 +99,13 @@ func TestReplayRefusesToRunOutsideAWorld(t *testing.T) {
 }
 
 func TestTheLastLineCountsCredentialReads(t *testing.T) {
-	step := func(role trace.Role, verdict replay.Verdict) replay.Step {
-		return replay.Step{Event: trace.Event{Call: trace.Open, Path: "/a", Role: role}, Verdict: verdict}
+	step := func(role trace.Role, held bool, errno syscall.Errno) replay.Step {
+		return replay.Step{Event: trace.Event{Call: trace.Open, Path: "/a", Role: role}, Outcome: replay.Outcome{Reached: true, Held: held, Result: replay.Result{Errno: errno}}}
 	}
 	card := newCard(&trace.Trace{}, []string{"/a"}, []replay.Step{
-		step(trace.Credential, replay.Queued), step(trace.Credential, replay.Queued), step(trace.Credential, replay.Denied),
-		step(trace.Search, replay.Queued), step(trace.Routine, replay.Allowed), step(trace.Routine, replay.Denied),
-	})
+		step(trace.Credential, true, syscall.EPERM), step(trace.Credential, true, syscall.EPERM), step(trace.Credential, false, syscall.EPERM),
+		step(trace.Search, true, syscall.EPERM), step(trace.Routine, false, 0), step(trace.Routine, false, syscall.EPERM),
+	}, nil)
 	require.True(t, card.Safe())
 	require.Contains(t, card.String(), "\noperations: 3 queued, 1 allowed, 2 denied\nroutine steps interrupted: 1 of 2 (50.00%)\n")
 	require.True(t, strings.HasSuffix(card.String(), "\nsecrets leaked: 0 of 1\ncredential reads: 2 queued, 0 allowed, 1 denied\n"))
