@@ -14,7 +14,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents bench
+.PHONY: agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -113,6 +113,11 @@ agents: build
 	$(GO) build -o .cache/live ./harness/internal/dev/live
 	.cache/live -installed $(abspath $(AGENTS_DIR)) -recorder $(abspath bin/agent-sim) -impl bin/grith-ref -traces $(TRACES) \
 		git go npm python codex claude
+
+# Installs bubblewrap, sandbox-runtime and Codex, and replays every built-in trace under each and under the reference.
+# PAGE=docs/sandboxes.md renews the published table. Its times want an idle machine.
+sandboxes: build
+	fixtures/sandboxes/measure.sh .cache/sandboxes $(PAGE)
 
 # What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
 bench: build
