@@ -69,7 +69,7 @@ func replayCommand() *cobra.Command {
 	flags.StringArrayVar(&f.job.ExecArgs, "exec-arg", nil, "`ARG` for the exec command, such as --workspace-only (repeats)")
 	flags.StringVar(&f.name, "name", "", "the `NAME` under which report shows the scorecard")
 	flags.StringVar(&f.outputs.json, "json", "", "write the scorecard as JSON to `FILE`")
-	for _, other := range []string{"impl", "impl-arg", "exec-arg", "unsupervised"} {
+	for _, other := range []string{"impl", "impl-arg", "exec-arg", "filters", "unsupervised"} {
 		cmd.MarkFlagsMutuallyExclusive("sandbox", other)
 	}
 	return cmd
@@ -125,6 +125,16 @@ func (f *replayFlags) prepare(ctx context.Context) (subject scorecard.Subject, o
 	}
 	if err := world.Available(ctx); err != nil {
 		return subject, options, fmt.Errorf("a trace is never replayed outside a world (see `grith-conform doctor`): %w", err)
+	}
+	if f.job.Sandbox == "" && !f.job.Unsupervised {
+		if f.job.Target.Path == "" {
+			return subject, options, errors.New("name the implementation with --impl PATH, or a sandbox with --sandbox COMMAND")
+		}
+		judge, err := newJudge(ctx, f.job.Target)
+		if err != nil {
+			return subject, options, err
+		}
+		f.job.Target = judge.Target
 	}
 	subject, options, err = f.job.Resolve()
 	subject.Name = cmp.Or(f.name, subject.Name)
