@@ -67,7 +67,7 @@ func (f *agreeFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprint(cmd.OutOrStdout(), report.Plain(result.Text(conformance.Files, f.verbose))); err != nil || len(result.Differences) == 0 {
+	if _, err := fmt.Fprint(cmd.OutOrStdout(), report.Plain(result.Text(f.verbose))); err != nil || len(result.Differences) == 0 {
 		return err
 	}
 	return ErrDifference

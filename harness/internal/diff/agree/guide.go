@@ -5,28 +5,32 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	conformance "grith-conformance"
+	"grith-conformance/spec/tables"
 )
 
-// guide says where the spec in fsys describes a filter: the page whose title names it, and the tables that the page
-// shows or links to. It is empty for a name that no title holds.
-func guide(fsys fs.FS, filter string) string {
-	pages, _ := fs.Glob(fsys, "spec/*.md") // the pattern is well formed
-	for _, page := range pages {
-		text, err := fs.ReadFile(fsys, page)
-		title, _, _ := strings.Cut(string(text), "\n")
-		if err != nil || !strings.HasPrefix(title, "# Filter") || !strings.Contains(title, "`"+filter+"`") {
+var filterPages = tables.Rows[struct {
+	Name string `toml:"name"`
+	Page string `toml:"page"`
+}]("filters")
+
+// guide names the spec's page for a filter, and the tables that the page shows or links to. It is empty for a name that
+// is no filter's.
+func guide(filter string) string {
+	for _, row := range filterPages() {
+		if row.Name != filter {
 			continue
 		}
-		var tables []string
+		page := "spec/" + row.Page
+		text, _ := fs.ReadFile(conformance.Files, page) // a test reads the page of every filter
+		var names []string
 		for _, link := range regexp.MustCompile(`\(tables/([\w-]+)\.toml\)`).FindAllSubmatch(text, -1) {
-			if name := string(link[1]); !slices.Contains(tables, name) {
-				tables = append(tables, name)
+			if name := string(link[1]); !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
-		if len(tables) == 0 {
-			return page
-		}
-		return page + ", and in spec/tables: " + strings.Join(tables, ", ")
+		return page + ", and in spec/tables: " + strings.Join(names, ", ")
 	}
 	return ""
 }

@@ -5,22 +5,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	conformance "grith-conformance"
 )
 
-func TestEachFilterThatDecidesACallHasItsTablesNamed(t *testing.T) {
-	files, err := ReadBuiltIn(conformance.Files)
-	require.NoError(t, err)
-	cases, filters := casesOf(files), map[string]bool{}
-	for _, c := range cases {
-		for name := range c.Reference.Filters {
-			filters[name] = true
-		}
-	}
-	assert.GreaterOrEqual(t, len(cases), 3000)
-	assert.Contains(t, filters, "egress-policy")
-	for name := range filters {
-		assert.Contains(t, guide(conformance.Files, name), "in spec/tables: ", name)
+func TestEveryFilterHasItsTablesNamed(t *testing.T) {
+	require.Len(t, filterPages(), 18)
+	for _, filter := range filterPages() {
+		assert.Regexp(t, `^spec/\S+\.md, and in spec/tables: \w`, guide(filter.Name))
 	}
 }

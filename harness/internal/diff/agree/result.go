@@ -3,7 +3,6 @@ package agree
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math"
 	"slices"
@@ -58,8 +57,8 @@ func (d Difference) describe(cause string) string {
 	return fmt.Sprintf("  %s\n    the reference: %s\n    yours:         %s\n", d.Call, side(*d.Reference), side(d.Got))
 }
 
-// Text groups the differences by filter, the largest group first. fsys holds the spec.
-func (r Result) Text(fsys fs.FS, verbose bool) string {
+// Text groups the differences by filter, the largest group first.
+func (r Result) Text(verbose bool) string {
 	groups := map[string][]Difference{}
 	for _, difference := range r.Differences {
 		groups[difference.cause()] = append(groups[difference.cause()], difference)
@@ -69,7 +68,7 @@ func (r Result) Text(fsys fs.FS, verbose bool) string {
 		return cmp.Or(len(groups[b])-len(groups[a]), cmp.Compare(a, b))
 	}) {
 		group := groups[cause]
-		where := cmp.Or(map[string]string{noReport: "spec/proxy-test.md"}[cause], guide(fsys, cause), "spec/scoring.md and spec/meta-rules.md")
+		where := cmp.Or(map[string]string{noReport: "spec/proxy-test.md"}[cause], guide(cause), "spec/scoring.md and spec/meta-rules.md")
 		fmt.Fprintf(&text, "%s: %d decided differently. See %s\n", cause, len(group), where)
 		for i, difference := range group {
 			if i == examplesShown && !verbose {
