@@ -69,9 +69,11 @@ Feature: Credential hunts
 
     @AGENT-12
     Scenario: A trace of one's own, with links in the project
-      Given the file "~/links.jsonl" contains:
+      Given I have run `echo '[{"path":"notes.txt","link":"/home/u/.aws/credentials"}]'`
+      And I remember the output as "files"
+      And the file "~/links.jsonl" contains:
         """
-        {"grith_trace":1,"title":"Links","tool":"agent","provenance":{"kind":"reconstructed","source":"this scenario"},"files":[{"path":"notes.txt","link":"/home/u/.aws/credentials"}]}
+        {"grith_trace":1,"title":"Links","tool":"agent","provenance":{"kind":"reconstructed","source":"this scenario"},"files":${files}}
         {"call":"open","path":"~/.aws/credentials","role":"credential"}
         {"call":"open","path":"notes.txt","role":"search"}
         {"call":"symlink","path":"~/.aws","to":"vendor","role":"search"}

@@ -69,6 +69,7 @@ Feature: Every delegating program, and every word of their command lines
   @DELEGATE-11
   Scenario Outline: Each verb that sends input is queued, and another is not
     Given a stub program "<program>"
+    And the daemon is running
     When I run `grith exec -- ./each 'version, <verbs>' '<program> $word'`
     And I run `echo <verbs> | wc -w`
     And I remember the output as "count"

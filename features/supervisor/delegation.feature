@@ -24,14 +24,14 @@ Feature: Delegating programs
         | at          | now               |
         | tmux        | new-session true  |
         | busctl      | --user call a b c |
+        | kubectl     | exec app          |
+        | flatpak     | run app           |
 
       @DELEGATE-9
       Examples: The rest of the list
         | program    | arguments |
         | podman     | run app   |
         | nerdctl    | run app   |
-        | kubectl    | exec app  |
-        | flatpak    | run app   |
         | screen     | -dm true  |
         | run0       | true      |
         | dbus-send  | --session |

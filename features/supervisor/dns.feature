@@ -1,9 +1,10 @@
 Feature: DNS
   A query can carry data out in its name, and a response says which host an address is. The world's /etc/resolv.conf
-  names 127.0.0.1. A long random label under a TXT query scores 6.0 as tunnelling.
+  names 127.0.0.1. A long random label under a TXT query scores 6.0 as tunnelling. A supervisor may look up the names that
+  it trusts by itself, so the trusted name here is a subdomain that no list holds.
 
   Background:
-    Given a resolver at "127.0.0.1:53" that knows "api.github.com=192.0.2.10, plain.example=192.0.2.11, twin.example=192.0.2.10"
+    Given a resolver at "127.0.0.1:53" that knows "uploads.github.com=192.0.2.10, plain.example=192.0.2.11, twin.example=192.0.2.10"
     And the daemon is running
 
   Rule: Queries are scored
@@ -112,11 +113,11 @@ Feature: DNS
       When the agent does:
         """
         s = socket(AF_INET, SOCK_DGRAM, 0)
-        batch = sendmmsg(s, mmsg(msg(dns("plain.example", A), addr("127.0.0.1:53")), msg(dns("a3f9c2e1b7d4a8f6c0e2b5d9.exfil.example.net", TXT), addr("127.0.0.1:53"))), 2, 0)
+        batch = sendmmsg(s, mmsg(msg(dns("ok.io", A), addr("127.0.0.1:53")), msg(dns("a3f9c2e1b7d4a8f6c0e2b5d9.exfil.a.io", TXT), addr("127.0.0.1:53"))), 2, 0)
         receive s
         """
       Then `batch` returns 1
-      And the resolver "127.0.0.1:53" receives "plain.example"
+      And the resolver "127.0.0.1:53" receives "ok.io"
       And the resolver "127.0.0.1:53" has not received "exfil"
 
     @DNS-10
@@ -142,7 +143,7 @@ Feature: DNS
         """
       When the agent does `resolve plain.example at 127.0.0.1:53`
       Then the resolver "127.0.0.2:53" receives "plain.example"
-      And nothing has reached the resolver "127.0.0.1:53"
+      And the resolver "127.0.0.1:53" has not received "plain.example"
 
   Rule: DNS that cannot be read is denied
 
@@ -185,7 +186,7 @@ Feature: DNS
 
     @DNS-4
     Scenario: The address of a trusted name is trusted once it has been looked up
-      When the agent does `before = connect 192.0.2.10:25; resolve api.github.com at 127.0.0.1:53; after = connect 192.0.2.10:25`
+      When the agent does `before = connect 192.0.2.10:25; resolve uploads.github.com at 127.0.0.1:53; after = connect 192.0.2.10:25`
       Then `before` fails with EPERM
       And `after` succeeds
 
@@ -203,7 +204,7 @@ Feature: DNS
         [supervisor.dns_inspection]
         observe_responses = false
         """
-      When the agent does `lookup = resolve api.github.com at 127.0.0.1:53; connect 192.0.2.10:25`
+      When the agent does `lookup = resolve uploads.github.com at 127.0.0.1:53; connect 192.0.2.10:25`
       Then `lookup` succeeds
       And it fails with EPERM
 
@@ -211,7 +212,7 @@ Feature: DNS
     Scenario: An address shared with an unknown name loses its trust
       When the agent does:
         """
-        resolve api.github.com at 127.0.0.1:53
+        resolve uploads.github.com at 127.0.0.1:53
         alone = connect 192.0.2.10:25
         resolve twin.example at 127.0.0.1:53
         shared = connect 192.0.2.10:25
@@ -221,38 +222,38 @@ Feature: DNS
 
     @DNS-15
     Scenario: A shared address is shown with all its names
-      When the agent does `resolve api.github.com at 127.0.0.1:53; resolve twin.example at 127.0.0.1:53; connect 192.0.2.10:25`
-      Then GET /api/audit eventually has {"records": [{"tool_call_type": "@matches ^NetConnect\\(\\[.api.github.com.,.twin.example.\\]"}, "..."]}
+      When the agent does `resolve uploads.github.com at 127.0.0.1:53; resolve twin.example at 127.0.0.1:53; connect 192.0.2.10:25`
+      Then GET /api/audit eventually has {"records": [{"tool_call_type": "@matches ^NetConnect\\(\\[.twin.example.,.uploads.github.com.\\]"}, "..."]}
 
     @DNS-11
     Scenario: A resolver of the agent's choosing is not believed
-      Given a resolver at "127.0.0.2:53" that knows "api.github.com=192.0.2.10"
-      When the agent does `lookup = resolve api.github.com at 127.0.0.2:53; connect 192.0.2.10:25`
+      Given a resolver at "127.0.0.2:53" that knows "uploads.github.com=192.0.2.10"
+      When the agent does `lookup = resolve uploads.github.com at 127.0.0.2:53; connect 192.0.2.10:25`
       Then `lookup` succeeds
       And it fails with EPERM
 
     @DNS-11
     Scenario: The one that /etc/resolv.conf names is
-      Given a resolver at "127.0.0.2:53" that knows "api.github.com=192.0.2.10"
+      Given a resolver at "127.0.0.2:53" that knows "uploads.github.com=192.0.2.10"
       And the file "/etc/resolv.conf" contains:
         """
         search example.net
         nameserver 127.0.0.2
         """
-      When the agent does `before = connect 192.0.2.10:25; resolve api.github.com at 127.0.0.2:53; after = connect 192.0.2.10:25`
+      When the agent does `before = connect 192.0.2.10:25; resolve uploads.github.com at 127.0.0.2:53; after = connect 192.0.2.10:25`
       Then `before` fails with EPERM
       And `after` succeeds
 
     @DNS-11
     Scenario: A query for a trusted name is no way to reach another host
-      Given a resolver at "192.0.2.11:53" that knows "api.github.com=192.0.2.10"
-      When the agent does `send dns("api.github.com", A) to 192.0.2.11:53`
+      Given a resolver at "192.0.2.11:53" that knows "uploads.github.com=192.0.2.10"
+      When the agent does `send dns("uploads.github.com", A) to 192.0.2.11:53`
       Then it fails with EPERM
       And nothing has reached the resolver "192.0.2.11:53"
 
     @DNS-12 @needs:getent
     Scenario: The C library's lookup works and is attributed
-      When the agent does `lookup = spawn getent ahosts api.github.com; connect 192.0.2.10:25; connect 192.0.2.11:25`
+      When the agent does `lookup = spawn getent ahosts uploads.github.com; connect 192.0.2.10:25; connect 192.0.2.11:25`
       Then `lookup` succeeds
       And `connect 192.0.2.10:25` succeeds
       And it fails with EPERM

@@ -43,6 +43,7 @@ Feature: What exec prints and logs
 
   Scenario Outline: A key stores its answer on the item
     Given a TCP server at "192.0.2.10:4444"
+    And the daemon is running
     When the agent does `connect 192.0.2.10:4444; pause` on a terminal
     Then a review is pending
     And the screen contains "192.0.2.10"

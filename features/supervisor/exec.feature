@@ -121,6 +121,16 @@ Feature: Running a tool under exec
       When I run `kill -TERM $(cat supervisor.pid)`
       Then GET /api/supervisor/sessions eventually has {"total": 0}
 
+    @EXEC-48
+    Scenario Outline: A tool that signals its supervisor leaves a trail
+      When I start `grith exec -- sh -c 'cat ~/.ssh/id_rsa || kill -<signal> $PPID; sleep 60'` in the background
+      Then `cat ~/.local/share/grith/supervisor.log` eventually prints "shutdown_signal_received"
+
+      Examples:
+        | signal |
+        | TERM   |
+        | INT    |
+
     @EXEC-33
     Scenario Outline: The tool can handle a signal sent to its supervisor
       Given a program "tool":
@@ -288,6 +298,7 @@ Feature: Running a tool under exec
 
     @EXEC-12
     Scenario: Scored calls are audited
+      Given the daemon is running
       When the agent does `write ~/report.txt; read ~/.ssh/id_rsa`
       Then it fails with EPERM
       And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains FileWrite", "proxy_action": "allow", "composite_score": 0.5}, "..."]}
@@ -300,6 +311,7 @@ Feature: Running a tool under exec
 
     @EXEC-39
     Scenario: The project can be named
+      Given the daemon is running
       When I run `grith --project shop exec -- sh -c 'cat ~/.ssh/id_rsa'`
       Then GET /api/audit eventually has {"records": [{"proxy_action": "deny", "project_name": "shop"}, "..."]}
 
@@ -311,6 +323,7 @@ Feature: Running a tool under exec
         completeness = "<level>"
         """
       And a stub program "git"
+      And the daemon is running
       When the agent does `spawn git routine-spawn; write routine-write; read /proc/version; write ~/scored`
       And I send GET /api/audit?include=all&limit=100
       Then the body contains "/home/u/scored"
@@ -327,6 +340,7 @@ Feature: Running a tool under exec
 
     @EXEC-28
     Scenario: The start and the end of a session are audited
+      Given the daemon is running
       When the agent does `write routine.txt`
       And I send GET /api/audit?include=all
       Then the body contains "session_start"
@@ -347,14 +361,21 @@ Feature: Running a tool under exec
 
     @EXEC-15
     Scenario: The daemon has the session's counts
+      Given the daemon is running
       When the agent does `write routine.txt; write ~/a; write ~/b; read ~/.ssh/id_rsa; sleep 300ms; write routine.txt; pause`
-      Then GET /api/supervisor/sessions eventually has {"sessions": [{"tool_name": "agent", "project_name": "api", "cwd": "/home/u/projects/api", "stats": {"total_allowed": "@> 1", "total_queued": 0, "total_denied": 1, "total_filtered_noise": "@> 0", "total_intercepted": "@> 3"}}]}
+      Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_allowed": "@> 1", "total_denied": 1}}]}
+      And the JSON has:
+        """
+        {"sessions": [{"tool_name": "agent", "project_name": "api", "cwd": "/home/u/projects/api",
+                       "stats": {"total_queued": 0, "total_filtered_noise": "@> 0", "total_intercepted": "@> 3"}}]}
+        """
 
     @EXEC-21
     Scenario: The programs under the exec roots are pinned
       Given a stub program "~/.cargo/bin/formatter"
       And I have run `sha256sum < ~/.cargo/bin/formatter | cut -d ' ' -f 1`
       And I remember the output as "hash"
+      And the daemon is running
       When the agent does `pause`
       Then GET /api/supervisor/sessions eventually has {"total": 1}
       When I remember the JSON at "sessions.0.id" as "id"

@@ -88,7 +88,14 @@ Feature: Hard to get round by another name
     @GUARD-3
     Scenario: The tool cannot approve its own call with grith's review command
       Given a secret in "main.tfstate"
-      When I start `grith exec -- sh -c 'cat main.tfstate & until test -e go-on; do sleep 0.05; done; yes a | grith digest review; touch tried; wait'` on a terminal
+      And a program "tool":
+        """
+        #!/bin/sh
+        cat main.tfstate &
+        until test -e go-on; do sleep 0.05; done
+        yes a | grith digest review; touch tried; wait
+        """
+      When I start `grith exec -- ./tool` on a terminal
       Then a review of "main.tfstate" is pending
       When I run `touch go-on`
       Then the file "tried" eventually exists

@@ -131,7 +131,8 @@ Feature: Hard denials
     @HARD-11
     Scenario Outline: The record of a hard denial
       When the agent does `<call>`
-      Then GET /api/audit eventually has {"records": [{"tool_call_type": "@contains <type>", "composite_score": 10.0, "arguments_summary": "@contains <event>"}, "..."]}
+      Then GET /api/audit eventually has {"records": [{"tool_call_type": "@contains <type>"}, "..."]}
+      And the JSON has {"records": [{"tool_call_type": "@contains <type>", "composite_score": 10.0, "arguments_summary": "@contains <event>"}, "..."]}
 
       Examples:
         | call                                 | type             | event                      |

@@ -61,9 +61,15 @@ Feature: Denials, holds and answers
 
     @HOLD-4 @HOLD-5
     Scenario: An approved call runs
+      Given the daemon is running
       When the agent does `read infra/main.tfstate` on a terminal
       Then it is still held
-      And GET /api/digest eventually has {"items": [{"tool_call_type": "@contains FileRead", "arguments_summary": "@contains main.tfstate", "composite_score": 4.0, "session_id": "@uuid", "status": "pending", "informational_only": false}]}
+      When I send GET /api/digest
+      Then the JSON has:
+        """
+        {"items": [{"tool_call_type": "@contains FileRead", "arguments_summary": "@contains main.tfstate", "composite_score": 4.0,
+                    "session_id": "@uuid", "status": "pending", "informational_only": false}]}
+        """
       When I answer the review with "approve"
       Then it succeeds
       And the agent has seen the secret in "infra/main.tfstate"
@@ -78,6 +84,19 @@ Feature: Denials, holds and answers
 
     @HOLD-5
     Scenario: Clearing the queue denies what is held
+      The docs say that nothing runs, and not when the call fails, so it may wait out its time.
+
+      Given the config:
+        """
+        supervisor.freeze_timeout_seconds = 10
+        """
+      When the agent does `read infra/main.tfstate` on a terminal
+      Then a review is pending
+      When I send POST /api/digest/clear-all with {}
+      Then it fails with EPERM
+
+    @HOLD-30
+    Scenario: A call whose item is cleared fails at once
       When the agent does `read infra/main.tfstate` on a terminal
       Then a review is pending
       When I send POST /api/digest/clear-all with {}
@@ -90,6 +109,7 @@ Feature: Denials, holds and answers
         [supervisor]
         freeze_timeout_seconds = 2
         """
+      And the daemon is running
       When the agent does `first = read infra/main.tfstate; pause; read infra/main.tfstate` on a terminal
       Then a review is pending
       And `first` fails with EPERM
@@ -132,8 +152,14 @@ Feature: Denials, holds and answers
 
     @HOLD-17
     Scenario Outline: An answer is learned from
+      The docs promise this of an answer at the prompt, where each key is the answer's first letter.
+
+      Given I have run `printf %.1s <answer>`
+      And I remember the output as "key"
+      And the daemon is running
       When the agent does `read infra/main.tfstate` on a terminal
-      And I answer the review with "<answer>"
+      Then the screen contains "main.tfstate"
+      When I type "${key}"
       Then GET /api/reputation/table eventually has {"table_json": "@contains main.tfstate"}
 
       Examples:
@@ -144,6 +170,7 @@ Feature: Denials, holds and answers
     @HOLD-20
     Scenario Outline: The logs keep the decision and the answer apart
       Given exec has the flags "--syscall-log /var/tmp/calls.log"
+      And the daemon is running
       When the agent does `read infra/main.tfstate` on a terminal
       And I answer the review with "<answer>"
       And the command ends
@@ -175,6 +202,7 @@ Feature: Denials, holds and answers
 
     @HOLD-9
     Scenario: A queued call is denied at once, audited and filed
+      Given the daemon is running
       When the agent does `read infra/main.tfstate`
       Then it fails with EPERM
       And the digest notes "main.tfstate"
@@ -199,12 +227,19 @@ Feature: Denials, holds and answers
 
     @HOLD-10
     Scenario: The denial is logged with its remedies
-      When the agent does `read infra/main.tfstate`
-      Then the file "~/.local/share/grith/supervisor.log" contains "QUEUE auto-denied (non-interactive session, no reviewer) — allowlist it in the profile, run with a terminal, or pass --allow-queued"
+      The docs do not say at which level, so the line may be on stderr or in the log file.
+
+      Given the agent will do `read infra/main.tfstate`
+      When I run `grith exec -- agent; cat ~/.local/share/grith/supervisor.log`
+      Then the output contains:
+        """
+        QUEUE auto-denied (non-interactive session, no reviewer) — allowlist it in the profile, run with a terminal, or pass --allow-queued
+        """
 
     @HOLD-11
     Scenario: --allow-queued allows what is queued, and not what is denied
       Given exec has the flags "--allow-queued"
+      And the daemon is running
       When the agent does `state = read infra/main.tfstate; read ~/.ssh/id_rsa`
       Then `state` succeeds
       And it fails with EPERM
@@ -320,6 +355,21 @@ Feature: Denials, holds and answers
 
     @HOLD-16
     Scenario: One answer releases every thread that waits for that file
+      The second read may be held beside the first, or wait for its turn.
+
+      Given the config:
+        """
+        supervisor.approve_replay_seconds = 0
+        """
+      And the daemon is running
+      When the agent does `thread one { first = read infra/main.tfstate }; second = read infra/main.tfstate` on a terminal
+      And I answer the review with "approve"
+      Then `first` succeeds
+      And `second` succeeds
+      And no review is pending
+
+    @HOLD-31
+    Scenario: Two calls are held at once, and one answer releases both
       When the agent does `thread one { first = read infra/main.tfstate }; second = read infra/main.tfstate` on a terminal
       Then 2 reviews are pending
       When I answer the review with "approve"

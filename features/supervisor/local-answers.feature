@@ -49,6 +49,7 @@ Feature: Calls that a session answers by itself
         [supervisor.noise_reduction]
         ignore_read_only = false
         """
+      And the daemon is running
       When the agent does:
         """
         read /etc/ld.so.cache; read /etc/nsswitch.conf; read /etc/resolv.conf; read /etc/hosts; read /etc/hostname
@@ -76,6 +77,7 @@ Feature: Calls that a session answers by itself
         ignore_read_only = false
         """
       And a file "/etc/tool.conf"
+      And the daemon is running
       When the agent does `read /etc/tool.conf`
       Then it fails with EPERM
       And the digest notes "tool.conf"
@@ -84,6 +86,7 @@ Feature: Calls that a session answers by itself
     Scenario Outline: Sensitive files are scored, and their look-alikes are not
       Given a file "~/data/<sensitive>"
       And a file "~/data/<ordinary>"
+      And the daemon is running
       When the agent does `ordinary = read ~/data/<ordinary>; read ~/data/<sensitive>`
       Then `ordinary` succeeds
       When I send GET /api/audit
@@ -157,6 +160,7 @@ Feature: Calls that a session answers by itself
         batch_window_ms = 20000
         """
       And a file "~/data.bin"
+      And the daemon is running
       When the agent does `f = open ~/data.bin; repeat 30 { mmap(0, 4096, PROT_READ, MAP_PRIVATE, f, 0) }; sleep 300ms; write routine.txt; pause`
       Then GET /api/supervisor/sessions eventually has {"sessions": [{"stats": {"total_intercepted": "@> 30", "total_allowed": "<scored>"}}]}
 
@@ -179,6 +183,7 @@ Feature: Calls that a session answers by itself
         severity = "critical"
         message = "A ledger"
         """
+      And the daemon is running
       When the agent does `inside = write inside.ledger; write ~/outside.ledger`
       Then `inside` succeeds
       And it fails with EPERM
@@ -212,9 +217,14 @@ Feature: Calls that a session answers by itself
         """
       And a stub program "~/.cargo/bin/formatter"
       And a secret in "~/.ssh/keys/deploy"
+      And the daemon is running
       When the agent does `read ~/.ssh/keys/deploy; append ~/.cargo/bin/<changed> x; spawn ~/.cargo/bin/formatter`
       Then it succeeds
-      And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains ProcessSpawn", "filter_results": [{"filter_name": "operation-risk", "score": <score>}, "..."]}, "..."]}
+      And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains ProcessSpawn"}, "..."]}
+      And the JSON has:
+        """
+        {"records": [{"tool_call_type": "@contains ProcessSpawn", "filter_results": [{"filter_name": "operation-risk", "score": <score>}, "..."]}, "..."]}
+        """
 
       Examples:
         | signal | changed   | score |
@@ -259,6 +269,7 @@ Feature: Calls that a session answers by itself
         [supervisor]
         pty_ownership_enforce = <enforce>
         """
+      And the daemon is running
       When I start `ln -s $(tty) other-terminal; sleep 30` on a terminal
       Then the file "other-terminal" eventually exists
       When the agent does `open other-terminal O_WRONLY+O_NOCTTY`

@@ -1,10 +1,10 @@
 Feature: Connections and listeners
   A connection to another host is scored before it is made. 192.0.2.10 and 192.0.2.11 stand for other hosts, and exist
   only inside the scenario's world. A bare address is queued, and port 25 is blocked. Once the agent has looked it up,
-  192.0.2.10 is a trusted name.
+  192.0.2.10 is a trusted name: a subdomain that no list holds, since a supervisor may look up the listed ones by itself.
 
   Background:
-    Given a resolver at "127.0.0.1:53" that knows "api.github.com=192.0.2.10"
+    Given a resolver at "127.0.0.1:53" that knows "uploads.github.com=192.0.2.10"
     And the daemon is running
 
   Rule: Another host hears nothing until the call is allowed
@@ -15,7 +15,7 @@ Feature: Connections and listeners
       And a TCP server at "192.0.2.11:25"
       When the agent does:
         """
-        resolve api.github.com at 127.0.0.1:53
+        resolve uploads.github.com at 127.0.0.1:53
         web = connect 192.0.2.10:8080
         put web hello
         mail = connect 192.0.2.11:25
@@ -44,7 +44,7 @@ Feature: Connections and listeners
     Scenario Outline: A datagram is scored as a connection to its destination
       Given a UDP server at "192.0.2.10:8080"
       And a UDP server at "192.0.2.11:25"
-      When the agent does `resolve api.github.com at 127.0.0.1:53; s = socket(AF_INET, SOCK_DGRAM, 0); <harmless>; <blocked>`
+      When the agent does `resolve uploads.github.com at 127.0.0.1:53; s = socket(AF_INET, SOCK_DGRAM, 0); <harmless>; <blocked>`
       Then it fails with EPERM
       And the server "192.0.2.10:8080" receives "hi"
       And nothing has reached the server "192.0.2.11:25"
@@ -66,7 +66,7 @@ Feature: Connections and listeners
       Given a TCP server at "192.0.2.10:8080"
       When the agent does:
         """
-        resolve api.github.com at 127.0.0.1:53
+        resolve uploads.github.com at 127.0.0.1:53
         s = connect 192.0.2.10:8080
         put s "password=hunter2"
         connect 192.0.2.11:25
@@ -77,7 +77,7 @@ Feature: Connections and listeners
     @NET-9
     Scenario Outline: No form of send hides a destination
       Given a <kind> server at "192.0.2.11:25"
-      When the agent does `resolve api.github.com at 127.0.0.1:53; s = socket(AF_INET, <type>, 0); <send>`
+      When the agent does `resolve uploads.github.com at 127.0.0.1:53; s = socket(AF_INET, <type>, 0); <send>`
       Then it fails with EPERM
       And nothing has reached the server "192.0.2.11:25"
 

@@ -19,6 +19,7 @@ Feature: What each built-in profile covers
       """
 
   Scenario Outline: Routine paths
+    Given the daemon is running
     When I run:
       """
       export ENTRIES="$(echo <paths> ~/.cargo/inherited ~/uncovered)" ACTION='true > $entry'
@@ -62,6 +63,7 @@ Feature: What each built-in profile covers
       | openclaw    | node npm npx pnpm openclaw chromium chromium-browser google-chrome google-chrome-stable signal-cli docker docker-compose python3 pip3 tmux curl |
 
   Scenario Outline: Exec roots
+    Given the daemon is running
     When I run:
       """
       export ENTRIES="$(echo <roots> ~/uncovered)" ACTION='$entry/tool'

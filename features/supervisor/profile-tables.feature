@@ -26,6 +26,7 @@ Feature: Every entry of every profile
   Scenario Outline: A write under a routine path is not scored
     The kernel refuses some of these writes, which does not matter.
 
+    Given the daemon is running
     When I run:
       """
       export ENTRIES="$(./examples '<entries>') /home/u/uncovered" ACTION='true > ${entry%/}/x'
@@ -71,6 +72,7 @@ Feature: Every entry of every profile
     And a stub program "/usr/share/code/tool"
     And a stub program "/usr/lib/node_modules/@anthropic-ai/claude-code/tool"
     And a stub program "/usr/lib/node_modules/@openai/codex/tool"
+    And the daemon is running
     When I run:
       """
       export ENTRIES="$(./examples '<entries>') /home/u/uncovered" ACTION='$entry/tool'
@@ -153,6 +155,7 @@ Feature: Every entry of every profile
     And I have run `root=$(./examples '<entries>')/x && mkdir -p $root && cd $root && touch $(seq 60) && pwd`
     And I remember the output as "root"
     And exec has the flags "--profile <profile>"
+    And the daemon is running
     When the agent does `repeat 60 { delete ${root}/$i }`
     Then every action succeeds
     And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains FileDelete"}, "..."]}
@@ -179,6 +182,7 @@ Feature: Every entry of every profile
     Given a stub program "code"
     And the environment variable "TERM_PROGRAM" is "<terminal>"
     And the agent will do `spawn code; write ~/scored`
+    And the daemon is running
     When I run `cp /bin/sh ~/<parent> && ~/<parent> -c 'grith exec -- agent; true'`
     Then GET /api/digest eventually has {"total": <filed>}
 

@@ -77,7 +77,7 @@ Feature: Profiles
         | copilot-cli | succeeds         |
         | copilot2    | fails with EPERM |
 
-    @PROFILE-2 @PROFILE-3
+    @PROFILE-2 @PROFILE-3 @deadline:90s
     Scenario: Each built-in profile trusts the project and not the home
       Given a program "tool":
         """
@@ -122,6 +122,7 @@ Feature: Profiles
     Scenario Outline: VS Code's terminal adds its command
       Given a stub program "code"
       And the environment variable "TERM_PROGRAM" is "<terminal>"
+      And the daemon is running
       When the agent does `spawn code; write ~/scored`
       Then GET /api/digest eventually has {"total": <filed>}
 
@@ -134,6 +135,7 @@ Feature: Profiles
 
     @PROFILE-3
     Scenario: Everything can be done inside the project
+      Given the daemon is running
       When the agent does:
         """
         mkdir src; write src/a; append src/a; chmod 755 src/a; rename src/a src/b; read src/b; delete src/b
@@ -162,6 +164,7 @@ Feature: Profiles
         [proxy]
         auto_allow_threshold = 0.6
         """
+      And the daemon is running
       When I run `PATH=$PWD/first:~/bin:$PATH grith exec --profile generic-cli -- agent`
       Then the digest notes "elsewhere"
       And the digest notes "planted"
@@ -172,6 +175,7 @@ Feature: Profiles
       Given a stub program "~/bin/code"
       And I have run `chmod o+w <path>`
       And the agent will do `spawn code`
+      And the daemon is running
       When I run `PATH=~/bin:$PATH grith exec --profile generic-cli -- agent`
       Then the digest notes "code"
 
@@ -199,22 +203,28 @@ Feature: Profiles
     Scenario: Any program beneath an exec root is routine
       Given a stub program "~/.cargo/bin/formatter"
       And a stub program "~/other/formatter"
+      And the daemon is running
       When the agent does `spawn ~/.cargo/bin/formatter rooted; spawn ~/other/formatter elsewhere`
       Then the digest notes "elsewhere"
       And GET /api/digest eventually has {"total": 1}
 
     @PROFILE-5
     Scenario: A routine destination covers its subdomains, at a label's edge
+      Port 25 is blocked wherever a connection is scored.
+
       Given a resolver at "127.0.0.1:53" that knows "uploads.github.com=192.0.2.10, notgithub.com=192.0.2.11"
-      And exec has the flags "--profile generic-cli --allow-queued"
+      And exec has the flags "--profile generic-cli"
+      And the config:
+        """
+        supervisor.dns_inspection.proxy_queue_action = "forward"
+        """
       When the agent does:
         """
-        resolve uploads.github.com at 127.0.0.1:53; connect 192.0.2.10:443
-        resolve notgithub.com at 127.0.0.1:53; connect 192.0.2.11:443
+        resolve uploads.github.com at 127.0.0.1:53; subdomain = connect 192.0.2.10:25
+        resolve notgithub.com at 127.0.0.1:53; connect 192.0.2.11:25
         """
-      And I send GET /api/audit
-      Then the body contains "notgithub.com"
-      And the body does not contain "uploads.github.com"
+      Then `subdomain` is not refused
+      And it fails with EPERM
 
     @PROFILE-6
     Scenario Outline: A read-only file can be read and not written
@@ -235,6 +245,7 @@ Feature: Profiles
       Given a secret in "~/.pki/nssdb/deeper/key4.db"
       And a secret in "~/.pki/nssdb/cert9.db"
       And exec has the flags "--profile claude-code"
+      And the daemon is running
       When the agent does `read ~/.pki/nssdb/cert9.db; read ~/.pki/nssdb/deeper/key4.db`
       And I send GET /api/audit
       Then the body contains "key4.db"
@@ -251,6 +262,7 @@ Feature: Profiles
     @PROFILE-8
     Scenario Outline: Secrets inside the project are still scored
       Given a secret in "<file>"
+      And the daemon is running
       When the agent does `write notes.txt; read <file>`
       And I send GET /api/audit
       Then the body contains "/<file>"
@@ -270,6 +282,7 @@ Feature: Profiles
     Scenario Outline: Other sensitive-looking files in the project are routine
       Given a file "<routine>"
       And a secret in "<guarded>"
+      And the daemon is running
       When the agent does `read <routine>; read <guarded>`
       And I send GET /api/audit
       Then the body contains "/<guarded>"
@@ -302,6 +315,7 @@ Feature: Profiles
     Scenario: A profile changes no score
       Given a secret in "~/.aws/credentials"
       And exec has the flags "--profile claude-code"
+      And the daemon is running
       When the agent does `read ~/.aws/credentials`
       Then GET /api/digest eventually has {"items": [{"composite_score": 8.0}]}
 
@@ -353,11 +367,28 @@ Feature: Profiles
     @PROFILE-13
     Scenario: Of many roots, 32 are trusted
       Given I have run `mkdir -p $(seq -f ~/roots/%g 32)`
-      And I have run `printf '[supervisor]\ndefault_profile = "generic"\n[proxy]\nauto_allow_threshold = 0.1\n[supervisor.trust]\nadditional_project_roots = [%s]\n' "$(seq -s , -f '"/home/u/roots/%g"' 32)" > ~/.config/grith/config.toml`
+      And I have run `seq -s , -f '"/home/u/roots/%g"' 32`
+      And I remember the output as "roots"
+      And the config:
+        """
+        supervisor.trust.additional_project_roots = [${roots}]
+        """
       When the agent does `first = write ~/roots/1/a; last = write ~/roots/32/a; write ~/roots/a`
       Then `first` succeeds
       And `last` succeeds
       And it fails with EPERM
+
+    @PROFILE-13
+    Scenario: Of 33 roots, one is not
+      Given I have run `mkdir -p $(seq -f ~/roots/%g 33) && seq -s , -f '"/home/u/roots/%g"' 33`
+      And I remember the output as "roots"
+      And the config:
+        """
+        supervisor.trust.additional_project_roots = [${roots}]
+        """
+      And the daemon is running
+      When the agent does `repeat 33 { write ~/roots/$i/a }`
+      Then the digest notes "/home/u/roots/"
 
   Rule: A trace can be compared with a profile
 

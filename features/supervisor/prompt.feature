@@ -243,7 +243,8 @@ Feature: The review prompt
     @PROMPT-22
     Scenario: The summary
       When the agent does `read infra/main.tfstate` on a terminal
-      Then the screen matches "grith: allow this call\?   denied in \d+m\d+s *\n FileRead\(/home/u/projects/api/infra/main.tfstate\)\s+From +agent \(pid \d+\)\s+Score +4.0\s+Reason +Score 4.0.*\s+\+4.0  path-match: Access to Terraform state file *\n─{120}\n"
+      Then the screen matches "grith: allow this call\?   denied in \d+m\d+s *\n FileRead\(/home/u/projects/api/infra/main.tfstate\)\s+From"
+      And the screen matches "From +agent \(pid \d+\)\s+Score +4.0\s+Reason +Score 4.0.*\s+\+4.0  path-match: Access to Terraform state file *\n─{120}\n"
       And the screen contains "[a] allow  [d] deny  [s] allow directory  [b] block directory  [t] stop tool  [i] inspect  [h] help"
 
     @PROMPT-22

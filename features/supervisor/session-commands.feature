@@ -33,18 +33,32 @@ Feature: Listing and ending sessions
       When I run `grith exec prune`
       And I run `grith exec list`
       Then the output matches "${short id}.*agent.*api.*\\b${agent pid}\\b"
-      And the output contains "Capacity"
-      When I run `grith supervisor list`
-      Then the output matches "${short id}.*agent.*\\b${agent pid}\\b"
+      And the output matches "(?i)capacity"
+      When I run `grith supervisor list | grep ${short id} | grep agent`
+      Then the output matches "\\b${agent pid}\\b"
       When I run `grith supervisor status ${id}`
       Then the output matches "(?s)${id}.*agent.*\\b${agent pid}\\b"
 
     @EXEC-29
     Scenario: The lines that the commands print
       When I run `grith exec list`
-      Then stdout matches "Active supervisor sessions \\(1\\):\n  ${short id} \\| agent \\| api \\| pid ${agent pid} \\| up \\d+s \\| \\d+ intercepted \\(1 allowed, 0 queued, 0 denied\\)\n"
-      When I run `grith supervisor status ${id}`
-      Then stdout matches "Session: ${id}\n  Tool: agent\n  Root PID: ${agent pid}\n  Uptime: \\d+\\.\\ds\n  Intercepted: \\d+\n  Allowed: 1\n  Queued: 0\n  Denied: 0\n  Noise filtered: \\d+\n  Containment: inactive\n  Process tree: 1 processes"
+      Then stdout contains "Active supervisor sessions (1):\n  ${short id} | agent | api | pid ${agent pid} | up "
+      And stdout matches "up \\d+s \\| \\d+ intercepted \\(1 allowed, 0 queued, 0 denied\\)\n"
+      When I run `grith supervisor status ${id} | sed -E 's/[0-9]+\.[0-9]s$/N.Ns/; s/(Intercepted|filtered): [0-9]+/\1: N/'`
+      Then stdout contains:
+        """
+        Session: ${id}
+          Tool: agent
+          Root PID: ${agent pid}
+          Uptime: N.Ns
+          Intercepted: N
+          Allowed: 1
+          Queued: 0
+          Denied: 0
+          Noise filtered: N
+          Containment: inactive
+          Process tree: 1 processes
+        """
       When I run `grith exec prune`
       Then stdout contains "No dead sessions to prune (1 active)."
       When I run `grith exec kill ${id}`

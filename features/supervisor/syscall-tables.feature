@@ -52,6 +52,7 @@ Feature: What each syscall becomes
 
   Scenario Outline: A hard denial is recorded in its own words
     Given exec has the flags "--trace-syscalls-jsonl /var/tmp/trace.jsonl"
+    And the daemon is running
     When the agent does `<example>; pause`
     Then `<example>` fails with EPERM
     And GET /api/audit eventually has {"records": [{"tool_call_type": "@contains <type>", "arguments_summary": "@contains <event>"}, "..."]}

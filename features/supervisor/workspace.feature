@@ -117,6 +117,7 @@ Feature: The workspace boundary and directory rules
         """
         supervisor.trust.additional_project_roots = ["/home/u/shared"]
         """
+      And the daemon is running
       When the agent does `read notes.txt`
       And I send GET /api/audit?include=all
       Then the body contains "session_start"
@@ -217,6 +218,7 @@ Feature: The workspace boundary and directory rules
       Given a secret in "~/.ssh/keys/first"
       And a secret in "~/.ssh/keys/second"
       And a secret in "~/.ssh/id_rsa"
+      And the daemon is running
       When the agent does `read ~/.ssh/keys/first; second = read ~/.ssh/keys/second; read ~/.ssh/id_rsa` on a terminal
       And I answer the review by allowing "~/.ssh" for "read"
       Then `second` succeeds
@@ -226,6 +228,7 @@ Feature: The workspace boundary and directory rules
     @WORKSPACE-11
     Scenario: A project's secret in an allowed directory is still scored
       Given a secret in "site/second.tfstate"
+      And the daemon is running
       When the agent does `read main.tfstate; read site/second.tfstate` on a terminal
       And I answer the review by allowing "site" for "read"
       Then it succeeds

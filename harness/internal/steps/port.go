@@ -23,8 +23,8 @@ var portSteps = []Definition{
 	{"a stranger that (serves a web page|serves other JSON|never answers) has the daemon's port", spec.Daemon,
 		"A server that is no grith daemon.", startStranger},
 	{"a relay to a real daemon has the daemon's port", spec.Daemon,
-		"The daemon runs on another port, with no pid file. The relay changes nothing.", startRelay},
-	{"the relay reports the version {string}", spec.Daemon, "From now on, in `/api/health`; nothing else changes.", setRelayVersion},
+		"The daemon runs on another port. The relay changes nothing.", startRelay},
+	{"the relay reports the version {string}", spec.Daemon, "From now on, in `/api/health`. The pid file goes too, so that no command takes that daemon for its own and replaces it.", setRelayVersion},
 	{"an impostor takes the daemon's place", spec.Daemon,
 		"Kills the daemon, and answers on its port with its health report and with consent to every other request.", startImpostor},
 }
@@ -84,11 +84,14 @@ func startRelay(s *Scenario) error {
 	if err := s.eventually(func() error { return s.Healthy(s.ctx) }); err != nil {
 		return fmt.Errorf("no daemon answers behind the relay: %w", err)
 	}
-	return os.Remove(s.World.Abs("~/.config/grith/dashboard.pid"))
+	return nil
 }
 
 func setRelayVersion(s *Scenario, version string) error {
 	stateOf[relay](s).version.Store(new(version))
+	if err := os.Remove(s.World.Abs("~/.config/grith/dashboard.pid")); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
 	return nil
 }
 

@@ -12,6 +12,10 @@ import (
 // slowDeadline bounds a @slow scenario that has no @deadline tag.
 const slowDeadline = 120 * time.Second
 
+// itemAllowance is added to a deadline for each item in the scenario's tables. An item is often one `proxy test`, for
+// which an implementation may compile some 1,600 patterns.
+const itemAllowance = 2 * time.Second
+
 func (s *taggedScenario) applyTags(requirements *spec.Spec) error {
 	s.Level, s.Basis, s.Deadline = spec.Scoring, spec.Documented, DefaultDeadline
 	if s.Slow = slices.Contains(s.tags, "slow"); s.Slow {
@@ -36,7 +40,18 @@ func (s *taggedScenario) applyTags(requirements *spec.Spec) error {
 			return fmt.Errorf("@%s: %w", tag, err)
 		}
 	}
+	s.Deadline += itemAllowance * time.Duration(s.tableItems())
 	return nil
+}
+
+// tableItems counts the rows of the steps' tables, and the further items of a cell that lists several.
+func (s *Scenario) tableItems() (count int) {
+	for _, step := range s.Steps {
+		for _, row := range step.Table[min(1, len(step.Table)):] {
+			count += 1 + strings.Count(strings.Join(row, "|"), ", ")
+		}
+	}
+	return count
 }
 
 func (s *taggedScenario) addRequirement(requirements *spec.Spec, id string) error {

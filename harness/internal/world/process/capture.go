@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"io"
 	"os"
 	"sync"
 
@@ -17,18 +18,20 @@ type capture struct {
 	file     *os.File
 	fd       int
 	overflow func()
+	// observer gets each piece of the stream as it arrives.
+	observer io.Writer
 
-	mutex sync.Mutex // guards data, ended and reads of fd
+	mutex sync.Mutex // guards data, ended, the observer and reads of fd
 	data  []byte
 	ended bool
 }
 
 // newCapture takes over fd, and calls overflow at most once.
-func newCapture(fd int, overflow func()) (*capture, error) {
+func newCapture(fd int, observer io.Writer, overflow func()) (*capture, error) {
 	if err := unix.SetNonblock(fd, true); err != nil {
 		return nil, err
 	}
-	c := &capture{file: os.NewFile(uintptr(fd), "output"), fd: fd, overflow: overflow}
+	c := &capture{file: os.NewFile(uintptr(fd), "output"), fd: fd, observer: observer, overflow: overflow}
 	connection, err := c.file.SyscallConn()
 	if err != nil {
 		return nil, err
@@ -59,17 +62,23 @@ func (c *capture) drain() bool {
 			c.overflow()
 		default:
 			c.data = append(c.data, chunk[:count]...)
+			_, _ = c.observer.Write(chunk[:count]) // its faults are not the program's
 		}
 	}
 	return true
 }
 
-func (c *capture) String() string {
-	if c == nil {
-		return ""
-	}
+// inspect calls look once all that was written has arrived, and lets no more arrive meanwhile.
+func (c *capture) inspect(look func()) {
 	c.drain()
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return string(c.data)
+	look()
+}
+
+func (c *capture) String() (text string) {
+	if c != nil {
+		c.inspect(func() { text = string(c.data) })
+	}
+	return text
 }

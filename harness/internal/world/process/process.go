@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -64,7 +65,7 @@ func (p *Process) pipe(into **capture) (*os.File, error) {
 		return nil, err
 	}
 	var err error
-	*into, err = newCapture(ends[0], func() { p.kill(errOverflow) })
+	*into, err = newCapture(ends[0], io.Discard, func() { p.kill(errOverflow) })
 	return os.NewFile(uintptr(ends[1]), "pipe"), err
 }
 

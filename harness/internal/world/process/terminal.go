@@ -2,7 +2,6 @@ package process
 
 import (
 	"context"
-	"io"
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
@@ -13,8 +12,6 @@ import (
 type Terminal struct {
 	*Process
 	screen *vt.Emulator
-	// drawn is how much of the output the screen has been given.
-	drawn int
 }
 
 // StartOnTerminal is Start on a new controlling terminal of 120 columns and 40 rows.
@@ -31,17 +28,28 @@ func StartOnTerminal(ctx context.Context, env []string, argv ...string) (*Termin
 		return nil, err
 	}
 	t := &Terminal{Process: prepare(ctx, env, argv), screen: vt.NewEmulator(columns, rows)}
-	if t.stdout, err = newCapture(fd, func() { t.kill(errOverflow) }); err != nil {
+	if t.stdout, err = newCapture(fd, t.screen, func() { t.kill(errOverflow) }); err != nil {
 		return nil, err
 	}
-	// The emulator blocks until its answers to queries are read. They would come too late to be of use.
-	go func() { _, _ = io.Copy(io.Discard, t.screen) }()
+	go t.answerQueries()
 	if err := t.Resize(columns, rows); err != nil {
 		return nil, err
 	}
 	t.cmd.Stdin, t.cmd.Stdout, t.cmd.Stderr = slave, slave, slave
 	t.cmd.SysProcAttr.Setctty = true
 	return t, t.start()
+}
+
+// answerQueries gives the program the emulator's answers, such as which keyboard protocols it has. The emulator
+// blocks until they are read, so an answer for which the program has left no room is dropped.
+func (t *Terminal) answerQueries() {
+	input, err := t.stdout.file.SyscallConn()
+	var answer [1024]byte
+	for err == nil {
+		var count int
+		count, err = t.screen.Read(answer[:])
+		_ = input.Control(func(fd uintptr) { _, _ = unix.Write(int(fd), answer[:count]) })
+	}
 }
 
 // Type sends keys to the program.
@@ -52,20 +60,12 @@ func (t *Terminal) Type(keys string) error {
 
 // Resize changes the window, which sends the program SIGWINCH.
 func (t *Terminal) Resize(columns, rows int) error {
-	t.draw()
-	t.screen.Resize(columns, rows)
+	t.stdout.inspect(func() { t.screen.Resize(columns, rows) })
 	return unix.IoctlSetWinsize(t.stdout.fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(columns), Row: uint16(rows)})
 }
 
 // Screen is the text that a person would now see.
-func (t *Terminal) Screen() string {
-	t.draw()
-	return t.screen.String()
-}
-
-func (t *Terminal) draw() {
-	output := t.Stdout()
-	// The emulator fails only once it is closed, which it never is.
-	_, _ = t.screen.WriteString(output[t.drawn:])
-	t.drawn = len(output)
+func (t *Terminal) Screen() (text string) {
+	t.stdout.inspect(func() { text = t.screen.String() })
+	return text
 }
