@@ -181,6 +181,20 @@ Feature: Reading the audit log over HTTP
          "top_blocked_destinations": [{"domain": "b.example", "count": 2}, {"domain": "a.example", "count": 1}]}
         """
 
+    @AUDIT-29
+    Scenario Outline: A type of call has its group, whatever its target
+      Given the audit log receives 1 record like:
+        """
+        {"tool_call_type": "<type>(x)", "proxy_action": "deny",
+         "filter_results": [{"filter_name": "canary", "matched": true, "score": 9.5, "rule_id": "", "severity": "Critical", "message": ""}]}
+        """
+      When I send GET /api/audit/exfil-stats
+      Then the JSON has {"by_protocol": {"<protocol>": 1, "other": "@absent"}}
+
+      @table:audit-protocols
+      Examples:
+        | type | protocol |
+
     @AUDIT-26
     Scenario: A session's clamped listeners are listed
       Given the audit log receives:

@@ -57,13 +57,9 @@ Feature: The command line
     Then the exit code is 0
     And stdout contains "<registration>"
 
+    @table:completion-shells
     Examples:
-      | shell      | registration                  |
-      | bash       | complete -                    |
-      | zsh        | #compdef                      |
-      | fish       | complete -c                   |
-      | elvish     | edit:completion:arg-completer |
-      | powershell | Register-ArgumentCompleter    |
+      | shell | registration |
 
   @CLI-6
   Scenario: A shell with no script

@@ -286,6 +286,16 @@ Feature: The review queue over HTTP
                    {"severity": "medium"}, {"severity": "medium"}, {"severity": "low"}]}
         """
 
+    @DIGEST-16
+    Scenario Outline: Each severity at the edge of its band
+      Given the review queue receives 1 item like {"composite_score": <example>}
+      When I send GET /api/digest
+      Then the JSON has {"items": [{"severity": "<severity>"}]}
+
+      @table:digest-severities
+      Examples:
+        | severity | example |
+
     @DIGEST-17
     Scenario: Its mistakes get upstream's errors
       When I send the review item {"name": "item"}

@@ -83,6 +83,17 @@ Feature: Reviewing the queue from a terminal
         | u   | approved  | "unlock_egress"       |
         | t   | denied    | "deny_and_terminate"  |
 
+    @DIGEST-32 @DIGEST-4
+    Scenario Outline: A key and its route store the same answer
+      When I type "<key>"
+      Then GET /api/ipc/digest/items/${uuid:first} eventually has {"status": "<status>", "review_action": "@contains <action>"}
+      When I send POST /api/digest/${uuid:second}/<route> with {}
+      Then GET /api/ipc/digest/items/${uuid:second} eventually has {"status": "<status>", "review_action": "<action>"}
+
+      @table:digest-answers
+      Examples:
+        | route | key | status | action |
+
     @DIGEST-32 @DIGEST-34
     Scenario: Always allowing writes the allowlist
       When I type "p"

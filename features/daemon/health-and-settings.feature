@@ -185,6 +185,16 @@ Feature: Health, plan and settings over HTTP
       And the file "~/.config/grith/config.toml" has the TOML `proxy.destructive_action.enabled = false`
 
     @API-16
+    Scenario Outline: A filter's switch is saved under its key
+      When I send PUT /api/config with {"filters": [{"id": "<id>", "enabled": false}]}
+      Then the file "~/.config/grith/config.toml" has the TOML `<key> = false`
+      And GET /api/config eventually has {"filters": [{"id": "<id>", "enabled": false}, "..."]}
+
+      @table:api-filter-switches
+      Examples:
+        | id | key |
+
+    @API-16
     Scenario: An unknown scope is refused
       When I send PUT /api/config with {"scope": "galaxy", "proxy": {"auto_allow_threshold": 2.0}}
       Then the status is 400

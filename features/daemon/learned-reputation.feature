@@ -153,6 +153,19 @@ Feature: The daemon learns to allow what people always approve
       Then the filter "secret-scan" fires
       And the decision is "QUEUE"
 
+    @LEARN-31
+    Scenario Outline: Each type of call is trusted by its own subject
+      Given the key "unknown|<type>|*|*|<subject>x" was "approved:1.5" 10 times
+      When I evaluate the call <call>
+      Then the decision is "QUEUE"
+      Given the key "unknown|<type>|*|*|<subject>" was "approved:1.5" 10 times
+      When I evaluate the call <call>
+      Then the decision is "ALLOW"
+
+      @table:learned-subjects
+      Examples:
+        | type | call | subject |
+
     @LEARN-20
     Scenario: A read under a sensitive root
       Given the key "unknown|FileRead|*|*|/home/u/.aws/credentials" was "approved:1.0" 20 times

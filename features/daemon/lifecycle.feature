@@ -142,6 +142,17 @@ Feature: Starting and stopping the daemon
       And the file "~/.config/grith/daemon.token" does not exist
       And the file "~/.config/grith/daemon.json" does not exist
 
+    @DAEMON-8 @DAEMON-9
+    Scenario Outline: Each file, before and after a stop
+      Given the daemon is running
+      Then the file "~/.config/grith/<file>" exists
+      When the daemon is stopped
+      Then the file "~/.config/grith/<file>" <exists>
+
+      @table:daemon-files
+      Examples:
+        | file | exists |
+
     @DAEMON-16
     Scenario: The keys of daemon.json
       Given the daemon is running

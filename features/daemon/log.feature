@@ -20,6 +20,16 @@ Feature: The log command
       Then the output matches "(?m)^\[\d\d:\d\d:\d\d\.\d{3}\] ALLOW fs.read.*/a.*\n.*\] QUEUE fs.write.*\n.*\] DENY  fs.list"
       And the output matches "fs.list.*\n.*shell.exec.*\n.*http.request.*\n.*\] DENY  NetConnect"
 
+    @AUDIT-47
+    Scenario Outline: A short label takes the place of its type
+      Given the audit log receives 1 record like {"tool_call_type": "<type>(/a)"}
+      When I run `grith log`
+      Then stdout contains "ALLOW <label>"
+
+      @table:audit-log-labels
+      Examples:
+        | type | label |
+
     @AUDIT-48
     Scenario: The limit is 100 unless given, and at least 1
       Given the audit log receives 101 records like {}

@@ -158,6 +158,20 @@ Feature: The guard on every route
       | POST   | /api/supervisor/sessions/${uuid:x}/kill |
       | DELETE | /api/supervisor/sessions/${uuid:x}      |
 
+  @AUTH-15
+  Scenario Outline: A route beyond those that the docs put in scope
+    When I use no token
+    And I send <request>
+    Then the body contains "<refusal>"
+    When I use the right token
+    And I send <request>
+    Then the status is <answer>
+    And the body does not contain "<refusal>"
+
+    @table:api-routes
+    Examples:
+      | request | refusal | answer |
+
   @AUTH-6
   Scenario: The open reads
     Given I use no token
