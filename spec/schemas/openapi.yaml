@@ -552,14 +552,14 @@ paths:
   /api/canaries:
     get:
       summary: List canary tokens
-      externalDocs: { url: "../canary.md" }
+      externalDocs: { url: "../canary.md#the-api" }
       security: [{ dashboardToken: [] }]
       responses:
         "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/Canaries" } } } }
         default: { $ref: "#/components/responses/Refusal" }
     post:
       summary: Add one
-      externalDocs: { url: "../canary.md" }
+      externalDocs: { url: "../canary.md#the-api" }
       security: [{ dashboardToken: [] }]
       requestBody: { required: true, content: { application/json: { schema: { $ref: "#/components/schemas/NewCanary" } } } }
       responses:
@@ -571,7 +571,7 @@ paths:
     parameters: [{ $ref: "#/components/parameters/Id" }]
     post:
       summary: Change its value
-      externalDocs: { url: "../canary.md" }
+      externalDocs: { url: "../canary.md#the-api" }
       security: [{ dashboardToken: [] }]
       requestBody: { required: true, content: { application/json: { schema: { $ref: "#/components/schemas/CanaryValue" } } } }
       responses:
@@ -583,7 +583,7 @@ paths:
     parameters: [{ $ref: "#/components/parameters/Id" }]
     delete:
       summary: Remove it
-      externalDocs: { url: "../canary.md" }
+      externalDocs: { url: "../canary.md#the-api" }
       security: [{ dashboardToken: [] }]
       responses:
         "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/CanaryRemoved" } } } }

@@ -246,11 +246,12 @@ func (v *tour) reviews() {
 			"filter_breakdown": [{"filter_name": "path-match", "score": 4.2, "rule_id": "r", "message": "m"}]}}`)
 		return id
 	}
-	for _, verb := range tables.Column("digest-answers", "route")() {
+	type answer struct{ Route, Reply, Code string }
+	for _, verb := range tables.Rows[answer]("digest-answers")() {
 		for _, items := range []string{"POST /api/digest/", "POST /api/ipc/digest/items/"} {
 			id := queue()
-			v.send(200, items+id+"/"+verb, `{"notes": "expected"}`)
-			v.send(409, items+id+"/"+verb, "")
+			assert.Equal(v.t, verb.Reply, v.send(200, items+id+"/"+verb.Route, `{"notes": "expected"}`)["status"])
+			assert.Equal(v.t, verb.Code, v.send(409, items+id+"/"+verb.Route, "")["code"])
 			v.send(200, "GET /api/ipc/digest/items/"+id, "")
 		}
 	}
