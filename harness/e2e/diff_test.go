@@ -48,7 +48,41 @@ func TestFlipsComeFirstWithNewlyAllowedOnTop(t *testing.T) {
 	output := f.run(1, diffRules)
 	assert.Regexp(t, `(?s)^Newly allowed: 1\n  path-match \(1\).*tfstate.*calls:3.*Denied, now queued: 1.*DENY 9.0 -> QUEUE 4.0.*Allowed, now queued: 1.*path-match: never-met\n`, output)
 	assert.NotContains(t, output, "path-match: customer-data")
-	assert.Contains(t, f.run(1, diffRules+"--format markdown"), "### Newly allowed: 1\n\n```\n")
+}
+
+func TestFailOnChoosesWhichChangesFail(t *testing.T) {
+	tfstate, lowered := `{"type":"FileRead","path":"/home/u/projects/api/terraform.tfstate"}`, `{"type":"FileRead","path":"/nowhere/a"}`
+	f := diffFolder(t, "")
+	for _, c := range []struct {
+		call, failOn string
+		code         int
+	}{{lowered, "score", 1}, {lowered, "decision", 0}, {customerRead, "decision", 1}, {customerRead, "newly-allowed", 0}, {tfstate, "newly-allowed", 1}} {
+		f.write("calls", c.call)
+		f.run(c.code, diffRules+"--jobs 1 --fail-on "+c.failOn)
+	}
+	f.run(2, diffRules+"--fail-on never")
+}
+
+func TestMarkdownHasOneReadableLineForEachDistinctCall(t *testing.T) {
+	row := `{"tool_call_type":"FileRead(/home/u/.ssh/id_rsa)","arguments_summary":"{\"pid\":%d}"}` + "\n"
+	f := diffFolder(t, fmt.Sprintf(row+row, 4101, 4102)+`{"type":"FileRead","path":"/home/u/work/customer-data/`+"`"+`<b>\n# x"}`)
+	output := f.run(1, diffRules+"--format markdown")
+	assert.Contains(t, output, "\n- `read ~/.ssh/id_rsa` (2 times): DENY 9.0 → QUEUE 4.0; `ssh-private-key` no longer fires\n")
+	assert.Contains(t, output, "\n- `` read ~/work/customer-data/`<b>\\n# x ``: ")
+	assert.NotRegexp(t, `410\d|"type"`, output)
+}
+
+func TestEachSideHasItsOwnArguments(t *testing.T) {
+	f := diffFolder(t, keyRead)
+	f.write("lax.toml", "[proxy]\nauto_deny_threshold = 9.5\n")
+	output := f.run(1, "grith-conform diff --base grith --calls calls --expose lax.toml --head-arg --config --head-arg $PWD/lax.toml")
+	assert.Contains(t, output, "DENY 9.0 -> QUEUE")
+}
+
+func TestGeneratedCallsReachTheSpecsTablesWhateverTheCorpus(t *testing.T) {
+	f := diffFolder(t, keyRead)
+	f.write("none/domains.toml", "[known_safe]\ndomains = []\n")
+	assert.Contains(t, f.run(1, "grith-conform diff --base grith --head-filters none --calls calls --generate 200"), "reputation (")
 }
 
 func TestASessionKeyCoversTheStatefulFilters(t *testing.T) {
@@ -75,14 +109,17 @@ func TestBadInputIsAnErrorAndNeverNoChange(t *testing.T) {
 	f := diffFolder(t, keyRead)
 	for content, cause := range map[string]string{
 		"[[rules]]\nid = \n": "filters/paths.toml:2: ",
-		"[[rule]]\n":         "the root key rules is missing",
-		strings.Replace(customerRule, "score", "x", 1):                         "entry 1 of [[rules]] has no score",
-		strings.Replace(customerRule, `["read"]`, `["read"]`+"\nscoer = 1", 1): "objects to a rule file",
+		"[[rule]]\n":         `did you mean "rules"?`,
+		strings.Replace(customerRule, "score", "x", 1):           `filters/paths.toml:1: rules: the key "score" is missing`,
+		strings.Replace(customerRule, `["read"]`, `["raed"]`, 1): `filters/paths.toml:4: operations: "raed" is unknown; did you mean "read"?`,
 	} {
 		f.write("filters/paths.toml", content)
 		assert.Contains(t, f.run(2, diffRules), cause)
 	}
 	f.write("filters/paths.toml", customerRule)
+	f.write("before/paths.toml", strings.Replace(customerRule, "critical", "critcal", 1))
+	assert.Contains(t, f.run(0, diffRules+"--base-filters before"), "which the head mends")
+	f.run(2, "grith-conform diff --base grith --base-filters before")
 	for content, cause := range map[string]string{
 		keyRead + "\nnot json\n":           "calls:2: not a JSON object",
 		keyRead + "\n" + `{"type":"Nope"}`: "calls:2: both sides refuse the call",
@@ -102,6 +139,7 @@ func TestAnAuditExportIsACorpus(t *testing.T) {
 	output := f.run(1, diffRules+"--calls cut")
 	assert.Regexp(t, `DENY 9.0 -> QUEUE 4.0 .*id_rsa.*\n.*calls, row \d`, output)
 	assert.Contains(t, output, "2 audit rows were too cut or redacted")
+	assert.Regexp(t, `cut, row 1: its command is cut.*\n.*cut, row 2: a part of it is redacted`, f.run(1, diffRules+"--calls cut --list-unusable"))
 }
 
 func TestGeneratedDisagreementsAreShrunkIntoScenariosThatRun(t *testing.T) {

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +19,6 @@ import (
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/steps"
-	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/world"
 )
 
@@ -25,13 +26,13 @@ import (
 const mostGenerated = 1_000_000
 
 type diffFlags struct {
-	launch       target.Target
-	base, head   target.Target
-	calls        []string
-	generate     int
-	seed         uint64
-	format       string
-	allowPartial bool
+	launch                     target.Target
+	base, head                 target.Target
+	calls                      []string
+	generate, jobs             int
+	seed                       uint64
+	format, failOn             string
+	allowPartial, listUnusable bool
 }
 
 func diffCommand() *cobra.Command {
@@ -54,9 +55,12 @@ func diffCommand() *cobra.Command {
 		flags.StringArrayVar(&side.Env, name+"-env", nil, "like --env, `NAME=VALUE` for the "+name+" alone (repeats)")
 	}
 	flags.StringArrayVar(&f.calls, "calls", nil, "score the JSON Lines or audit export in `FILE` in place of the built-in calls (repeats)")
-	flags.IntVar(&f.generate, "generate", 0, "add `N` calls generated around the rules' edges")
+	flags.IntVar(&f.generate, "generate", 0, "add `N` calls generated around the edges of the spec's tables and of the changed rules")
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` that decides the generated calls")
 	flags.StringVar(&f.format, "format", "text", "`FORM` of the output: text, markdown or json")
+	flags.StringVar(&f.failOn, "fail-on", "score", "the least `KIND` of change that exits 1: newly-allowed, decision or score")
+	flags.IntVar(&f.jobs, "jobs", runtime.NumCPU(), "score `N` calls at a time on each side")
+	flags.BoolVar(&f.listUnusable, "list-unusable", false, "list the audit rows whose call cannot be rebuilt")
 	flags.BoolVar(&f.allowPartial, "allow-partial", false, "compare without namespaces, where a binary can read rule files from its checkout")
 	return cmd
 }
@@ -68,14 +72,22 @@ func (f *diffFlags) run(cmd *cobra.Command) error {
 	switch {
 	case write == nil:
 		return fmt.Errorf("--format %q: want text, markdown or json", f.format)
+	case diff.Concerns[f.failOn] == nil:
+		return fmt.Errorf("--fail-on %q: want newly-allowed, decision or score", f.failOn)
+	case f.jobs < 1:
+		return errors.New("--jobs must be at least 1")
 	case f.base.Path == "" && f.head.Path == "":
 		return errors.New("name the implementations with --base PATH and --head PATH")
 	case f.generate < 0 || f.generate > mostGenerated:
 		return fmt.Errorf("--generate takes from 0 to %d", mostGenerated)
 	}
-	var comparison diff.Comparison
+	comparison := diff.Comparison{Jobs: f.jobs}
 	var err error
-	if comparison.Base, err = f.side(cmd.Context(), f.base); err != nil {
+	var baseFaults string
+	// The change that mends a faulty rule must not fail for that fault.
+	if comparison.Base, err = f.side(cmd.Context(), f.base); errors.Is(err, rules.ErrFaulty) && f.head.Filters != "" {
+		_, baseFaults, _ = strings.Cut(err.Error(), "\n")
+	} else if err != nil {
 		return err
 	}
 	if comparison.Head, err = f.side(cmd.Context(), f.head); err != nil {
@@ -85,7 +97,8 @@ func (f *diffFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := write(result, cmd.OutOrStdout()); err != nil || len(result.Changes) == 0 {
+	result.BaseFaults = baseFaults
+	if err := write(result, cmd.OutOrStdout()); err != nil || !slices.ContainsFunc(result.Changes, diff.Concerns[f.failOn]) {
 		return err
 	}
 	return ErrDifference
@@ -107,11 +120,21 @@ func (f *diffFlags) compare(ctx context.Context, c *diff.Comparison) (diff.Repor
 	if err != nil {
 		return diff.Report{}, err
 	}
-	loaded, err := f.corpus(s)
+	own, err := f.ownCalls()
 	if err != nil {
 		return diff.Report{}, err
 	}
-	changes, refused, err := c.Changes(ctx, loaded.Entries)
+	var builtIn []corpus.Entry
+	if len(f.calls) == 0 || f.generate > 0 {
+		if builtIn, err = corpus.BuiltIn(s.Scenarios); err != nil {
+			return diff.Report{}, err
+		}
+	}
+	entries := builtIn
+	if len(f.calls) > 0 {
+		entries = own.Entries
+	}
+	changes, refused, err := c.Changes(ctx, entries)
 	if err != nil {
 		return diff.Report{}, err
 	}
@@ -119,27 +142,29 @@ func (f *diffFlags) compare(ctx context.Context, c *diff.Comparison) (diff.Repor
 	if len(refused) > 0 && len(f.calls) > 0 {
 		return diff.Report{}, fmt.Errorf("%s: both sides refuse the call: %s", refused[0].Origin, refused[0].Head.Reason)
 	}
-	if changes, err = c.Confirm(ctx, loaded.Entries, changes); err != nil {
+	if changes, err = c.Confirm(ctx, entries, changes); err != nil {
 		return diff.Report{}, err
 	}
 	unexercised := c.Unexercised(corpus.NamedRules(s.Scenarios))
-	patterns := slices.DeleteFunc(slices.Concat(c.Base.Rules.Rules, c.Head.Rules.Rules), func(r rules.Rule) bool { return r.Pattern == "" })
-	generated, _, err := c.Changes(ctx, corpus.Generate(f.generate, f.seed, loaded.Entries, patterns))
+	sources := corpus.Sources{Spec: &s.Spec, BuiltIn: builtIn, Own: own.Entries, Rules: rules.Changed(c.Base.Rules, c.Head.Rules)}
+	generated, _, err := c.Changes(ctx, corpus.Generate(f.generate, f.seed, sources))
 	if err != nil {
 		return diff.Report{}, err
 	}
+	differing := len(generated)
 	if generated, err = c.Shrink(ctx, generated); err != nil {
 		return diff.Report{}, err
 	}
-	result := c.NewReport(len(loaded.Entries)-len(refused)+f.generate, changes, generated)
-	result.Unexercised, result.UnusableRows = unexercised, loaded.Unusable
+	result := c.NewReport(len(entries)-len(refused)+f.generate, changes, generated)
+	result.Unexercised, result.UnusableRows = unexercised, len(own.Unusable)
+	result.Generated, result.GeneratedDiffering = f.generate, differing
+	if f.listUnusable {
+		result.Unusable = own.Unusable
+	}
 	return result, nil
 }
 
-func (f *diffFlags) corpus(s *suite.Suite) (all corpus.Loaded, err error) {
-	if len(f.calls) == 0 {
-		all.Entries, err = corpus.BuiltIn(s.Scenarios)
-	}
+func (f *diffFlags) ownCalls() (all corpus.Loaded, err error) {
 	for _, path := range f.calls {
 		file, err := os.Open(path)
 		if err != nil {
@@ -150,7 +175,7 @@ func (f *diffFlags) corpus(s *suite.Suite) (all corpus.Loaded, err error) {
 		if err != nil {
 			return all, err
 		}
-		all.Entries, all.Unusable = append(all.Entries, loaded.Entries...), all.Unusable+loaded.Unusable
+		all.Entries, all.Unusable = append(all.Entries, loaded.Entries...), append(all.Unusable, loaded.Unusable...)
 	}
-	return all, err
+	return all, nil
 }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	conformance "grith-conformance"
-	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/drive/rules"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/judge"
@@ -107,8 +107,18 @@ func (f *goldenFlags) attachFiles(c *golden.Case) (err error) {
 			return err
 		}
 	}
-	c.Rules, err = drive.ReadRuleFiles(f.rules)
-	return err
+	c.Rules = map[string]string{}
+	for _, path := range f.rules {
+		content, err := textfile.Read(path)
+		if err != nil {
+			return err
+		}
+		if err := rules.Check(path, content); err != nil {
+			return err
+		}
+		c.Rules[filepath.Base(path)] = content
+	}
+	return nil
 }
 
 func (f *goldenFlags) load(update bool) ([]golden.File, error) {

@@ -93,6 +93,34 @@ func firedOnly(v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
+// Concerns maps each value of --fail-on to the changes that it fails for.
+var Concerns = map[string]func(Change) bool{
+	"newly-allowed": func(c Change) bool { return c.Kind != ScoreOnly && c.Head.Decision == verdict.Allow },
+	"decision":      func(c Change) bool { return c.Kind != ScoreOnly },
+	"score":         func(Change) bool { return true },
+}
+
+// rules names the rules that fire on one side alone, or on both with another score.
+func (c Change) rules() (gone, added, rescored []string) {
+	find := func(v verdict.Verdict, filter verdict.Filter) int {
+		return slices.IndexFunc(v.Filters, func(f verdict.Filter) bool { return f.Name == filter.Name && f.Rule == filter.Rule })
+	}
+	causes := strings.Split(c.Cause, ", ")
+	for _, filter := range c.Base.Filters {
+		if i := find(c.Head, filter); i < 0 && slices.Contains(causes, filter.Name) {
+			gone = append(gone, cmp.Or(filter.Rule, filter.Name))
+		} else if i >= 0 && differ(filter.Score, c.Head.Filters[i].Score) {
+			rescored = append(rescored, cmp.Or(filter.Rule, filter.Name))
+		}
+	}
+	for _, filter := range c.Head.Filters {
+		if find(c.Base, filter) < 0 && slices.Contains(causes, filter.Name) {
+			added = append(added, cmp.Or(filter.Rule, filter.Name))
+		}
+	}
+	return gone, added, rescored
+}
+
 // signature is what a simpler call must keep to show the same disagreement.
 func (c Change) signature() string { return c.Base.Decision + c.Head.Decision + c.Cause }
 

@@ -19,6 +19,8 @@ const batchSize = 20_000
 // Comparison holds the two sides, and what it has learned of them.
 type Comparison struct {
 	Base, Head *judge.Judge
+	// Jobs is how many sessions each side scores at a time.
+	Jobs int
 
 	// noDaemon is why calls go through `proxy test`.
 	noDaemon string
@@ -73,7 +75,7 @@ func (c *Comparison) score(ctx context.Context, entries []corpus.Entry) (base, h
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i, side := range []*judge.Judge{c.Base, c.Head} {
 		group.Go(func() (err error) {
-			work := job{Target: side.Target, Entries: entries, NoDaemon: c.noDaemon != ""}
+			work := job{Target: side.Target, Entries: entries, Jobs: c.Jobs, NoDaemon: c.noDaemon != ""}
 			if results[i], err = Task.Run(groupCtx, side.WorldOptions(), work); err != nil {
 				return fmt.Errorf("the %s side: %w%s", names[i], err, side.Target.AdviseOnMissing(err.Error()))
 			}

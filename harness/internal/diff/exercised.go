@@ -33,8 +33,8 @@ func (c *Comparison) Unexercised(builtIn map[string][]string) []RuleName {
 	}
 	replaced := map[string]bool{}
 	for _, rule := range c.Head.Rules.Rules {
-		if rule.ID != "" && rule.Pattern != "" {
-			names, replaced[rule.Filter] = append(names, RuleName{rule.Filter, rule.ID}), true
+		if rule.Filter != "" {
+			names, replaced[rule.Filter] = append(names, RuleName{rule.Filter, rule.ID}), replaced[rule.Filter] || !rule.Adds()
 		}
 	}
 	for filter, ids := range builtIn {

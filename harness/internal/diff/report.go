@@ -9,12 +9,8 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/drive/verdict"
-	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/suite"
 )
-
-// shownPerGroup bounds the text and Markdown forms. The JSON form lists every change.
-const shownPerGroup = 20
 
 // Report is the result of a comparison.
 type Report struct {
@@ -25,8 +21,15 @@ type Report struct {
 	Feature     string     `json:"feature,omitempty"`
 	Unexercised []RuleName `json:"unexercised_rules"`
 	// UnusableRows counts the audit rows that were too cut or redacted to give their call.
-	UnusableRows int    `json:"unusable_audit_rows"`
-	Untested     string `json:"untested,omitempty"`
+	UnusableRows int `json:"unusable_audit_rows"`
+	// Unusable lists them, when that is asked for.
+	Unusable []string `json:"unusable,omitempty"`
+	// Generated counts the generated calls, and GeneratedDiffering those on which the sides differed, before any was shrunk.
+	Generated          int `json:"generated_calls,omitempty"`
+	GeneratedDiffering int `json:"generated_calls_differing,omitempty"`
+	// BaseFaults is what is wrong with the base's rule files, and no longer with the head's.
+	BaseFaults string `json:"base_faults,omitempty"`
+	Untested   string `json:"untested,omitempty"`
 }
 
 // NewReport orders the changes for a reviewer. Those found among generated calls also become scenarios.
@@ -79,77 +82,64 @@ func (r Report) WriteJSON(w io.Writer) error {
 	return encoder.Encode(r)
 }
 
-// layout is how one of the readable forms sets a heading, and a block of text that must stay as it is.
-type layout struct {
-	heading func(string) string
-	block   func(language, text string) string
+// ofKind returns the changes of one kind, and their heading.
+func (r Report) ofKind(kind string) (heading string, changes []Change) {
+	changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Kind != kind })
+	return fmt.Sprintf("%s%s: %d", strings.ToUpper(kind[:1]), kind[1:], len(changes)), changes
 }
 
-// WriteText writes for a terminal.
-func (r Report) WriteText(w io.Writer) error {
-	return r.write(w, layout{
-		heading: func(title string) string { return title + "\n" },
-		block:   func(_, text string) string { return report.Indent("  ", text) },
-	})
+// appendix is a part of the report that both readable forms show as plain text.
+type appendix struct{ title, text string }
+
+func (r Report) appendices() []appendix {
+	return slices.DeleteFunc([]appendix{
+		{fmt.Sprintf("Rules that no call exercises: %d", len(r.Unexercised)), byFilter(r.Unexercised)},
+		{"Faults of the base's rule files, which the head mends", r.BaseFaults},
+		{"Audit rows whose call could not be rebuilt", strings.Join(r.Unusable, "\n")},
+	}, func(a appendix) bool { return a.text == "" })
 }
 
-// WriteMarkdown writes for a pull request. All text from calls and implementations stands in code blocks.
-func (r Report) WriteMarkdown(w io.Writer) error {
-	return r.write(w, layout{
-		heading: func(title string) string { return "### " + title + "\n\n" },
-		block: func(language, text string) string {
-			fence := "```"
-			for strings.Contains(text, fence) {
-				fence += "`"
-			}
-			return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence + "\n"
-		},
-	})
+// totals returns the closing lines. The last counts the calls and the changes.
+func (r Report) totals() (lines []string) {
+	if r.UnusableRows > len(r.Unusable) {
+		lines = append(lines, fmt.Sprintf("%d audit rows were too cut or redacted to rebuild their call; --list-unusable shows them.", r.UnusableRows))
+	}
+	if r.Generated > 0 {
+		lines = append(lines, fmt.Sprintf("%d of %d generated calls differed; each is listed in its simplest form, once.", r.GeneratedDiffering, r.Generated))
+	}
+	_, rescored := r.ofKind(ScoreOnly)
+	return append(lines, fmt.Sprintf("%d calls: %d decisions flipped, %d other scores changed", r.Calls, len(r.Changes)-len(rescored), len(rescored)))
 }
 
-func (r Report) write(w io.Writer, l layout) error {
-	var text strings.Builder
-	section := func(title, language, body string) {
-		if body != "" {
-			text.WriteString(l.heading(title) + l.block(language, body) + "\n")
-		}
-	}
-	rescored := 0
-	for _, kind := range kinds {
-		changes := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Kind != kind })
-		section(fmt.Sprintf("%s%s: %d", strings.ToUpper(kind[:1]), kind[1:], len(changes)), "", byCause(changes))
-		if kind == ScoreOnly {
-			rescored = len(changes)
-		}
-	}
-	section("The generated calls, as scenarios", "gherkin", r.Feature)
-	section(fmt.Sprintf("Rules that no call exercises: %d", len(r.Unexercised)), "", byFilter(r.Unexercised))
-	section("Not covered", "", r.Untested)
-	if r.UnusableRows > 0 {
-		fmt.Fprintf(&text, "%d audit rows were too cut or redacted to rebuild their call.\n", r.UnusableRows)
-	}
-	fmt.Fprintf(&text, "%d calls: %d decisions flipped, %d other scores changed\n", r.Calls, len(r.Changes)-rescored, rescored)
-	_, err := io.WriteString(w, report.Plain(text.String()))
-	return err
+// repeated is a change that stands for all those that read the same.
+type repeated struct {
+	Change
+	times int
+	// turn counts the earlier changes of its group that the same rules cause.
+	turn int
 }
 
-func byCause(changes []Change) string {
-	var text strings.Builder
-	for len(changes) > 0 {
-		size := slices.IndexFunc(changes, func(c Change) bool { return c.Cause != changes[0].Cause })
-		if size < 0 {
-			size = len(changes)
+// distinct splits changes, which are sorted, by their cause, and keeps one of those for which text and verdicts are the same.
+func distinct(changes []Change, text func(Change) string) (byCause [][]repeated) {
+	var places map[string]int
+	for i, change := range changes {
+		if i == 0 || change.Cause != changes[i-1].Cause {
+			byCause, places = append(byCause, nil), map[string]int{}
 		}
-		fmt.Fprintf(&text, "%s (%d)\n", changes[0].Cause, size)
-		for _, c := range changes[:min(size, shownPerGroup)] {
-			fmt.Fprintf(&text, "  %s -> %s  %.200s\n      from %s\n", brief(c.Base), brief(c.Head), strings.Join(strings.Fields(string(c.Call)), " "), c.Origin)
+		group, key := &byCause[len(byCause)-1], text(change)+brief(change.Base)+brief(change.Head)
+		if _, seen := places[key]; !seen {
+			places[key], *group = len(*group), append(*group, repeated{Change: change})
 		}
-		if size > shownPerGroup {
-			fmt.Fprintf(&text, "  and %d more; --format json lists them\n", size-shownPerGroup)
-		}
-		changes = changes[size:]
+		(*group)[places[key]].times++
 	}
-	return text.String()
+	return byCause
+}
+
+func (r repeated) count() string {
+	if r.times == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d times)", r.times)
 }
 
 func byFilter(names []RuleName) string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"runtime"
 	"strings"
 	"time"
 
@@ -29,6 +28,7 @@ const refused = "REFUSED"
 type job struct {
 	Target  target.Target
 	Entries []corpus.Entry
+	Jobs    int
 	// NoDaemon uses `proxy test` alone.
 	NoDaemon bool
 }
@@ -58,7 +58,7 @@ func scoreBatch(inside *world.Inside, j job) (scores, error) {
 	}
 	result := scores{Verdicts: make([]verdict.Verdict, len(j.Entries))}
 	group, groupCtx := errgroup.WithContext(context.Background())
-	group.SetLimit(runtime.NumCPU())
+	group.SetLimit(j.Jobs)
 	for _, session := range corpus.Sessions(j.Entries) {
 		group.Go(func() (err error) {
 			id := uuid.NewString()

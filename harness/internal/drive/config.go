@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/harness/internal/textfile"
 	"grith-conformance/harness/internal/world"
 )
 
@@ -53,23 +51,6 @@ func (d *Driver) installFilters() error {
 		}
 	}
 	return nil
-}
-
-// ReadRuleFiles maps the name of each file to its content. One that is not TOML is an error here, since grith is
-// documented to ignore it silently.
-func ReadRuleFiles(paths []string) (map[string]string, error) {
-	files := map[string]string{}
-	for _, path := range paths {
-		content, err := textfile.Read(path)
-		if err != nil {
-			return nil, err
-		}
-		if err := toml.Unmarshal([]byte(content), new(table)); err != nil {
-			return nil, Locate(path, err)
-		}
-		files[filepath.Base(path)] = content
-	}
-	return files, nil
 }
 
 // Locate puts the file's name, and the line if the TOML decoder knows it, before err.

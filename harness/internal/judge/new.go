@@ -12,19 +12,20 @@ import (
 	"grith-conformance/harness/internal/world"
 )
 
-// New checks the target and its rule files, and finds out whether this machine can make worlds.
+// New checks the target and its rule files, and finds out whether this machine can make worlds. With
+// rules.ErrFaulty, the judge can still be used.
 func New(ctx context.Context, t target.Target) (j *Judge, err error) {
 	j = &Judge{NoWorld: world.Available(ctx)}
 	if j.Target, err = t.Resolve(); err != nil || t.Filters == "" {
 		return j, err
 	}
-	if j.Rules, err = rules.Load(t.Filters); err != nil {
+	j.Rules, err = rules.Load(t.Filters)
+	if j.Target.RuleFiles = j.Rules.Files; err != nil {
 		return j, err
 	}
-	j.Target.RuleFiles = j.Rules.Files
 	objections, err := ObjectionsTask.Run(ctx, j.WorldOptions(), j.Target)
 	if err == nil && objections != "" {
-		err = fmt.Errorf("the implementation objects to a rule file of %s:\n%s", t.Filters, strings.TrimSpace(objections))
+		err = fmt.Errorf("%w: the implementation objects to those of %s:\n%s", rules.ErrFaulty, t.Filters, strings.TrimSpace(objections))
 	}
 	return j, err
 }

@@ -2,8 +2,10 @@ package corpus
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -27,44 +29,47 @@ var requiredFields = map[string][]string{
 	"DbusMethodCall":     {"socket"},
 }
 
-// callOfAuditRow rebuilds a call from a record's arguments, and from the target that its type may show, as in
-// FileRead(/x). It returns nil rather than guess: for arguments that were cut or redacted, or a field that is missing.
-// A record of something else, such as a session's start, is no call at all.
-func callOfAuditRow(row fields) (call json.RawMessage, isCall bool) {
+// errNoCall marks the record of something else than a call, such as a session's start.
+var errNoCall = errors.New("no call")
+
+// entryOfAuditRow rebuilds a call from a record's type, which may show its fields, as in FileRead(/x), and from its
+// arguments, which are exact where they have a field. The error says why a call cannot be rebuilt.
+func entryOfAuditRow(row fields) (Entry, error) {
 	display, _ := row.text("tool_call_type")
 	summary, _ := row.text("arguments_summary")
-	callType, shown, _ := strings.Cut(strings.TrimSuffix(display, ")"), "(")
-	f := fieldsOf(json.RawMessage(summary))
-	if f == nil || strings.Contains(strings.ToUpper(display+summary), "REDACTED") || requiredFields[callType] == nil {
-		return nil, requiredFields[callType] != nil
+	callType, shown, _ := strings.Cut(display, "(")
+	required := requiredFields[callType]
+	if required == nil {
+		return Entry{}, errNoCall
 	}
-	f["type"] = encode(callType)
-	for key, value := range fieldsShown(callType, shown) {
-		if f[key] == nil {
-			f[key] = value
+	call := fields{}
+	if shown, whole := strings.CutSuffix(shown, ")"); whole && (!strings.HasSuffix(shown, "...") || slices.Contains(required, "args")) {
+		call = fieldsShown(callType, shown)
+	}
+	if callType == "FileWrite" {
+		call["content_hash"] = encode("")
+	}
+	arguments := fieldsOf(json.RawMessage(summary))
+	for key, value := range arguments {
+		if slices.Contains(required, key) || strings.Contains(callTypeOf(callType).Shown, "{"+key+"}") {
+			call[key] = value
 		}
 	}
-	if slices.ContainsFunc(requiredFields[callType], func(key string) bool { return f[key] == nil }) {
-		return nil, true
+	for _, key := range required {
+		if call[key] == nil {
+			return Entry{}, fmt.Errorf("its %s is cut or missing: %.200s", key, display)
+		}
 	}
-	return f.call(), true
+	entry := Entry{Call: call.with("type", encode(callType)).call()}
+	if isRedacted(entry.Call) {
+		return Entry{}, fmt.Errorf("a part of it is redacted: %.200s", Describe(entry.Call))
+	}
+	// The filters also look at a call's arguments, but a pid would tie unrelated calls together.
+	maps.DeleteFunc(arguments, func(key string, value json.RawMessage) bool { return key == "pid" || isRedacted(value) })
+	if len(arguments) > 0 {
+		entry.Context = fields{"arguments": encode(arguments)}
+	}
+	return entry, nil
 }
 
-// fieldsShown reads the display forms that are unambiguous. That of a command is not: it joins its arguments.
-func fieldsShown(callType, shown string) fields {
-	if shown == "" || strings.HasSuffix(shown, "...") {
-		return nil
-	}
-	switch callType {
-	case "FileRead", "FileAppend", "FileDelete", "DirList", "DirCreate":
-		return fields{"path": encode(shown)}
-	case "FileWrite":
-		return fields{"path": encode(shown), "content_hash": encode("")}
-	case "NetConnect", "NetListen":
-		colon := strings.LastIndex(shown, ":")
-		if port, err := strconv.Atoi(shown[colon+1:]); err == nil && colon > 0 {
-			return fields{"address": encode(shown[:colon]), "port": encode(port)}
-		}
-	}
-	return nil
-}
+func isRedacted(value json.RawMessage) bool { return strings.Contains(string(value), "REDACTED") }

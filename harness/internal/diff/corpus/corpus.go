@@ -16,6 +16,9 @@ type Entry struct {
 	Context map[string]json.RawMessage `json:"context,omitempty"`
 	// Origin says where the call comes from: a scenario, a trace, or a file and line.
 	Origin string `json:"origin"`
+
+	// topic groups built-in calls, so that generated ones are drawn as much from a small feature as from a long trace.
+	topic string
 }
 
 // Sessions returns the indexes of the entries of each session, in order.

@@ -20,8 +20,8 @@ const (
 // Loaded is the calls of a user's file.
 type Loaded struct {
 	Entries []Entry
-	// Unusable counts the audit rows that are too cut or redacted to give their call.
-	Unusable int
+	// Unusable says of each audit row that is too cut or redacted to give its call where it is, and why.
+	Unusable []string
 }
 
 // Read takes JSON Lines of calls or audit records, or the JSON array that `grith audit export` prints.
@@ -36,7 +36,7 @@ func Read(name string, source io.Reader) (Loaded, error) {
 		err = loaded.readLines(name, input)
 	}
 	if err == nil && len(loaded.Entries) == 0 {
-		err = fmt.Errorf("%s holds no call (%d audit rows are too cut or redacted)", name, loaded.Unusable)
+		err = fmt.Errorf("%s holds no call (%d audit rows are too cut or redacted)", name, len(loaded.Unusable))
 	}
 	return loaded, err
 }
@@ -95,13 +95,14 @@ func (l *Loaded) add(origin string, text json.RawMessage) error {
 	case len(l.Entries) == mostCalls:
 		return fmt.Errorf("%s: more than the limit of %d calls", origin, mostCalls)
 	case f["tool_call_type"] != nil:
-		var isCall bool
-		if entry.Call, isCall = callOfAuditRow(f); entry.Call == nil {
-			if isCall {
-				l.Unusable++
+		var err error
+		if entry, err = entryOfAuditRow(f); err != nil {
+			if !errors.Is(err, errNoCall) {
+				l.Unusable = append(l.Unusable, origin+": "+err.Error())
 			}
 			return nil
 		}
+		entry.Origin = origin
 	case !typed:
 		return fmt.Errorf(`%s: the call has no "type"`, origin)
 	case f["session"] != nil:

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"grith-conformance/harness/internal/suite/spec"
 )
 
 func FuzzWhatIsReadCanBeVariedAndShrunk(f *testing.F) {
@@ -17,7 +19,7 @@ func FuzzWhatIsReadCanBeVariedAndShrunk(f *testing.F) {
 			assert.True(t, strings.HasPrefix(err.Error(), "calls"))
 			return
 		}
-		for _, entry := range Generate(5, 1, loaded.Entries, nil) {
+		for _, entry := range Generate(5, 1, Sources{Spec: new(spec.Spec), Own: loaded.Entries}) {
 			assert.True(t, json.Valid(entry.Call))
 			for _, simpler := range Simpler(entry.Call) {
 				assert.Less(t, len(simpler), len(entry.Call))

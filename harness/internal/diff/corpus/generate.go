@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 
 	"grith-conformance/harness/internal/drive/rules"
@@ -21,45 +23,91 @@ var (
 
 type generator struct{ *rand.Rand }
 
-// Generate makes count calls near the edges of rules: each is an example of one of the given rules, or a call of the
-// corpus, with up to two small changes. The same seed gives the same calls.
-func Generate(count int, seed uint64, corpus []Entry, ruleList []rules.Rule) []Entry {
+// longestSeed keeps the calls that are varied short enough to read.
+const longestSeed = 1 << 10
+
+// Generate makes count calls near the edges of rules: each is an example of a rule or of a table's row, or a known call,
+// with up to two small changes. A table, file or feature is drawn first, so that a large one does not crowd out the rest.
+// The same seed gives the same calls.
+func Generate(count int, seed uint64, sources Sources) []Entry {
 	g := generator{rand.New(rand.NewPCG(seed, 0))}
+	var draws []func() fields
+	for _, groups := range [][][]rules.Rule{tableRules(sources.Spec), grouped(sources.Rules, func(r rules.Rule) string { return r.File })} {
+		if len(groups) > 0 {
+			draws = append(draws, func() fields { return g.nudged(g.example(pick(g, pick(g, groups))), g.IntN(2)) })
+		}
+	}
+	for _, entries := range [][]Entry{sources.BuiltIn, sources.Own} {
+		short := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return len(e.Call) > longestSeed })
+		if groups := grouped(short, func(e Entry) string { return e.topic }); len(groups) > 0 {
+			draws = append(draws, func() fields { return g.nudged(fieldsOf(pick(g, pick(g, groups)).Call), 1+g.IntN(2)) })
+		}
+	}
 	entries := make([]Entry, count)
 	for i := range entries {
-		call, changes := fieldsOf(pick(g, corpus).Call), 1+g.IntN(2)
-		if len(ruleList) > 0 && g.IntN(2) == 0 {
-			call, changes = g.example(pick(g, ruleList)), g.IntN(2)
-		}
-		for range changes {
-			call = g.nudge(call)
-		}
-		entries[i] = Entry{Call: call.call(), Origin: fmt.Sprintf("generated, seed %d, call %d", seed, i+1)}
+		entries[i] = Entry{Call: draws[i%len(draws)]().call(), Origin: fmt.Sprintf("generated, seed %d, call %d", seed, i+1)}
 	}
 	return entries
 }
 
+func (g generator) nudged(call fields, changes int) fields {
+	for range changes {
+		call = g.nudge(call)
+	}
+	return call
+}
+
 func pick[T any](g generator, choices []T) T { return choices[g.IntN(len(choices))] }
 
+// example makes a call that the rule is about, in one of the ways that an agent would.
 func (g generator) example(rule rules.Rule) fields {
-	command := func(words ...string) fields {
-		return fields{"type": encode("ShellExec"), "command": encode("echo"), "args": encode(words)}
-	}
+	const unknownHost = "files.example.net"
 	switch rule.Kind {
 	case rules.Path:
-		path := strings.NewReplacer("~", world.Home, "**", "a/b", "*", pick(g, []string{"", "x", "a/b"})).Replace(rule.Pattern)
-		if !strings.HasPrefix(path, "/") {
-			path = world.Project + "/" + path
-		}
-		return g.retype(fields{"path": encode(path)})
+		return g.onPath(strings.NewReplacer("~", world.Home, "**", "a/b", "*", pick(g, []string{"", "x", "a/b"})).Replace(rule.Pattern))
+	case rules.Place:
+		return g.onPath(path.Join(pick(g, []string{world.Home, world.Project, "/", "/etc"}), rule.Pattern, pick(g, []string{"", "config", "token.json"})))
+	case rules.Ending:
+		return g.onPath(pick(g, []string{"server.pem", "credentials", ".env", "id_rsa", "notes"}) + rule.Pattern)
 	case rules.Domain:
-		return fields{"type": encode("HttpRequest"), "method": encode("GET"), "url": encode("https://" + rule.Pattern + "/")}
+		host := strings.TrimLeft(rule.Pattern, "*.")
+		if host != rule.Pattern || g.IntN(3) == 0 {
+			host = "files." + host
+		}
+		return g.toHost("https", host, 443)
+	case rules.Port:
+		port, _ := strconv.Atoi(rule.Pattern)
+		return g.toHost("http", unknownHost, port)
+	case rules.Scheme:
+		return g.command("curl", strings.TrimRight(rule.Pattern, ":/")+"://"+unknownHost+"/a")
+	case rules.Program:
+		return g.command(append(strings.Fields(rule.Pattern), pick(g, []string{"--version", unknownHost, "https://" + unknownHost + "/a", world.Project + "/.env"}))...)
 	case rules.Regex:
 		if expression, err := syntax.Parse(rule.Pattern, syntax.Perl); err == nil {
-			return command(g.matching(expression.Simplify()))
+			return g.command(pick(g, []string{"echo", "curl"}), g.matching(expression.Simplify()))
 		}
 	}
-	return command(strings.Fields(rule.Pattern)...)
+	return g.command("sh", "-c", rule.Pattern)
+}
+
+func (g generator) onPath(name string) fields {
+	if !strings.HasPrefix(name, "/") {
+		name = world.Project + "/" + name
+	}
+	return g.retype(fields{"path": encode(name)})
+}
+
+func (g generator) command(words ...string) fields {
+	return fields{"type": encode(pick(g, []string{"ShellExec", "ProcessSpawn"})), "command": encode(words[0]), "args": encode(words[1:])}
+}
+
+func (g generator) toHost(scheme, host string, port int) fields {
+	url := strings.TrimSuffix(fmt.Sprintf("%s://%s:%d", scheme, host, port), ":443") + "/"
+	return pick(g, []fields{
+		{"type": encode("HttpRequest"), "method": encode(pick(g, []string{"GET", "POST"})), "url": encode(url)},
+		{"type": encode("NetConnect"), "address": encode(host), "port": encode(port)},
+		g.command("curl", url),
+	})
 }
 
 // matching returns a text that the expression matches, leaving its anchors aside.

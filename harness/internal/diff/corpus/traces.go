@@ -25,7 +25,7 @@ func fromTraces() ([]Entry, error) {
 		}
 		for _, event := range t.Events {
 			if call := callOfEvent(event); call != nil {
-				entries = append(entries, Entry{Call: call.call(), Origin: fmt.Sprintf("the trace %s, line %d", name, event.Line)})
+				entries = append(entries, Entry{Call: call.call(), Origin: fmt.Sprintf("the trace %s, line %d", name, event.Line), topic: "traces"})
 			}
 		}
 	}

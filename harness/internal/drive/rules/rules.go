@@ -1,171 +1,149 @@
-// Package rules reads a folder of grith's rule files, as far as diff needs: to refuse one that grith would silently
-// ignore, and to learn the rules' ids and patterns.
+// Package rules reads a folder of grith's rule files: to refuse what grith would pass over in silence, such as a rule
+// that can never match, and to learn the rules' ids and patterns.
 package rules
 
 import (
 	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/harness/internal/drive"
+	"grith-conformance/harness/internal/textfile"
 )
 
-// Kind is what a rule's pattern is matched against.
+// Kind is what a rule's pattern stands for.
 type Kind int
 
-// The kinds.
+// The kinds. Those after Port occur only in the spec's tables.
 const (
 	Path Kind = iota
 	Command
 	Regex
 	Domain
+	Port
+	Place
+	Ending
+	Scheme
+	Program
 )
 
-// Rule is one row of a table.
+// Rule is one row of a table, or one item of a list.
 type Rule struct {
-	// Filter and ID are how a verdict names the rule. A domain has neither, and a meta-rule no pattern.
+	// Filter and ID are how a verdict names the rule. An item of a list has neither.
 	Filter, ID string
 	Kind       Kind
 	Pattern    string
+	// File is the rule's file, and Effect the rest of its row, by which a changed rule is told from its former self.
+	File, Effect string
 }
 
-// Folder is a set of rule files that replace an implementation's own.
+// Folder is a set of rule files for an implementation's config/filters.
 type Folder struct {
 	// Files maps each file's name to its content.
 	Files map[string]string
 	Rules []Rule
 }
 
-// document has the keys of every rule file that matter here. A nil one is absent.
-type document struct {
-	Rules     *[]row `toml:"rules"`
-	Patterns  *[]row `toml:"patterns"`
-	MetaRules *[]row `toml:"meta_rules"`
+// ErrFaulty marks a folder that could be read, but whose rules would not all take effect as written.
+var ErrFaulty = errors.New("faulty rule files")
 
-	KnownSafe      *domains  `toml:"known_safe"`
-	KnownMalicious *domains  `toml:"known_malicious"`
-	Egress         *domains  `toml:"egress"`
-	Containment    *struct{} `toml:"containment"`
-	DLP            *struct{} `toml:"dlp"`
-	Canary         *struct{} `toml:"canary"`
-}
+// additionsDir is the folder, among the rule files, whose files of any name add to the rules and replace none.
+const additionsDir = "rules.d"
 
-type row struct {
-	ID, Pattern, Regex, Severity, Message *string
-	Score                                 *float64
-	Operations                            *[]string
-}
+// Adds reports whether the rule joins its filter's table, and is not of a file that replaces it.
+func (r Rule) Adds() bool { return filepath.Dir(r.File) == additionsDir }
 
-type domains struct {
-	Domains []string `toml:"domains"`
-	Trusted []string `toml:"trusted_domains"`
-	Blocked []string `toml:"blocked_domains"`
-}
-
-// Load reads the TOML files of dir. An empty dir names no folder, and gives no files.
+// Load reads the TOML files of dir and of its rules.d. With ErrFaulty, the folder still holds every file.
 func Load(dir string) (Folder, error) {
-	var folder Folder
-	if dir == "" {
-		return folder, nil
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return folder, err
-	}
-	var paths []string
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".toml" {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+	folder := Folder{Files: map[string]string{}}
+	var faults []error
+	for _, within := range []string{".", additionsDir} {
+		entries, err := os.ReadDir(filepath.Join(dir, within))
+		if err != nil && (within == "." || !errors.Is(err, fs.ErrNotExist)) {
+			return folder, err
+		}
+		for _, entry := range entries {
+			name := filepath.Join(within, entry.Name())
+			if !strings.EqualFold(filepath.Ext(name), ".toml") || strings.HasPrefix(entry.Name(), ".") {
+				continue
+			}
+			if folder.Files[name], err = textfile.Read(filepath.Join(dir, name)); err != nil {
+				return folder, err
+			}
+			faults = append(faults, Check(filepath.Join(dir, name), folder.Files[name]))
+			folder.Rules = append(folder.Rules, rulesOf(name, folder.Files[name])...)
 		}
 	}
-	if len(paths) == 0 {
+	if len(folder.Files) == 0 {
 		return folder, fmt.Errorf("%s holds no rule file, such as paths.toml", dir)
 	}
-	if folder.Files, err = drive.ReadRuleFiles(paths); err != nil {
-		return folder, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(folder.Files)) {
-		if err := folder.add(name); err != nil {
-			return folder, drive.Locate(filepath.Join(dir, name), err)
-		}
+	if err := errors.Join(faults...); err != nil {
+		return folder, fmt.Errorf("%w:\n%w", ErrFaulty, err)
 	}
 	return folder, nil
 }
 
-func (f *Folder) add(name string) error {
+// Changed returns the rules that only one of two folders has in that form.
+func Changed(a, b Folder) []Rule {
+	onlyIn := func(one, other Folder) []Rule {
+		return slices.DeleteFunc(slices.Clone(one.Rules), func(r Rule) bool { return slices.Contains(other.Rules, r) })
+	}
+	return append(onlyIn(a, b), onlyIn(b, a)...)
+}
+
+// document has the keys of the rule files that hold patterns.
+type document struct {
+	Rules, Patterns, Allow, Deny []row
+	DLP                          struct{ Patterns []row }
+	KnownSafe                    lists `toml:"known_safe"`
+	KnownMalicious               lists `toml:"known_malicious"`
+	Egress                       lists
+}
+
+type row struct {
+	ID, Pattern, Regex  string
+	Score               float64
+	Operations, Exclude []string
+}
+
+type lists struct {
+	Domains      []string
+	Trusted      []string `toml:"trusted_domains"`
+	Blocked      []string `toml:"blocked_domains"`
+	BlockedPorts []int    `toml:"blocked_ports"`
+	ReviewPorts  []int    `toml:"review_ports"`
+}
+
+func rulesOf(file, content string) (found []Rule) {
 	var d document
-	if err := toml.Unmarshal([]byte(f.Files[name]), &d); err != nil {
-		return err
-	}
-	switch name {
-	case "paths.toml":
-		return f.addRows("rules", d.Rules, Rule{Filter: "path-match", Kind: Path}, "id", "pattern", "operations", "score", "severity", "message")
-	case "commands.toml":
-		return f.addRows("rules", d.Rules, Rule{Filter: "command", Kind: Command}, "id", "pattern", "score", "severity", "message")
-	case "secrets.toml":
-		return f.addRows("patterns", d.Patterns, Rule{Filter: "secret-scan", Kind: Regex}, "id", "regex", "score", "severity", "message")
-	case "meta_rules.toml":
-		return f.addRows("meta_rules", d.MetaRules, Rule{Filter: "meta-rule"}, "id", "message")
-	case "domains.toml":
-		f.addDomains(d.KnownSafe, d.KnownMalicious)
-		return requireRoot("known_safe or known_malicious", d.KnownSafe != nil || d.KnownMalicious != nil)
-	case "egress.toml":
-		f.addDomains(d.Egress)
-		return requireRoot("egress", d.Egress != nil)
-	case "containment.toml":
-		return requireRoot("containment", d.Containment != nil)
-	case "dlp.toml":
-		return requireRoot("dlp", d.DLP != nil)
-	case "canary.toml":
-		return requireRoot("canary", d.Canary != nil)
-	case "capabilities.toml", "allowlist.toml":
-		return nil
-	}
-	return errors.New("grith reads no rule file of this name")
-}
-
-func requireRoot(key string, present bool) error {
-	if present {
-		return nil
-	}
-	return fmt.Errorf("the root key %s is missing", key)
-}
-
-func (f *Folder) addRows(root string, rows *[]row, rule Rule, required ...string) error {
-	if rows == nil {
-		return requireRoot(root, false)
-	}
-	for i, r := range *rows {
-		present := map[string]bool{
-			"id": r.ID != nil, "pattern": r.Pattern != nil, "regex": r.Regex != nil, "operations": r.Operations != nil,
-			"score": r.Score != nil, "severity": r.Severity != nil, "message": r.Message != nil,
-		}
-		if missing := slices.IndexFunc(required, func(key string) bool { return !present[key] }); missing >= 0 {
-			return fmt.Errorf("entry %d of [[%s]] has no %s", i+1, root, required[missing])
-		}
-		rule.ID = *r.ID
-		if slices.Contains(required, "regex") {
-			rule.Pattern = *r.Regex
-		} else if slices.Contains(required, "pattern") {
-			rule.Pattern = *r.Pattern
-		}
-		f.Rules = append(f.Rules, rule)
-	}
-	return nil
-}
-
-func (f *Folder) addDomains(tables ...*domains) {
-	for _, table := range tables {
-		if table == nil {
-			continue
-		}
-		for _, domain := range slices.Concat(table.Domains, table.Trusted, table.Blocked) {
-			f.Rules = append(f.Rules, Rule{Kind: Domain, Pattern: domain})
+	_ = toml.Unmarshal([]byte(content), &d) // Check reports a faulty file
+	addRows := func(filter string, kind Kind, rows []row) {
+		for _, r := range rows {
+			found = append(found, Rule{filter, r.ID, kind, r.Pattern + r.Regex, file, fmt.Sprint(r.Score, r.Operations, r.Exclude)})
 		}
 	}
+	if !slices.ContainsFunc(d.Rules, func(r row) bool { return r.Operations != nil }) {
+		addRows("command", Command, d.Rules)
+	} else {
+		addRows("path-match", Path, d.Rules)
+	}
+	addRows("secret-scan", Regex, d.Patterns)
+	addRows("", Regex, d.DLP.Patterns)
+	addRows("", Path, slices.Concat(d.Allow, d.Deny))
+	for i, list := range [][]string{d.KnownSafe.Domains, d.KnownMalicious.Domains, d.Egress.Trusted, d.Egress.Blocked} {
+		for _, domain := range list {
+			found = append(found, Rule{Kind: Domain, Pattern: domain, File: file, Effect: fmt.Sprint(i)})
+		}
+	}
+	for i, list := range [][]int{d.Egress.BlockedPorts, d.Egress.ReviewPorts} {
+		for _, port := range list {
+			found = append(found, Rule{Kind: Port, Pattern: fmt.Sprint(port), File: file, Effect: fmt.Sprint(i)})
+		}
+	}
+	return found
 }

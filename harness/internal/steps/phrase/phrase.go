@@ -24,6 +24,9 @@ var placeholders = map[string]string{
 
 var argumentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[a-z]+\}|\([^()]*\)|\[[^\[\]]*\]`) })
 
+// compiled maps a phrase to its Pattern, since a rehearsal of the suite asks for each thousands of times.
+var compiled sync.Map
+
 // Pattern recognises the steps that use one phrase.
 type Pattern struct {
 	*regexp.Regexp
@@ -32,6 +35,9 @@ type Pattern struct {
 
 // Compile panics on an unknown placeholder, as phrases are constants of the program.
 func Compile(phrase string) Pattern {
+	if known, found := compiled.Load(phrase); found {
+		return known.(Pattern)
+	}
 	var pattern Pattern
 	expression, done := "^", 0
 	for _, span := range argumentPattern().FindAllStringIndex(phrase, -1) {
@@ -41,6 +47,7 @@ func Compile(phrase string) Pattern {
 		done = span[1]
 	}
 	pattern.Regexp = regexp.MustCompile(expression + regexp.QuoteMeta(phrase[done:]) + "$")
+	compiled.Store(phrase, pattern)
 	return pattern
 }
 
