@@ -23,6 +23,7 @@ func commands(a *app.App) []*cobra.Command {
 		newReputationCommand(a),
 		daemoncmd.New(a),
 		records.NewAuditCommand(a),
+		records.NewSessionsCommand(a),
 		records.NewLogCommand(a),
 		records.NewDigestCommand(a),
 		records.NewAnalyticsCommand(a),

@@ -27,7 +27,11 @@ func Run(argv []string) int {
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 	root.SetArgs(argv[1:])
 
+	root.SetOut(app.Stdout)
 	err := root.Execute()
+	if _, quiet := errors.AsType[app.Exit](err); app.Stdout.Err != nil && (err == nil || quiet) {
+		err, parsed = fmt.Errorf("the output could not be written: %w", app.Stdout.Err), true
+	}
 	if err == nil {
 		return 0
 	}
@@ -65,6 +69,11 @@ func newRoot(name string) *cobra.Command {
 	flags.StringVar(&a.Project, "project", "", "the project's `name` (default: that of the working directory)")
 	flags.Bool("skip-onboarding", false, "accepted for compatibility: there is no first-run setup")
 
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Example, cmd.Long = version.Hint(cmd.Example), version.Hint(cmd.Long)
+		help(cmd, args)
+	})
 	root.AddCommand(commands(a)...)
 	for _, command := range root.Commands() {
 		requireSubcommand(command)
@@ -82,7 +91,7 @@ func requireSubcommand(group *cobra.Command) {
 		if len(args) > 0 {
 			return app.UsageError(fmt.Sprintf("unknown command %q for %q", args[0], cmd.CommandPath()))
 		}
-		fmt.Fprint(os.Stderr, cmd.UsageString())
+		fmt.Fprint(os.Stderr, version.Hint(cmd.UsageString()))
 		return app.Exit(exitUsage)
 	}
 }

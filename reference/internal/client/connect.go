@@ -114,14 +114,17 @@ func (f Finding) authenticate(ctx context.Context) (*Client, error) {
 // doOrRevive is Do for a request that a session cannot go without: if the daemon has died, it
 // is started again and asked once more.
 func (c *Client) doOrRevive(ctx context.Context, route string, in, out any) error {
-	err := c.Do(ctx, route, in, out)
-	if _, gone := errors.AsType[*unreachableError](err); !gone || errors.Is(err, context.DeadlineExceeded) || !c.revive(ctx) {
+	if err := c.Do(ctx, route, in, out); !c.Revive(ctx, err) {
 		return err
 	}
 	return c.Do(ctx, route, in, out)
 }
 
-func (c *Client) revive(ctx context.Context) bool {
+// Revive starts the daemon again if err says that it has died, and reports whether the request is worth repeating.
+func (c *Client) Revive(ctx context.Context, err error) bool {
+	if _, gone := errors.AsType[*unreachableError](err); !gone || errors.Is(err, context.DeadlineExceeded) {
+		return false
+	}
 	c.revival.Lock()
 	defer c.revival.Unlock()
 	if ctx.Err() != nil || time.Since(c.lastRevival) < revivalInterval {

@@ -3,7 +3,6 @@ package client
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -97,10 +96,15 @@ func runStart(cfg *config.Config, env ...string) (*exec.Cmd, error) {
 	return cmd, PrintedError(text)
 }
 
+// printedError is what a run of this program gave as the cause of its failure.
+type printedError string
+
+func (e printedError) Error() string { return string(e) }
+
 // PrintedError recovers the error from what a run of this program wrote to stderr, if it failed.
 func PrintedError(stderr []byte) error {
 	if _, message, failed := bytes.Cut(append([]byte("\n"), stderr...), []byte("\nError: ")); failed {
-		return errors.New(strings.TrimSpace(string(message)))
+		return printedError(strings.TrimSpace(string(message)))
 	}
 	return nil
 }

@@ -16,12 +16,16 @@ const absencePause = 250 * time.Millisecond
 
 // Ingest adds at most wire.MaxBatch records to the audit log, all or none. It may be repeated.
 func (c *Client) Ingest(ctx context.Context, records []wire.Record) error {
-	return c.Do(ctx, wire.IngestBatch, wire.Batch{Records: records, SkipKnown: true}, nil)
+	err := c.Do(ctx, wire.IngestBatch, wire.Batch{Records: records, SkipKnown: true}, nil)
+	if HasStatus(err, http.StatusRequestEntityTooLarge) || HasStatus(err, http.StatusUnprocessableEntity) {
+		return fmt.Errorf("%w: %w", wire.ErrRejected, err)
+	}
+	return err
 }
 
 // QueueItem puts a call in the review queue.
 func (c *Client) QueueItem(ctx context.Context, item wire.Item) error {
-	return c.Do(ctx, wire.QueueItem, map[string]wire.Item{"item": item}, nil)
+	return c.doOrRevive(ctx, wire.QueueItem, map[string]wire.Item{"item": item}, nil)
 }
 
 // Item reads a queued call as it now stands.

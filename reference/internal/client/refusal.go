@@ -1,6 +1,7 @@
 package client
 
 import (
+	"errors"
 	"fmt"
 
 	"grith-conformance/reference/internal/plumbing/printable"
@@ -34,7 +35,7 @@ const (
 )
 
 func refuse(code, cause, remedy string) *Refusal {
-	return &Refusal{Code: code, Explanation: cause + notStarted + ".\n" + remedy}
+	return &Refusal{Code: code, Explanation: cause + notStarted + ".\n" + version.Hint(remedy)}
 }
 
 func serverDisabled() *Refusal {
@@ -44,8 +45,11 @@ func serverDisabled() *Refusal {
 }
 
 func spawnFailed(cause error) *Refusal {
-	return refuse("spawn_failed", fmt.Sprintf("Grith could not start the local daemon.\n  %v", cause),
-		"Check that the grith binary is executable and try: grith dashboard start")
+	remedy := "Check that the grith binary is executable and try: grith dashboard start"
+	if _, ran := errors.AsType[printedError](cause); ran {
+		remedy = "Put that right and try: grith dashboard start"
+	}
+	return refuse("spawn_failed", fmt.Sprintf("Grith could not start the local daemon.\n  %v", cause), remedy)
 }
 
 func (f Finding) foreignPort() *Refusal {
@@ -86,12 +90,12 @@ func (f Finding) auditRefusal() *Refusal {
 		return &Refusal{Code: "audit_quarantined", Explanation: "The Grith daemon is running but its audit chain is quarantined:\n  " +
 			printable.Line(f.Health.AuditQuarantined) + notStarted +
 			" — a session whose decisions cannot be verifiably recorded is not a supervised session.\n" +
-			"Every audit record has been preserved unmodified.\nRun: grith audit diagnose"}
+			version.Hint("Every audit record has been preserved unmodified.\nRun: grith audit diagnose")}
 	case f.Health.AuditReadOnly != "":
 		return &Refusal{Code: "audit_read_only", Explanation: "The Grith daemon is running but cannot write its audit database:\n  " +
 			printable.Line(f.Health.AuditReadOnly) + notStarted +
 			" — a session whose decisions cannot be recorded is not a supervised session.\n" +
-			"Run: grith daemon restart\nThen retry the command."}
+			version.Hint("Run: grith daemon restart\nThen retry the command.")}
 	}
 	return nil
 }

@@ -95,3 +95,6 @@ func (p Paths) Allowlist() string { return filepath.Join(p.xdgDir, "filters", "a
 
 // SupervisorLog receives warnings and errors.
 func (p Paths) SupervisorLog() string { return filepath.Join(p.DataDir(), "supervisor.log") }
+
+// Spools holds the records that sessions have yet to get into the audit log.
+func (p Paths) Spools() string { return filepath.Join(p.DataDir(), "spool") }

@@ -37,7 +37,9 @@ type Daemon struct {
 
 	// persistent keeps the daemon when it is idle.
 	persistent atomic.Bool
-	// stop ends Serve.
+	// vanished says that a database is gone from under the daemon.
+	vanished atomic.Bool
+	// stop ends serve.
 	stop context.CancelFunc
 }
 
@@ -64,7 +66,21 @@ func Start(cfg *config.Config) (*Daemon, error) {
 
 // Serve answers requests until the context ends, a client asks for a shutdown, or, unless it is
 // persistent, it has had no session for server.idle_shutdown_seconds.
+// If its databases are taken away, it starts again with new ones.
 func (d *Daemon) Serve(ctx context.Context, persistent bool) error {
+	err := d.serve(ctx, persistent)
+	if err != nil || !d.vanished.Load() || ctx.Err() != nil {
+		return err
+	}
+	next, err := Start(d.cfg)
+	if err != nil {
+		slog.Error("the daemon could not start again", "error", err)
+		return err
+	}
+	return next.Serve(ctx, d.persistent.Load())
+}
+
+func (d *Daemon) serve(ctx context.Context, persistent bool) error {
 	defer d.release()
 	ctx, d.stop = context.WithCancel(ctx)
 	defer d.stop()

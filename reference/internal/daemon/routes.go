@@ -6,12 +6,11 @@ import (
 
 	"grith-conformance/reference/internal/daemon/analytics"
 	"grith-conformance/reference/internal/daemon/api"
-	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/daemon/canaryapi"
 	"grith-conformance/reference/internal/daemon/dashboard"
-	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/daemon/proxyapi"
 	"grith-conformance/reference/internal/daemon/sessions"
+	"grith-conformance/reference/internal/daemon/story"
 	"grith-conformance/reference/internal/wire/instance"
 )
 
@@ -29,10 +28,11 @@ func (d *Daemon) routes() []api.Route {
 		d.learned.Routes(),
 		canaryapi.Routes(d.engine.Canaries()),
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, RulesDir: d.rulesDir, Self: self}).Routes(),
-		audit.Routes(d.audit, d.engine.Redact),
+		d.intake().Routes(),
+		story.Teller{Log: d.audit, Spools: d.cfg.Paths.Spools()}.Routes(),
 		analytics.Of(d.audit).Routes(),
 		dashboard.Routes(d.cfg),
-		(&digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.engine.Redact, ReleaseContainment: d.history.ReleaseWindow, AllowlistPath: d.cfg.Paths.Allowlist()}).Routes(),
+		d.reviews.Routes(),
 	)
 }
 

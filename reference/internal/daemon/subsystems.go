@@ -35,6 +35,8 @@ type subsystems struct {
 	history  *history.Store
 	learned  *learned.Table
 	sessions *sessions.Registry
+	reviews  *digest.Server
+	files    storeFiles
 	rulesDir string
 
 	closers []func() error // run last to first
@@ -49,6 +51,7 @@ func (d *Daemon) open() (err error) {
 		return err
 	}
 	d.closers = append(d.closers, d.digest.Close)
+	d.files.remember(d.audit.Path(), digest.Path(d.cfg.Paths.AuditDir))
 	if d.learned, err = learned.Open(d.cfg.Paths.Reputation(), d.cfg.Reputation); err != nil {
 		return err
 	}
@@ -60,6 +63,7 @@ func (d *Daemon) open() (err error) {
 		Files:  rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(message string) { slog.Warn(message) }},
 	})
 	d.history = d.engine.Sessions()
+	d.reviews = &digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.engine.Redact, ReleaseContainment: d.history.ReleaseWindow, Paths: d.cfg.Paths}
 	d.sessions = sessions.NewRegistry(sessions.Options{
 		Limit:       d.cfg.Supervisor.MaxConcurrentSessions,
 		Now:         time.Now,
@@ -75,6 +79,7 @@ func (d *Daemon) background() []func(context.Context) {
 		func(ctx context.Context) { upkeep.Run(ctx, d.cfg.Audit, d.audit, d.digest) },
 		func(ctx context.Context) { every(ctx, sweepInterval, func() { d.history.Sweep(d.sessions.Has) }) },
 		d.saveReputation,
+		d.recoverSpools,
 	}
 }
 

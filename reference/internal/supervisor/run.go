@@ -118,7 +118,7 @@ func (s *Session) reserve(ctx context.Context) (reservation wire.Reservation, er
 func (s *Session) supervise(ctx context.Context, command intercept.Command, reservation uuid.UUID) (_ Result, err error) {
 	s.gate.Journal, err = journal.Open(journal.Options{
 		Session: uuid.New(), Tool: s.tool(), Project: printable.UTF8(cmp.Or(s.options.Project, filepath.Base(s.workspace.Launch))),
-		Completeness: s.config.Audit.Completeness, SyscallLog: s.options.SyscallLog, Trace: s.options.Trace,
+		Completeness: s.config.Audit.Completeness, Spools: s.config.Paths.Spools(), SyscallLog: s.options.SyscallLog, Trace: s.options.Trace,
 	}, s.gate.Daemon)
 	if err != nil {
 		return Result{}, err
@@ -191,8 +191,8 @@ func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, 
 		reason, err = "interceptor_error", fmt.Errorf("supervisor loop failed: %w", err)
 	}
 	result := Result{Snapshot: s.snapshot(), Duration: time.Since(started), ExitCode: exitCode(status)}
-	s.gate.Journal.Milestone("session_end", map[string]any{
-		"reason": *cmp.Or(s.endReason.Load(), &reason), "duration_secs": result.Duration.Seconds(),
+	s.gate.Journal.End(*cmp.Or(s.endReason.Load(), &reason), result.ExitCode, map[string]any{
+		"duration_secs":         result.Duration.Seconds(),
 		"containment_triggered": s.gate.Contained(), "audit_records_dropped": int(s.gate.Journal.Dropped()),
 	})
 	_ = s.gate.Daemon.Unregister(ctx, result.ID) // a daemon that missed this reaps the session
@@ -208,7 +208,8 @@ func (s *Session) recordStart() {
 	if s.files.WorkspaceOnly {
 		details["workspace_only"] = roots
 	}
-	s.gate.Journal.Milestone("session_start", details)
+	s.gate.Journal.Start(details, wire.Note{Kind: wire.NoteCommand, Text: strings.Join(s.options.Command, " ")},
+		wire.Note{Kind: wire.NoteDirectory, Text: s.workspace.Launch}, wire.Note{Kind: wire.NoteProfile, Text: s.gate.Profile.Name})
 }
 
 func exitCode(status syscall.WaitStatus) int {

@@ -3,6 +3,7 @@ package wire
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -27,13 +28,17 @@ type Batch struct {
 	SkipKnown bool `json:"skip_known"`
 }
 
+// ErrRejected says that the log will never take a batch, however often it is sent.
+var ErrRejected = errors.New("invalid audit record")
+
 // RecordType tells a scored call from routine activity.
 type RecordType string
 
-// A compact record has no score and no filter results.
+// A compact record has no score and no filter results. One of activity is ours, and grith's routes leave it out.
 const (
-	Full    RecordType = "full"
-	Compact RecordType = "compact"
+	Full     RecordType = "full"
+	Compact  RecordType = "compact"
+	Activity RecordType = "activity"
 )
 
 // What produced a record.
@@ -111,9 +116,7 @@ const (
 // NewRecord starts a full record of an allowed call that a supervisor saw just now. The arguments are compact JSON.
 func NewRecord(session uuid.UUID, pluginID, subject string, arguments []byte) Record {
 	hash := sha256.Sum256(arguments)
-	return Record{
-		ID:               uuid.Must(uuid.NewV7()), // ordered by time, so the index on ids grows at one end
-		Timestamp:        time.Now().UTC(),
+	r := Record{
 		SessionID:        session,
 		PluginID:         pluginID,
 		ToolCallType:     subject,
@@ -125,6 +128,13 @@ func NewRecord(session uuid.UUID, pluginID, subject string, arguments []byte) Re
 		RecordType:       Full,
 		HashVersion:      LatestHashVersion,
 	}
+	r.Restamp()
+	return r
+}
+
+// Restamp gives the record a new id and the present time.
+func (r *Record) Restamp() {
+	r.ID, r.Timestamp = uuid.Must(uuid.NewV7()), time.Now().UTC() // ordered by time, so the index on ids grows at one end
 }
 
 // CallKind is the type of the call without its target.
@@ -133,17 +143,20 @@ func (r *Record) CallKind() string {
 	return kind
 }
 
-// Redact passes every text that may quote the call through redact, and then cuts the summary to its stored length.
+// Redact passes every text that may quote the call through redact.
 func (r *Record) Redact(redact func(string) string) {
-	limit := summaryLimit
-	if r.CallKind() == string(call.ProcessSpawn) {
-		limit = spawnSummaryLimit
+	r.ToolCallType, r.ArgumentsSummary = redact(r.ToolCallType), redact(r.ArgumentsSummary)
+	if notes := r.Notes(); r.IsEvent() && notes != nil {
+		for i := range notes { // one at a time, or a pattern could match across two
+			notes[i].Text = redact(notes[i].Text)
+		}
+		r.SetNotes(notes...)
+	} else if r.ExecutionResult != nil {
+		r.ExecutionResult = new(redact(*r.ExecutionResult))
 	}
-	r.ToolCallType = redact(r.ToolCallType)
-	r.ArgumentsSummary = cut(redact(r.ArgumentsSummary), limit)
-	for _, text := range []*string{r.DecisionReason, r.ExecutionResult, r.TaskContext} {
-		if text != nil {
-			*text = redact(*text)
+	for _, text := range []**string{&r.DecisionReason, &r.TaskContext} {
+		if *text != nil {
+			*text = new(redact(**text))
 		}
 	}
 	for i := range r.FilterResults {
@@ -151,6 +164,15 @@ func (r *Record) Redact(redact func(string) string) {
 			result.Message = redact(result.Message)
 		}
 	}
+}
+
+// CutSummary cuts the summary, which must have been redacted, to its stored length.
+func (r *Record) CutSummary() {
+	limit := summaryLimit
+	if r.CallKind() == string(call.ProcessSpawn) {
+		limit = spawnSummaryLimit
+	}
+	r.ArgumentsSummary = cut(r.ArgumentsSummary, limit)
 }
 
 // cut shortens text to at most limit bytes, the ellipsis included, without splitting a character.

@@ -66,7 +66,33 @@ type Item struct {
 type ItemAdditions struct {
 	// Call is absent if it holds a secret or is very long, and then no rule can be made of it.
 	Call *call.Call `json:"call,omitempty"`
+	// Hold is set by a supervisor that waits for the answer.
+	Hold *Hold `json:"hold,omitempty"`
+	// ReviewedBy says where the answer was given.
+	ReviewedBy string `json:"reviewed_by,omitempty"`
+	// Repeats counts the earlier informational items for the same call, whose place this one took.
+	Repeats int `json:"repeats,omitempty"`
 }
+
+// Hold describes a call that waits.
+type Hold struct {
+	Process  string    `json:"process"`
+	PID      int       `json:"pid"`
+	Deadline time.Time `json:"deadline"`
+	// Rules are what Learn would save. With none, no answer outlasts the session.
+	Rules []string `json:"rules,omitempty"`
+}
+
+// Where an answer can be given.
+const (
+	ByTerminal    = "terminal"
+	ByDashboard   = "dashboard"
+	ByCommandLine = "cli"
+	ByAPI         = "api"
+)
+
+// CanKeep reports whether Learn and AllowAlways would do what they say. Of another client's item, that is not known.
+func (item *Item) CanKeep() bool { return item.Hold == nil || len(item.Hold.Rules) > 0 }
 
 // FilterScore is what one filter added to an item's score.
 type FilterScore struct {
@@ -81,6 +107,7 @@ type Answer struct {
 	Status Status  `json:"status"`
 	Action *string `json:"review_action,omitempty"`
 	Notes  *string `json:"reviewer_notes,omitempty"`
+	By     string  `json:"reviewed_by,omitempty"` // ours
 }
 
 // NewItem starts a pending item for a call that was queued just now.
@@ -103,6 +130,9 @@ func NewItem(session uuid.UUID, pluginID, callType, summary string, score float6
 func (item *Item) Redact(redact func(string) string) {
 	if c := item.Call; c != nil && (len(c.Detail()) > sentSummaryLimit || redact(c.Detail()) != c.Detail()) {
 		item.Call = nil
+	}
+	if item.Hold != nil && item.Call == nil {
+		item.Hold.Rules = nil
 	}
 	item.ToolCallType = redact(item.ToolCallType)
 	item.ArgumentsSummary = redact(item.ArgumentsSummary)

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 
@@ -60,3 +61,14 @@ func (e Exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 type UsageError string
 
 func (e UsageError) Error() string { return string(e) }
+
+// Stdout is where every command prints. It keeps its first error, so that the program can fail for it.
+var Stdout = new(output)
+
+type output struct{ Err error }
+
+func (o *output) Write(text []byte) (int, error) {
+	n, err := os.Stdout.Write(text)
+	o.Err = cmp.Or(o.Err, err)
+	return n, err
+}

@@ -9,6 +9,7 @@ import (
 
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/plumbing/atomicfile"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 func pair(r run, f client.Finding) error {
@@ -21,7 +22,7 @@ func pair(r run, f client.Finding) error {
 	}
 	link, err := f.PairingLink(r.ctx)
 	if err != nil {
-		return errors.New("Could not reach the dashboard daemon to mint a pairing code. Is it running? (grith dashboard status)") //nolint:staticcheck // the documented words
+		return errors.New(version.Hint("Could not reach the dashboard daemon to mint a pairing code. Is it running? (grith dashboard status)")) //nolint:staticcheck // the documented words
 	}
 	if r.openBrowser(link) {
 		r.say("Opened the dashboard in your browser. For another browser, set GRITH_AUTO_OPEN_DASHBOARD=false.")

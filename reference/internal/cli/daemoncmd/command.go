@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // run is one subcommand at work.
@@ -21,7 +22,7 @@ type run struct {
 	out io.Writer
 }
 
-func (r run) say(format string, args ...any) { fmt.Fprintf(r.out, format+"\n", args...) }
+func (r run) say(format string, args ...any) { fmt.Fprintf(r.out, version.Hint(format)+"\n", args...) }
 
 // surveyed gives an action what is on the port.
 func surveyed(action func(run, client.Finding) error) func(run) error {
@@ -111,7 +112,7 @@ func (r run) noteVersion(f client.Finding) {
 	if f.Health.IsThisBuild() {
 		return
 	}
-	remedy := "Upgrade it with: grith dashboard restart"
+	remedy := version.Hint("Upgrade it with: grith dashboard restart")
 	if !f.Health.IsOurs() {
 		remedy = client.NotOursAdvice
 	}

@@ -11,6 +11,7 @@ import (
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/daemon"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 func start(r run) error {
@@ -43,14 +44,14 @@ func startDetached(r run, f client.Finding) error {
 	}
 	// Even after a launch: a session may have started its own daemon first.
 	if err := f.Keep(r.ctx); err != nil && f.Health.IsThisBuild() {
-		return fmt.Errorf("a daemon answers on port %d, but not to this user: %w\n"+replaceHint, f.Port(), err)
+		return fmt.Errorf("a daemon answers on port %d, but not to this user: %w\n%s", f.Port(), err, version.Hint(replaceHint))
 	}
 	r.greet(f, fresh)
 	return nil
 }
 
 func didNotStart(format string, args ...any) error {
-	fmt.Fprintf(os.Stderr, "Dashboard did not start: "+format+"\n", args...)
+	fmt.Fprintf(os.Stderr, "Dashboard did not start: "+version.Hint(format)+"\n", args...)
 	return app.Exit(1)
 }
 

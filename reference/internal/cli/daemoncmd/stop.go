@@ -6,6 +6,7 @@ import (
 
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/wire/instance"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 func stop(r run, f client.Finding) error {
@@ -51,7 +52,7 @@ func stopOrphan(r run, f client.Finding) error {
 func survivor(f client.Finding) error {
 	if f.Identified() {
 		return fmt.Errorf("the daemon (PID %d) has not exited yet; it may still be draining sessions.\n"+
-			"Check again with: grith dashboard status\nForce it with: kill -9 %[1]d", f.Record.PID)
+			version.Hint("Check again with: grith dashboard status\nForce it with: kill -9 %[1]d"), f.Record.PID)
 	}
 	return fmt.Errorf("the daemon did not accept an authenticated shutdown request.\n"+
 		"Find its process with: ss -ltnp 'sport = :%d'", f.Port())

@@ -15,6 +15,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/supervisor"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const execUsage = "usage: grith exec list | grith exec kill <session-id> | grith exec prune | " +
@@ -44,7 +45,7 @@ Without --, --profile or --attach, the words list, kill and prune manage session
 			case attach && options.Attach <= 0:
 				return app.UsageError("--attach takes the id of a running process")
 			case len(args) == 0 && !attach:
-				return errors.New(execUsage)
+				return errors.New(version.Hint(execUsage))
 			case cmd.ArgsLenAtDash() < 0 && options.Profile == "" && !attach:
 				verb, err := sessionVerb(args)
 				if err != nil {
@@ -65,7 +66,7 @@ Without --, --profile or --attach, the words list, kill and prune manage session
 	flags.BoolVar(&options.WorkspaceOnly, "workspace-only", false, "refuse file access outside the project")
 	flags.BoolVar(&options.AllowQueued, "allow-queued", false, "with no terminal, allow and log the calls that would be held")
 	flags.StringVar(&options.SyscallLog, "syscall-log", "", "write each scored or refused call and its decision to `file`")
-	flags.StringVar(&options.Trace, "trace-syscalls-jsonl", "", "write every call to `file`, for 'grith profile audit'")
+	flags.StringVar(&options.Trace, "trace-syscalls-jsonl", "", "write every call to `file`, for 'profile audit'")
 	return cmd
 }
 
@@ -75,11 +76,11 @@ func sessionVerb(args []string) (action, error) {
 	case args[0] == "kill" && len(args) == 2:
 		return killSession(args[1]), nil
 	case args[0] == "kill":
-		return nil, errors.New("usage: grith exec kill <session-id>")
+		return nil, errors.New(version.Hint("usage: grith exec kill <session-id>"))
 	case args[0] != "list" && args[0] != "prune":
 		return nil, nil
 	case len(args) > 1:
-		return nil, errors.New(execUsage)
+		return nil, errors.New(version.Hint(execUsage))
 	case args[0] == "list":
 		return listSessions, nil
 	}
@@ -118,11 +119,11 @@ func explainLimit(ctx context.Context, cfg *config.Config, limit *wire.SessionLi
 			fmt.Fprintln(os.Stderr, "  "+row(session))
 		}
 	}
-	fmt.Fprint(os.Stderr, `
+	fmt.Fprint(os.Stderr, version.Hint(`
   Options:
     • Close one:  grith exec kill <id>
     • Clear dead: grith exec prune
     • Allow more: raise supervisor.max_concurrent_sessions, then grith daemon restart
 
-`)
+`))
 }

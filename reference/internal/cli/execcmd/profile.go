@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
@@ -54,7 +55,7 @@ func auditProfile(name, trace string) error {
 	places := profile.Places{Home: paths.Canonical(dirs.Home), Project: paths.Canonical(dirs.Expand("."))}
 	heading := []string{"Profile Audit: " + name, "Trace: " + trace}
 	for _, line := range append(heading, drift.Compare(chosen, places, events).Lines()...) {
-		fmt.Println(printable.Line(line))
+		fmt.Fprintln(app.Stdout, printable.Line(line))
 	}
 	return nil
 }

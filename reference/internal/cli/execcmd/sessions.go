@@ -17,6 +17,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const (
@@ -68,14 +69,14 @@ func listSessions(ctx context.Context, daemon *client.Client) error {
 		return err
 	}
 	if len(running) == 0 {
-		fmt.Println("No active supervisor sessions.")
+		fmt.Fprintln(app.Stdout, "No active supervisor sessions.")
 	} else {
-		fmt.Printf("Active supervisor sessions (%d):\n", len(running))
+		fmt.Fprintf(app.Stdout, "Active supervisor sessions (%d):\n", len(running))
 	}
 	for _, session := range running {
-		fmt.Println(row(session))
+		fmt.Fprintln(app.Stdout, row(session))
 	}
-	fmt.Printf("Capacity: %d/%d sessions\n", len(running), capacity)
+	fmt.Fprintf(app.Stdout, "Capacity: %d/%d sessions\n", len(running), capacity)
 	return nil
 }
 
@@ -103,9 +104,9 @@ func pruneSessions(ctx context.Context, daemon *client.Client) error {
 	case err != nil:
 		return err
 	case reaped == 0:
-		fmt.Printf("No dead sessions to prune (%d active).\n", remaining)
+		fmt.Fprintf(app.Stdout, "No dead sessions to prune (%d active).\n", remaining)
 	default:
-		fmt.Printf("Pruned %d dead session(s); %d remaining.\n", reaped, remaining)
+		fmt.Fprintf(app.Stdout, "Pruned %d dead session(s); %d remaining.\n", reaped, remaining)
 	}
 	return nil
 }
@@ -127,7 +128,7 @@ func onSession(id string, act func(context.Context, *client.Client, wire.Session
 			return fmt.Errorf("%d sessions have an id that starts with %s: give more of it", len(running), id)
 		}
 		if len(running) == 0 {
-			fmt.Fprintf(os.Stderr, "Session not found: %s\nUse `grith exec list` to see active sessions.\n", id)
+			fmt.Fprintf(os.Stderr, version.Hint("Session not found: %s\nUse `grith exec list` to see active sessions.\n"), id)
 			return app.Exit(1)
 		}
 		detail, err := daemon.Session(ctx, running[0].ID)
@@ -143,7 +144,7 @@ func killSession(id string) action {
 		if _, err := daemon.Kill(ctx, s.ID); err != nil {
 			return err
 		}
-		fmt.Printf("Terminated session %s (tool: %s, pid: %d)\n", shortID(s.ID), printable.Line(s.ToolName), s.RootPID)
+		fmt.Fprintf(app.Stdout, "Terminated session %s (tool: %s, pid: %d)\n", shortID(s.ID), printable.Line(s.ToolName), s.RootPID)
 		return nil
 	})
 }
@@ -153,7 +154,7 @@ func showSession(_ context.Context, _ *client.Client, s wire.SessionDetail) erro
 	if s.ContainmentRemainingSeconds > 0 {
 		containment = fmt.Sprintf("ACTIVE (%ds remaining)", s.ContainmentRemainingSeconds)
 	}
-	_, err := fmt.Printf(`Session: %s
+	_, err := fmt.Fprintf(app.Stdout, `Session: %s
   Tool: %s
   Root PID: %d
   Uptime: %.1fs

@@ -6,6 +6,7 @@ import (
 
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // summary is the report that ends a session.
@@ -13,7 +14,7 @@ func summary(r supervisor.Result) string {
 	stats := r.Stats
 	flags := "No policy flags — every evaluated action stayed within policy"
 	if stats.Queued+stats.Denied > 0 {
-		flags = "Details: grith audit"
+		flags = "Details: " + version.Command() + " audit"
 	}
 	return fmt.Sprintf(`
   ◆ grith  // SESSION REPORT
@@ -22,9 +23,10 @@ func summary(r supervisor.Result) string {
   %s syscalls watched, %s of them routine
   ✓  %s allowed     ◇  %s quarantined     ◆  %s denied
   %s
+  What it did: %s sessions show %[2]s
 `, printable.Line(r.ProjectName), shortID(r.ID), briefDuration(int64(r.Duration.Seconds())),
 		printable.Line(r.ToolName), r.ProfileName, grouped(stats.Intercepted), grouped(stats.FilteredNoise),
-		grouped(stats.Allowed), grouped(stats.Queued), grouped(stats.Denied), flags)
+		grouped(stats.Allowed), grouped(stats.Queued), grouped(stats.Denied), flags, version.Command())
 }
 
 // grouped writes a count with thousands commas.

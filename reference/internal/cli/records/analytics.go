@@ -9,6 +9,7 @@ import (
 
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const noCloud = "grith-ref has no cloud service: analytics stay on this machine, in the dashboard"
@@ -46,7 +47,7 @@ func printAnalyticsStatus(cmd *cobra.Command, cfg *config.Config, _ []string) er
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Cloud analytics sync\n"+
 		"  Consent:  not recorded yet — turns on automatically with a paid plan\n"+
-		"            (or run `grith analytics enable`)\n"+
+		version.Hint("            (or run `grith analytics enable`)\n")+
 		"  Account:  not signed in — run `grith pro login`\n"+
 		"  Plan:     requires a Pro plan\n"+
 		"  Config:   audit sync %s\n"+
@@ -72,7 +73,7 @@ func newVerifyArchivesCommand() *cobra.Command {
 			if to != "" && from > to {
 				return errors.New("--from must not be after --to")
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), "This machine has not registered for cloud analytics yet.\nRun `grith analytics status` to see why.")
+			fmt.Fprintln(cmd.OutOrStdout(), version.Hint("This machine has not registered for cloud analytics yet.\nRun `grith analytics status` to see why."))
 			return nil
 		},
 	}

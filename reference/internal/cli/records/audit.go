@@ -1,5 +1,5 @@
-// Package records holds the commands that show and maintain what the daemon has stored: audit, log, digest and
-// analytics. They open the databases themselves, so they work with or without a daemon.
+// Package records holds the commands that show and maintain what the daemon has stored: audit, log, sessions, digest
+// and analytics. They open the databases themselves, so they work with or without a daemon.
 package records
 
 import (
@@ -14,6 +14,8 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/wire/spool"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const listedRecords = 10
@@ -38,45 +40,61 @@ func noteReadOnly(cmd *cobra.Command, cfg *config.Config) {
 	}
 }
 
-func withVerifiedLog(a *app.App, run func(*cobra.Command, *audit.Store, audit.Counts) error) func(*cobra.Command, []string) error {
+// noteWaiting says that the log is not whole yet. A running daemon puts that right within a second.
+func noteWaiting(cmd *cobra.Command, cfg *config.Config) {
+	if waiting := spool.Waiting(cfg.Paths.Spools()); len(waiting) > 0 && !audit.HasWriter(cfg.Paths.AuditDir) {
+		cmd.PrintErrf("note: records of %d session(s) are not in the log yet; to add them, run: %s daemon start\n", len(waiting), version.Command())
+	}
+}
+
+func openVerified(cmd *cobra.Command, cfg *config.Config) (*audit.Store, error) {
+	log, err := audit.OpenReadOnly(cfg.Paths.AuditDir)
+	if err != nil {
+		return nil, err
+	}
+	noteWaiting(cmd, cfg)
+	if err := log.Check(cmd.Context()); err != nil {
+		return nil, errors.Join(explainFault(err, "audit chain is quarantined"), log.Close())
+	}
+	return log, nil
+}
+
+func withVerifiedLog(a *app.App, run func(*cobra.Command, *audit.Store) error) func(*cobra.Command, []string) error {
 	return a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-		log, err := audit.OpenReadOnly(cfg.Paths.AuditDir)
+		noteReadOnly(cmd, cfg)
+		log, err := openVerified(cmd, cfg)
 		if err != nil {
 			return err
 		}
 		defer log.Close()
-		noteReadOnly(cmd, cfg)
-		if err := log.Check(cmd.Context()); err != nil {
-			return explainFault(err, "audit chain is quarantined")
-		}
-		counts, err := log.Count(cmd.Context(), audit.FullOnly, time.Time{})
-		if err != nil {
-			return err
-		}
-		return run(cmd, log, counts)
+		return run(cmd, log)
 	})
 }
 
 // explainFault adds the way forward to a failed verification. Other errors, and nil, pass unchanged.
 func explainFault(err error, headline string) error {
 	if _, broken := errors.AsType[*audit.Fault](err); broken {
-		return fmt.Errorf("%s: %w\nEvery record is preserved unmodified. Run: grith audit diagnose", headline, err)
+		return fmt.Errorf(version.Hint("%s: %w\nEvery record is preserved unmodified. Run: grith audit diagnose"), headline, err)
 	}
 	return err
 }
 
-func listRecords(cmd *cobra.Command, log *audit.Store, counts audit.Counts) error {
+func listRecords(cmd *cobra.Command, log *audit.Store) error {
+	total, err := log.Matches(cmd.Context(), audit.Selector{})
+	if err != nil {
+		return err
+	}
 	out := cmd.OutOrStdout()
-	fmt.Fprintf(out, "Audit log: %d total entries\n", counts.Total)
-	if counts.Total == 0 {
+	fmt.Fprintf(out, "Audit log: %d total entries\n", total)
+	if total == 0 {
 		fmt.Fprintln(out, "  No audit entries yet.")
 	}
-	for r, err := range log.Newest(cmd.Context(), audit.FullOnly, listedRecords, 0) {
+	for r, err := range log.Newest(cmd.Context(), audit.Selector{Include: audit.FullOnly}, listedRecords, 0) {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "  [%s] %s -> %s (score: %.1f)\n", r.Timestamp.Format(time.TimeOnly),
-			printable.Line(r.PluginID+" "+r.ToolCallType), r.ProxyAction, r.CompositeScore)
+		fmt.Fprintf(out, "  [%s] %s -> %s (score: %.1f)%s\n", r.Timestamp.Format(time.TimeOnly),
+			printable.Line(r.PluginID+" "+r.ToolCallType), r.ProxyAction, r.CompositeScore, outcomeBeside(&r))
 	}
 	return nil
 }
@@ -85,31 +103,43 @@ func newExportCommand(a *app.App) *cobra.Command {
 	var (
 		format        string
 		offset, limit uint32
+		picked        filters
 	)
 	cmd := &cobra.Command{
 		Use:     "export",
 		Short:   "Write records to standard output, newest first",
-		Example: "  grith audit export --format json --limit 5000 > audit.json",
+		Example: "  grith audit export --format json --limit 5000 > audit.json\n  grith audit export --format csv --since 7d --outcome denied",
 		Args:    cobra.NoArgs,
-		RunE: withVerifiedLog(a, func(cmd *cobra.Command, log *audit.Store, counts audit.Counts) error {
+		RunE: withVerifiedLog(a, func(cmd *cobra.Command, log *audit.Store) error {
 			if format != "json" && format != "csv" {
 				cmd.PrintErrf("Unknown export format: %s. Use 'json' or 'csv'.\n", printable.Line(format))
 				return app.Exit(2)
 			}
-			shown := min(int64(limit), max(counts.Total-int64(offset), 0))
-			cmd.PrintErrf("Showing %d records (offset %d, limit %d, total %d)\n", shown, offset, limit, counts.Total)
-			out, records := cmd.OutOrStdout(), log.Newest(cmd.Context(), audit.FullOnly, int(shown), int(offset))
-			if format == "csv" {
+			selector, err := picked.selector()
+			if err != nil {
+				return err
+			}
+			total, err := log.Matches(cmd.Context(), selector)
+			if err != nil {
+				return err
+			}
+			shown := min(int64(limit), max(total-int64(offset), 0))
+			cmd.PrintErrf("Showing %d records (offset %d, limit %d, total %d)\n", shown, offset, limit, total)
+			out, records := cmd.OutOrStdout(), log.Newest(cmd.Context(), selector, int(shown), int(offset))
+			if format == "csv" && picked != (filters{}) {
+				return audit.BriefTable.WithOutcomes().Write(out, records)
+			} else if format == "csv" {
 				return audit.BriefTable.Write(out, records)
 			}
 			if _, err := audit.WriteJSON(out, records, true); err != nil {
 				return err
 			}
-			_, err := io.WriteString(out, "\n")
+			_, err = io.WriteString(out, "\n")
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&format, "format", "json", "json or csv")
+	picked.addTo(cmd)
+	cmd.Flags().StringVar(&format, "format", "json", "json or csv; with any flag that picks records, CSV also has each call's outcome")
 	cmd.Flags().Uint32Var(&offset, "offset", 0, "skip the newest `N` records")
 	cmd.Flags().Uint32Var(&limit, "limit", audit.DefaultExportLimit, "write at most `N` records")
 	return cmd

@@ -13,6 +13,7 @@ import (
 	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const listedItems = 20
@@ -66,16 +67,21 @@ func listItems(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 		return err
 	}
 	noteReadOnly(cmd, cfg)
+	noteWaiting(cmd, cfg)
 	out := cmd.OutOrStdout()
 	fmt.Fprintf(out, "Digest queue: %d pending items\n", counts.Pending)
 	if len(items) == 0 {
 		fmt.Fprintln(out, "  No pending digest items.")
 	}
 	for _, item := range items {
-		fmt.Fprintln(out, " ", itemLine(item))
+		if item.Repeats > 0 {
+			fmt.Fprintf(out, "  %s (%d times)\n", itemLine(item), item.Repeats+1)
+		} else {
+			fmt.Fprintln(out, " ", itemLine(item))
+		}
 	}
 	if counts.Escalated > 0 {
-		fmt.Fprintf(out, "%d escalated; answer with: grith digest review\n", counts.Escalated)
+		fmt.Fprintf(out, version.Hint("%d escalated; answer with: grith digest review\n"), counts.Escalated)
 	}
 	return nil
 }
@@ -97,6 +103,6 @@ func answerItem(ctx context.Context, cfg *config.Config, item wire.Item, verb wi
 	if err != nil {
 		return err
 	}
-	_, err = queue.Review(item.ID, verb, digest.Reviewer{Name: digest.ByCommandLine, AllowlistPath: cfg.Paths.Allowlist()})
+	_, err = queue.Review(item.ID, verb, digest.Reviewer{Name: wire.ByCommandLine, Paths: cfg.Paths})
 	return errors.Join(err, queue.Close())
 }

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -29,24 +30,29 @@ const (
 // NewLogCommand returns `log`.
 func NewLogCommand(a *app.App) *cobra.Command {
 	var (
-		tail    bool
-		session string
-		limit   int
+		tail   bool
+		picked filters
+		limit  int
 	)
 	cmd := &cobra.Command{
 		Use:     "log",
 		Short:   "Show decisions from the audit log, oldest first",
-		Example: "  grith log --limit 20\n  grith log --tail --session api",
+		Example: "  grith log --limit 20\n  grith log --tail --session api\n  grith log --since 12h --outcome denied",
 		Args:    cobra.NoArgs,
 		RunE: a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
+			selector, err := picked.selector()
+			if err != nil {
+				return err
+			}
 			noteReadOnly(cmd, cfg)
+			noteWaiting(cmd, cfg)
 			view := logView{
 				dir: cfg.Paths.AuditDir, out: cmd.OutOrStdout(), color: a.Color(),
-				selector: audit.Selector{Include: audit.FullOnly, Session: session},
+				selector: selector,
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			err := view.run(ctx, min(max(limit, 1), maxLogLimit), tail)
+			err = view.run(ctx, min(max(limit, 1), maxLogLimit), tail)
 			if ctx.Err() != nil {
 				return nil //nolint:nilerr // Ctrl+C is how a tail is meant to end
 			}
@@ -54,7 +60,7 @@ func NewLogCommand(a *app.App) *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&tail, "tail", false, "keep printing new records until Ctrl+C")
-	cmd.Flags().StringVar(&session, "session", "", "only the session with this `ID` or name")
+	picked.addTo(cmd)
 	cmd.Flags().IntVar(&limit, "limit", defaultLogLimit, fmt.Sprintf("start with the latest `N` records (1 to %d)", maxLogLimit))
 	return cmd
 }
@@ -125,8 +131,26 @@ func (v *logView) line(r *wire.Record) string {
 	if target == "" && r.ArgumentsSummary != "" {
 		target = " " + r.ArgumentsSummary
 	}
-	return fmt.Sprintf("[%s] %s %s", r.Timestamp.Format("15:04:05.000"),
-		paint(v.color, colorOf(r.ProxyAction), action), printable.Line(shortLabel(kind)+target))
+	start := fmt.Sprintf("[%s] %s ", r.Timestamp.Format("15:04:05.000"), paint(v.color, colorOf(r.ProxyAction), action))
+	switch r.ToolCallType {
+	case wire.Gap:
+		return fmt.Sprintf("[%s] %s %s", r.Timestamp.Format("15:04:05.000"), paint(v.color, red, "GAP  "), printable.Line(*cmp.Or(r.DecisionReason, new(""))))
+	case wire.SessionActivity:
+		var lines []string
+		for _, note := range r.Notes() {
+			lines = append(lines, start+printable.Line(string(note.Kind)+" "+note.Text))
+		}
+		return strings.Join(lines, "\n")
+	}
+	return start + printable.Line(shortLabel(kind)+target) + outcomeBeside(r)
+}
+
+// outcomeBeside says what became of a call, where its decision does not.
+func outcomeBeside(r *wire.Record) string {
+	if label := r.OutcomeLabel(); label != "" && (r.ProxyAction == scoring.Queue || label != wire.LabelAllowed && label != wire.LabelDenied) {
+		return " => " + label
+	}
+	return ""
 }
 
 func shortLabel(kind string) string {

@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/analytics"
 	"grith-conformance/reference/internal/daemon/audit"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // maintenance is a verb that needs the audit database to itself.
@@ -73,7 +74,7 @@ func (m maintenance) command(a *app.App) *cobra.Command {
 			}
 			defer func() { err = errors.Join(err, log.Close()) }()
 			if !log.IsWriter() {
-				return fmt.Errorf("audit %s needs exclusive write access, but %w (the daemon). Stop it first: `grith daemon stop`.", //nolint:staticcheck // upstream's sentence
+				return fmt.Errorf(version.Hint("audit %s needs exclusive write access, but %w (the daemon). Stop it first: `grith daemon stop`."), //nolint:staticcheck // upstream's sentence
 					m.name, audit.ErrReadOnly)
 			}
 			if _, err := log.Verify(cmd.Context()); err != nil {

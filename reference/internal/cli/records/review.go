@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -118,8 +119,12 @@ func (r *review) detail() []string {
 		field("Reason", item.DecisionReason),
 		field("From", item.PluginID),
 		field("Queued", item.CreatedAt.Local().Format(time.DateTime)+", "+string(item.Status)),
-		"",
 	}
+	if hold := item.Hold; hold != nil {
+		lines = append(lines, field("Process", fmt.Sprintf("%s (pid %d), held until %s", hold.Process, hold.PID, hold.Deadline.Local().Format(time.TimeOnly))),
+			field("Learn", cmp.Or(strings.Join(hold.Rules, ", "), "nothing: no answer to this call outlasts its session")))
+	}
+	lines = append(lines, "")
 	for _, f := range item.FilterBreakdown {
 		lines = append(lines, printable.Line(fmt.Sprintf("  %+5.1f  %-24s  %s", f.Score, f.FilterName, f.Message)))
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sys/unix"
+
 	"grith-conformance/reference/internal/config"
 )
 
@@ -30,6 +32,9 @@ func StartWith(console slog.Handler, cfg *config.Config) {
 	)))
 }
 
+// maxLogBytes is the size at which supervisor.log becomes supervisor.log.1, in place of the one before.
+const maxLogBytes = 5 << 20
+
 // appender opens its file for each line. Warnings are rare, a run without one touches nothing,
 // and the user may move the file away at any time.
 type appender string
@@ -43,5 +48,13 @@ func (path appender) Write(line []byte) (int, error) {
 		return 0, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size()+int64(len(line)) > maxLogBytes {
+		// Of two processes that get here at once, the second must not put a new file over the old one.
+		if unix.Flock(int(file.Fd()), unix.LOCK_EX) == nil {
+			if now, err := os.Stat(string(path)); err == nil && os.SameFile(info, now) && info.Size() > 0 && os.Rename(string(path), string(path)+".1") == nil {
+				return path.Write(line)
+			}
+		}
+	}
 	return file.Write(line)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // batchesPerRead bounds the catching up that one request does. The answer's freshness tells what remains.
@@ -24,7 +25,7 @@ func (p Projection) caughtUp(serve func(http.ResponseWriter, *http.Request) erro
 	return func(w http.ResponseWriter, r *http.Request) {
 		if !p.log.IsWriter() {
 			api.Error(w, http.StatusServiceUnavailable, "ANALYTICS_UNAVAILABLE",
-				"another grith process holds the audit database; run `grith daemon restart`")
+				version.Hint("another grith process holds the audit database; run `grith daemon restart`"))
 			return
 		}
 		// With a quarantined chain or a full disk, what has been folded so far is still worth showing.

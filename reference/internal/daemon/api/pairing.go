@@ -6,6 +6,7 @@ import (
 
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // PairingRoutes trade a single-use code for the dashboard token, so that the token itself is
@@ -39,7 +40,7 @@ func (p *pairing) redeem(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if !p.spend(request.Code) {
-		Error(w, http.StatusUnauthorized, "PAIR_CODE_INVALID", "the pairing code is wrong or was used; run: grith dashboard pair")
+		Error(w, http.StatusUnauthorized, "PAIR_CODE_INVALID", version.Hint("the pairing code is wrong or was used; run: grith dashboard pair"))
 		return
 	}
 	JSON(w, http.StatusOK, map[string]string{"token": p.token})

@@ -15,11 +15,8 @@ import (
 	"grith-conformance/reference/internal/wire"
 )
 
-// Errors of Append that are the caller's doing.
-var (
-	ErrInvalid   = errors.New("invalid audit record")
-	ErrDuplicate = errors.New("a record with this id exists")
-)
+// ErrDuplicate is the error of Append for an id that is taken.
+var ErrDuplicate = errors.New("a record with this id exists")
 
 // writer appends to the chain. Batches that arrive during a commit share the next one.
 type writer struct {
@@ -56,9 +53,6 @@ func openWriter(path string) (*writer, error) {
 // survive the death of the process.
 func (s *Store) Append(records []wire.Record) error { return s.append(records, false) }
 
-// AppendNew is Append, but leaves out the records that the log already has.
-func (s *Store) AppendNew(records []wire.Record) error { return s.append(records, true) }
-
 func (s *Store) append(records []wire.Record, skipKnown bool) error {
 	if s.writer == nil {
 		return ErrReadOnly
@@ -92,11 +86,11 @@ func newBatch(records []wire.Record) (*batch, error) {
 		r := &records[i]
 		r.Source, r.RecordType, r.HashVersion = cmp.Or(r.Source, wire.SourceAgent), cmp.Or(r.RecordType, wire.Full), cmp.Or(r.HashVersion, 1)
 		if err := validate(r); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+			return nil, fmt.Errorf("%w: %w", wire.ErrRejected, err)
 		}
 		packed, err := packDetails(r)
 		if err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+			return nil, fmt.Errorf("%w: %w", wire.ErrRejected, err)
 		}
 		b.details[i] = packed
 	}
@@ -108,8 +102,8 @@ func validate(r *wire.Record) error {
 	switch {
 	case r.ProxyAction != scoring.Allow && r.ProxyAction != scoring.Queue && r.ProxyAction != scoring.Deny:
 		return fmt.Errorf("proxy_action %q is not allow, queue or deny", r.ProxyAction)
-	case r.RecordType != wire.Full && r.RecordType != wire.Compact:
-		return fmt.Errorf("record_type %q is not full or compact", r.RecordType)
+	case r.RecordType != wire.Full && r.RecordType != wire.Compact && r.RecordType != wire.Activity:
+		return fmt.Errorf("record_type %q is not full, compact or activity", r.RecordType)
 	case r.HashVersion < 1 || r.HashVersion > wire.LatestHashVersion:
 		return fmt.Errorf("hash_version %d is not between 1 and %d", r.HashVersion, wire.LatestHashVersion)
 	}
@@ -123,7 +117,7 @@ func validate(r *wire.Record) error {
 func (s *Store) settle(group []*batch) {
 	err := s.quarantine()
 	if err == nil {
-		err = s.writer.commit(group)
+		err = s.judge(s.writer.commit(group))
 		if !errors.Is(err, ErrDuplicate) {
 			s.noteWrite(err)
 		} else if len(group) > 1 {
@@ -137,6 +131,16 @@ func (s *Store) settle(group []*batch) {
 	for _, b := range group {
 		b.done, b.err = true, err
 	}
+}
+
+// Head returns the number and hash of the last record written.
+func (s *Store) Head() (sequence int64, hash string) {
+	if s.writer == nil {
+		return 0, ""
+	}
+	s.writer.turn.Lock()
+	defer s.writer.turn.Unlock()
+	return s.writer.head.sequence, s.writer.head.hash
 }
 
 type tallyKey struct {

@@ -196,7 +196,9 @@ func (s *Store) archived(ctx context.Context, fromDay string) iter.Seq2[wire.Rec
 		for i := len(days) - 1; err == nil && i >= 0 && days[i] >= fromDay; i-- {
 			var records []wire.Record
 			err = s.ReadArchive(days[i], boundary, func(r *wire.Record) error {
-				records = append(records, *r)
+				if r.RecordType != wire.Activity {
+					records = append(records, *r)
+				}
 				return ctx.Err()
 			})
 			slices.SortFunc(records, byNewest)

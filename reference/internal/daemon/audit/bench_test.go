@@ -69,7 +69,7 @@ func BenchmarkLargeLog(b *testing.B) {
 	measure(b, "start-up", func() error { return openAndClose(dir) })
 	s = openIn(b, dir)
 	measure(b, "page-with-total", func() error {
-		_, listErr := database.Collect(s.Newest(ctx, FullOnly, 100, 0))
+		_, listErr := database.Collect(s.Newest(ctx, Selector{Include: FullOnly}, 100, 0))
 		_, countErr := s.Count(ctx, FullOnly, time.Time{})
 		return errors.Join(s.Check(ctx), listErr, countErr)
 	})
@@ -81,7 +81,9 @@ func BenchmarkLargeLog(b *testing.B) {
 		_, err := s.Last(ctx, Selector{Text: "absent", After: int64(*benchmarkRows - searchStretch)}, 50)
 		return err
 	})
-	measure(b, "export-100000", func() error { return wideTable.Write(io.Discard, s.Newest(ctx, FullOnly, 100_000, 0)) })
+	measure(b, "export-100000", func() error {
+		return wideTable.Write(io.Discard, s.Newest(ctx, Selector{Include: FullOnly}, 100_000, 0))
+	})
 	measure(b, "verify-all", func() error {
 		_, err := s.Verify(ctx)
 		return err

@@ -32,7 +32,7 @@ type destinationCount struct {
 func (s *Store) exfilStats(ctx context.Context) (exfilStats, error) {
 	stats := exfilStats{ByProtocol: map[string]int{}, Destinations: []destinationCount{}}
 	domains := map[string]int{}
-	for r, err := range s.Newest(ctx, FullOnly, exfilSample, 0) {
+	for r, err := range s.Newest(ctx, Selector{Include: FullOnly}, exfilSample, 0) {
 		if err != nil {
 			return stats, err
 		}

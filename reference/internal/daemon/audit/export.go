@@ -22,14 +22,21 @@ type Table struct {
 	row    func(*wire.Record) []string
 }
 
-// BriefTable is the layout of `audit export`, whose output may land on a terminal.
+// BriefTable is the layout of `audit export`, as grith has it.
 var BriefTable = Table{"timestamp,plugin_id,tool_call_type,decision,score", func(r *wire.Record) []string {
 	return []string{
 		r.Timestamp.Format("2006-01-02 15:04:05" + exactFraction(r.Timestamp) + " UTC"),
-		textCell(printable.Line(r.PluginID)), textCell(printable.Line(r.ToolCallType)),
+		textCell(r.PluginID), textCell(r.ToolCallType),
 		string(r.ProxyAction), decimals(1)(r.CompositeScore),
 	}
 }}
+
+// WithOutcomes adds columns for what became of each call. grith's layouts are fixed, so these come only on request.
+func (t Table) WithOutcomes() Table {
+	return Table{t.header + ",outcome,answered_by", func(r *wire.Record) []string {
+		return append(t.row(r), r.OutcomeLabel(), textCell(r.Note(wire.NoteBy)))
+	}}
+}
 
 var wideTable = Table{"id,timestamp,session_id,plugin_id,tool_call_type,composite_score,proxy_action,filter_scores," +
 	"evaluation_time_ms,task_context,source,supervised_tool,supervised_pid,project_name,correlation_id,record_hash," +
@@ -42,7 +49,7 @@ func wideRow(r *wire.Record) []string {
 	}
 	return []string{
 		r.ID.String(), hashedTime(r.Timestamp), r.SessionID.String(), textCell(r.PluginID), textCell(r.ToolCallType),
-		decimals(2)(r.CompositeScore), string(r.ProxyAction), string(scores), decimals(2)(r.EvaluationTimeMS),
+		decimals(2)(r.CompositeScore), string(r.ProxyAction), escapeControls(string(scores)), decimals(2)(r.EvaluationTimeMS),
 		optionalCell(r.TaskContext, textCell), textCell(r.Source), optionalCell(r.SupervisedTool, textCell),
 		optionalCell(r.SupervisedPID, plainCell), optionalCell(r.ProjectName, textCell), optionalCell(r.CorrelationID, plainCell),
 		r.RecordHash, r.PrevHash, plainCell(r.ChainSequence),
@@ -51,12 +58,13 @@ func wideRow(r *wire.Record) []string {
 	}
 }
 
-// textCell keeps a spreadsheet from reading text as a formula, by the leading apostrophe that they all know.
+// textCell keeps text from steering a terminal, and a spreadsheet from reading it as a formula, by the leading
+// apostrophe that they all know.
 func textCell(text string) string {
 	if trimmed := strings.TrimLeftFunc(text, unicode.IsSpace); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
-		return "'" + text
+		text = "'" + text
 	}
-	return text
+	return printable.Line(text)
 }
 
 func plainCell[T any](value T) string { return fmt.Sprint(value) }
@@ -119,6 +127,15 @@ func WriteJSON(w io.Writer, records iter.Seq2[wire.Record, error], pretty bool) 
 	}
 	_, _ = out.WriteString(end + "]")
 	return count, out.Flush()
+}
+
+// SafeJSON encodes a value of plain data on one line that is safe for a terminal.
+func SafeJSON[T any](value T) string {
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain data always encodes
+	return escapeControls(strings.TrimSuffix(line.String(), "\n"))
 }
 
 // escapeControls escapes the characters that JSON allows in a string but that a terminal would obey.

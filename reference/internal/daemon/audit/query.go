@@ -5,9 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"iter"
-	"math"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -23,14 +20,17 @@ var ErrNotFound = errors.New("audit record not found")
 // Include says whether a query covers compact records.
 type Include string
 
-// The two choices, as the API spells them.
+// The choices, as the API spells them. Records of activity are ours, so grith's "all" leaves them out.
 const (
-	FullOnly   Include = "full"
-	Everything Include = "all"
+	FullOnly     Include = "full"
+	Everything   Include = "all"
+	WithActivity Include = "activity"
 )
 
 func (i Include) condition() string {
 	if i == Everything {
+		return "record_type != 'activity'"
+	} else if i == WithActivity {
 		return "true"
 	}
 	return "record_type = 'full'"
@@ -38,14 +38,9 @@ func (i Include) condition() string {
 
 const newestFirst = " ORDER BY timestamp DESC, chain_sequence DESC"
 
-// Newest yields a page of records, the latest timestamp first.
-func (s *Store) Newest(ctx context.Context, include Include, limit, offset int) iter.Seq2[wire.Record, error] {
-	return selectRecords(ctx, s.readers, "WHERE "+include.condition()+newestFirst+" LIMIT ? OFFSET ?", limit, offset)
-}
-
-// OfSession yields every record of a session, in the order of the chain.
-func (s *Store) OfSession(ctx context.Context, session uuid.UUID) iter.Seq2[wire.Record, error] {
-	return selectRecords(ctx, s.readers, "WHERE session_id = ? ORDER BY chain_sequence", session)
+// OfSession yields the records of a session, in the order of the chain.
+func (s *Store) OfSession(ctx context.Context, include Include, session uuid.UUID) iter.Seq2[wire.Record, error] {
+	return selectRecords(ctx, s.readers, "WHERE session_id = ? AND "+include.condition()+" ORDER BY chain_sequence", session)
 }
 
 // Get returns one record, or ErrNotFound.
@@ -90,51 +85,6 @@ func (s *Store) Count(ctx context.Context, include Include, since time.Time) (Co
 		SELECT proxy_action, count(*) FROM audit_log WHERE timestamp >= ? AND timestamp < ? AND `+include.condition()+` GROUP BY 1`,
 		hour, database.Nanos(since), (hour+1)*int64(time.Hour)))
 	return counts, err
-}
-
-// Selector picks records by their place in the chain and their content. Zero fields do not narrow it.
-type Selector struct {
-	Include Include
-	Action  scoring.Action
-	Session string // a session's UUID, or its name
-	Text    string // part of the call, its arguments, its caller or its session id, in any ASCII case
-	After   int64  // only sequence numbers above this
-	Before  int64  // only sequence numbers below this
-}
-
-func (sel Selector) clauses() (string, []any) {
-	if sel.Before == 0 {
-		sel.Before = math.MaxInt64
-	}
-	where, args := "WHERE chain_sequence > ? AND chain_sequence < ? AND "+sel.Include.condition(), []any{sel.After, sel.Before}
-	if sel.Action != "" {
-		where, args = where+" AND proxy_action = ?", append(args, string(sel.Action))
-	}
-	if id, err := uuid.Parse(sel.Session); err == nil {
-		where, args = where+" AND session_id = ?", append(args, id)
-	} else if sel.Session != "" {
-		where, args = where+" AND task_context = ?", append(args, sel.Session)
-	}
-	if sel.Text != "" {
-		literal := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(sel.Text)
-		where += ` AND concat_ws(' ', tool_call_type, arguments_summary, plugin_id, session_id, task_context) LIKE ? ESCAPE '\'`
-		args = append(args, "%"+literal+"%")
-	}
-	return where, args
-}
-
-// First returns the earliest limit records that the selector picks, in the order of the chain.
-func (s *Store) First(ctx context.Context, sel Selector, limit int) ([]wire.Record, error) {
-	where, args := sel.clauses()
-	return database.Collect(selectRecords(ctx, s.readers, where+" ORDER BY chain_sequence LIMIT ?", append(args, limit)...))
-}
-
-// Last returns the latest limit records that the selector picks, in the order of the chain.
-func (s *Store) Last(ctx context.Context, sel Selector, limit int) ([]wire.Record, error) {
-	where, args := sel.clauses()
-	records, err := database.Collect(selectRecords(ctx, s.readers, where+" ORDER BY chain_sequence DESC LIMIT ?", append(args, limit)...))
-	slices.Reverse(records)
-	return records, err
 }
 
 // Extent says which records the database holds: those numbered above boundary, up to head.

@@ -15,6 +15,9 @@ import (
 // pruneBatch bounds the memory that a prune takes, and how long it keeps the writer waiting.
 const pruneBatch = 4096
 
+// clockSlack is how far ahead a record's time may be and still count as the present.
+const clockSlack = time.Hour
+
 // Retention says which records leave the database.
 type Retention struct {
 	Before  time.Time // those stamped earlier,
@@ -28,10 +31,13 @@ func (s *Store) Prune(ctx context.Context, policy Retention) (removed int64, err
 	if err := s.refuseWrite(); err != nil {
 		return 0, err
 	}
+	if policy.Through, err = s.lastExpired(ctx, policy); err != nil {
+		return 0, s.judge(err)
+	}
 	for {
 		var expired []wire.Record
 		err := s.judge(s.Snapshot(ctx, func(q database.Querier) (err error) {
-			expired, err = expiredRun(ctx, q, policy)
+			expired, err = expiredRun(ctx, q, policy.Through)
 			return err
 		}))
 		if err != nil || len(expired) == 0 {
@@ -42,30 +48,31 @@ func (s *Store) Prune(ctx context.Context, policy Retention) (removed int64, err
 				return removed, err
 			}
 		}
-		if err := s.removeThrough(&expired[len(expired)-1]); err != nil {
+		if err := s.remove(expired[0].ChainSequence, &expired[len(expired)-1], policy.Archive); err != nil {
 			return removed, err
 		}
 		removed += int64(len(expired))
 	}
 }
 
-func expiredRun(ctx context.Context, q database.Querier, policy Retention) ([]wire.Record, error) {
+// lastExpired returns the number of the last expired record that no record within the window precedes. One dated in
+// the future is not within it: a clock was wrong, and the record leaves with its neighbours.
+func (s *Store) lastExpired(ctx context.Context, policy Retention) (sequence int64, err error) {
+	err = s.readers.QueryRowContext(ctx, `SELECT coalesce(max(chain_sequence), 0) FROM audit_log NOT INDEXED WHERE timestamp < :before AND chain_sequence <=
+		coalesce((SELECT chain_sequence FROM audit_log NOT INDEXED WHERE chain_sequence <= :through AND timestamp BETWEEN :before AND :now
+			ORDER BY chain_sequence LIMIT 1), :through)`,
+		sql.Named("before", database.Nanos(policy.Before)), sql.Named("now", time.Now().Add(clockSlack).UnixNano()), sql.Named("through", policy.Through)).Scan(&sequence)
+	return sequence, err
+}
+
+func expiredRun(ctx context.Context, q database.Querier, through int64) ([]wire.Record, error) {
 	e, err := readEnds(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	var run []wire.Record
-	for r, err := range selectRecords(ctx, q, "WHERE chain_sequence <= ? ORDER BY chain_sequence LIMIT ?", policy.Through, pruneBatch) {
-		if err != nil {
-			return nil, err
-		}
-		if !r.Timestamp.Before(policy.Before) {
-			break
-		}
-		run = append(run, r)
-	}
-	if len(run) == 0 {
-		return nil, nil
+	run, err := database.Collect(selectRecords(ctx, q, "WHERE chain_sequence <= ? ORDER BY chain_sequence LIMIT ?", through, pruneBatch))
+	if err != nil || len(run) == 0 {
+		return nil, err
 	}
 	return run, e.walk(ctx, q, e.boundary.sequence, run[len(run)-1].ChainSequence)
 }
@@ -93,16 +100,18 @@ func (s *Store) archive(records []wire.Record) error {
 	return nil
 }
 
-// removeThrough deletes the records up to last, which becomes the boundary to which the rest must link.
-func (s *Store) removeThrough(last *wire.Record) error {
+// remove deletes the records from first to last, which becomes the boundary to which the rest must link.
+func (s *Store) remove(first int64, last *wire.Record, archived bool) error {
 	return s.Transact(func(tx *sql.Tx) error {
 		_, err := tx.Exec(`
 			INSERT INTO audit_tally SELECT timestamp / :hour, record_type, proxy_action, -count(*)
 				FROM audit_log NOT INDEXED WHERE chain_sequence <= :sequence GROUP BY 1, 2, 3`+addToTally+`;
+			INSERT INTO audit_dropped SELECT :first, :sequence WHERE NOT :archived;
 			DELETE FROM audit_tally WHERE records = 0;
 			DELETE FROM audit_log WHERE chain_sequence <= :sequence;
 			UPDATE audit_chain SET boundary_sequence = :sequence, boundary_hash = :hash`,
-			sql.Named("hour", int64(time.Hour)), sql.Named("sequence", last.ChainSequence), sql.Named("hash", last.RecordHash))
+			sql.Named("hour", int64(time.Hour)), sql.Named("sequence", last.ChainSequence), sql.Named("hash", last.RecordHash),
+			sql.Named("first", first), sql.Named("archived", archived))
 		return err
 	})
 }

@@ -25,32 +25,33 @@ const DefaultExportLimit = 1000
 const searchStretch = 50_000
 
 type handlers struct {
-	log    *Store
-	redact func(string) string
+	Intake
+	corrections *corrections
 }
 
-// Routes serves the log. Every text that is ingested passes through redact first.
-func Routes(log *Store, redact func(string) string) []api.Route {
-	h := handlers{log, redact}
+// Routes serves the log.
+func (in Intake) Routes() []api.Route {
+	h := handlers{in, new(corrections)}
 	return []api.Route{
 		{Pattern: "POST /api/ipc/audit/ingest", Access: api.IPC, Handler: h.ingest},
 		{Pattern: wire.IngestBatch, Access: api.IPC, Handler: h.ingestBatch},
-		h.verified("GET /api/audit", h.list),
-		h.verified("GET /api/audit/{id}", h.one),
-		h.verified("GET /api/audit/summary", h.summary),
-		h.verified("GET /api/audit/export", h.export),
-		h.verified("GET /api/audit/exfil-stats", h.exfil),
-		h.verified("GET /api/audit/search", h.search),
-		h.verified("GET /api/sessions/{id}/listener-rewrites", h.rewrites),
+		in.Log.Verified("GET /api/audit", h.list),
+		in.Log.Verified("GET /api/audit/{id}", h.one),
+		in.Log.Verified("GET /api/audit/summary", h.summary),
+		in.Log.Verified("GET /api/audit/export", h.export),
+		in.Log.Verified("GET /api/audit/exfil-stats", h.exfil),
+		in.Log.Verified("GET /api/audit/outcomes", h.outcomes),
+		in.Log.Verified("GET /api/audit/search", h.search),
+		in.Log.Verified("GET /api/sessions/{id}/listener-rewrites", h.rewrites),
 	}
 }
 
-// verified makes a route that reads only from a chain that verifies, and turns the handler's error into an answer.
-func (h handlers) verified(pattern string, handle func(http.ResponseWriter, *http.Request) error) api.Route {
+// Verified makes a route that reads only from a chain that verifies, and turns the handler's error into an answer.
+func (s *Store) Verified(pattern string, handle func(http.ResponseWriter, *http.Request) error) api.Route {
 	return api.Route{Pattern: pattern, Access: api.Read, Handler: func(w http.ResponseWriter, r *http.Request) {
-		err := h.log.Check(r.Context())
+		err := s.Check(r.Context())
 		if err == nil {
-			err = handle(w, r)
+			err = s.judge(handle(w, r))
 		}
 		if err != nil {
 			status, code := classify(err)
@@ -75,10 +76,15 @@ func classify(err error) (status int, code string) {
 }
 
 func includeOf(r *http.Request) Include {
-	if Include(r.URL.Query().Get("include")) == Everything {
-		return Everything
+	if include := Include(r.URL.Query().Get("include")); include == Everything || include == WithActivity {
+		return include
 	}
 	return FullOnly
+}
+
+func selectorOf(r *http.Request) Selector {
+	query := r.URL.Query()
+	return Selector{Action: scoring.Action(query.Get("action")), Outcome: query.Get("outcome"), Session: query.Get("session"), Text: query.Get("q")}
 }
 
 func (h handlers) list(w http.ResponseWriter, r *http.Request) error {
@@ -88,15 +94,15 @@ func (h handlers) list(w http.ResponseWriter, r *http.Request) error {
 		if !ok {
 			return nil
 		}
-		return streamRecords(w, h.log.OfSession(r.Context(), session), "total")
+		return streamRecords(w, h.Log.OfSession(r.Context(), Everything, session), "total")
 	}
 	paging, ok := api.QueryPaging(w, r)
 	if !ok {
 		return nil
 	}
 	include := includeOf(r)
-	records, listErr := database.Collect(h.log.Newest(r.Context(), include, paging.Limit, paging.Offset))
-	counts, countErr := h.log.Count(r.Context(), include, time.Time{})
+	records, listErr := database.Collect(h.Log.Newest(r.Context(), Selector{Include: include}, paging.Limit, paging.Offset))
+	counts, countErr := h.Log.Count(r.Context(), include, time.Time{})
 	if err := errors.Join(listErr, countErr); err != nil {
 		return err
 	}
@@ -114,7 +120,7 @@ func (h handlers) one(w http.ResponseWriter, r *http.Request) error {
 	if !ok {
 		return nil
 	}
-	record, err := h.log.Get(r.Context(), id)
+	record, err := h.Log.Get(r.Context(), id)
 	if err == nil {
 		api.JSON(w, http.StatusOK, record)
 	}
@@ -142,7 +148,7 @@ func (h handlers) summary(w http.ResponseWriter, r *http.Request) (err error) {
 	if !since.IsZero() {
 		answer.Since = new(hashedTime(since))
 	}
-	if answer.Counts, err = h.log.Count(r.Context(), answer.Include, since); err == nil {
+	if answer.Counts, err = h.Log.Count(r.Context(), answer.Include, since); err == nil {
 		api.JSON(w, http.StatusOK, answer)
 	}
 	return err
@@ -159,18 +165,22 @@ func (h handlers) export(w http.ResponseWriter, r *http.Request) error {
 		api.Error(w, http.StatusBadRequest, "INVALID_REQUEST", "from_date must look like YYYY-MM-DD")
 		return nil //nolint:nilerr // answered
 	}
-	records := h.log.Newest(r.Context(), FullOnly, limit, 0)
+	records := h.Log.Newest(r.Context(), selectorOf(r), limit, 0)
 	if query.Get("include_cold") == "true" {
-		records = mergeNewest(records, h.log.archived(r.Context(), fromDay))
+		records = mergeNewest(records, h.Log.archived(r.Context(), fromDay))
 	}
 	if query.Get("format") != "csv" {
 		return streamRecords(w, records, "count")
 	}
-	return stream(w, "text/csv; charset=utf-8", "", func(out io.Writer) error { return wideTable.Write(out, records) })
+	table := wideTable
+	if query.Has("outcome") {
+		table = table.WithOutcomes()
+	}
+	return stream(w, "text/csv; charset=utf-8", "", func(out io.Writer) error { return table.Write(out, records) })
 }
 
 func (h handlers) exfil(w http.ResponseWriter, r *http.Request) error {
-	stats, err := h.log.exfilStats(r.Context())
+	stats, err := h.Log.exfilStats(r.Context())
 	if err == nil {
 		api.JSON(w, http.StatusOK, stats)
 	}
@@ -180,7 +190,7 @@ func (h handlers) exfil(w http.ResponseWriter, r *http.Request) error {
 // search is the dashboard's own route. It pages backwards through the chain: `next` is the `before` of the following
 // page, or null at the start of the log.
 func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
-	boundary, head, err := h.log.Extent(r.Context())
+	boundary, head, err := h.Log.Extent(r.Context())
 	if err != nil {
 		return err
 	}
@@ -192,13 +202,13 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 	if !ok {
 		return nil
 	}
-	query := r.URL.Query()
-	sel := Selector{Include: includeOf(r), Action: scoring.Action(query.Get("action")), Text: query.Get("q"), Before: head + 1}
+	sel := selectorOf(r)
+	sel.Include, sel.Before = includeOf(r), head+1
 	if before > 0 {
 		sel.Before = min(int64(before), sel.Before)
 	}
 	sel.After = max(sel.Before-1-searchStretch, boundary)
-	records, err := h.log.Last(r.Context(), sel, paging.Limit+1)
+	records, err := h.Log.Last(r.Context(), sel, paging.Limit+1)
 	if err != nil {
 		return err
 	}
@@ -209,10 +219,19 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 	} else if sel.After > boundary {
 		next = new(sel.After + 1)
 	}
+	type labelled struct {
+		wire.Record
+		Outcome string `json:"outcome,omitempty"`
+		Allowed bool   `json:"allowed"`
+	}
+	found := make([]labelled, len(records))
+	for i, record := range records {
+		found[i] = labelled{record, record.OutcomeLabel(), record.HasOutcome(wire.LabelAllowed)}
+	}
 	api.JSON(w, http.StatusOK, struct {
-		Records []wire.Record `json:"records"`
-		Next    *int64        `json:"next"`
-	}{records, next})
+		Records []labelled `json:"records"`
+		Next    *int64     `json:"next"`
+	}{found, next})
 	return nil
 }
 
@@ -232,7 +251,7 @@ func (h handlers) rewrites(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	}
 	rewrites := []listenerRewrite{}
-	for record, err := range h.log.OfSession(r.Context(), session) {
+	for record, err := range h.Log.OfSession(r.Context(), Everything, session) {
 		if err != nil {
 			return err
 		}

@@ -51,7 +51,17 @@ CREATE TABLE audit_chain (
 	suspect_sequence INTEGER NOT NULL
 );
 INSERT INTO audit_chain VALUES (0, '', 0, '', 0)`,
+	Upgrades: []string{`
+CREATE INDEX audit_events ON audit_log (tool_call_type, session_id, timestamp) WHERE ` + isEvent + `;
+CREATE INDEX audit_queued ON audit_log (chain_sequence) WHERE ` + isQueued + `;
+CREATE TABLE audit_dropped (first_sequence INTEGER NOT NULL, last_sequence INTEGER NOT NULL)`},
 }
+
+// The few records that have an index of their own. SQLite uses one only for a query that repeats its condition.
+const (
+	isEvent  = "tool_call_type IN ('" + wire.SessionStart + "', '" + wire.SessionEnd + "', '" + wire.Gap + "')"
+	isQueued = "proxy_action = 'queue'"
+)
 
 const columns = `chain_sequence, id, timestamp, session_id, plugin_id, record_type, proxy_action, task_context,
 	tool_call_type, arguments_summary, prev_hash, record_hash, details`

@@ -231,7 +231,7 @@ func FuzzAcceptedRecordsVerify(f *testing.F) {
 	f.Add(`{"analytics_metadata": {"security": {"resolved_at": "2026-01-01T00:00:00-08:00"}}}`)
 	f.Fuzz(func(t *testing.T, overrides string) {
 		s, records := openIn(t, t.TempDir()), scored(1, time.Now())
-		if json.Unmarshal([]byte(overrides), &records[0]) != nil || errors.Is(s.Append(records), ErrInvalid) {
+		if json.Unmarshal([]byte(overrides), &records[0]) != nil || errors.Is(s.Append(records), wire.ErrRejected) {
 			return
 		}
 		requireChainOf(t, s, 1)

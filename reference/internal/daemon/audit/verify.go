@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -34,6 +35,7 @@ const (
 	Broken         FaultKind = iota // a record was changed, removed or moved
 	AnchorMismatch                  // the first record does not follow the last archived one
 	Unanchored                      // the first record is not number 1, and nothing was archived
+	Damaged                         // SQLite cannot read the file
 )
 
 // Fault is the first place at which a chain fails verification.
@@ -45,6 +47,9 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string {
+	if f.Kind == Damaged {
+		return f.Reason
+	}
 	return fmt.Sprintf("audit chain verification failed at sequence %d for record %s: %s", f.Sequence, f.RecordID, f.Reason)
 }
 
@@ -103,9 +108,12 @@ func checkEnds(ctx context.Context, q database.Querier) (ends, error) {
 func (s *Store) Verify(ctx context.Context) (records int64, err error) {
 	boundary, head, err := s.Extent(ctx)
 	if err != nil {
+		return 0, s.judge(err)
+	}
+	if err := s.verifyBetween(ctx, 0, head, 0); err != nil {
 		return 0, err
 	}
-	return head - boundary, s.verifyBetween(ctx, 0, head, 0)
+	return head - boundary, s.checkPages(ctx)
 }
 
 // Patrol is Verify for the background. It takes a long log at a tenth of full speed, and from a random place, so that
@@ -116,13 +124,35 @@ func (s *Store) Patrol(ctx context.Context) error {
 		return err
 	}
 	if head-boundary <= patrolAtOnce {
-		return s.verifyBetween(ctx, 0, head, 0)
+		_, err := s.Verify(ctx)
+		return err
 	}
 	start := boundary + rand.Int64N(head-boundary)
 	if err := s.verifyBetween(ctx, start, head, patrolRest); err != nil {
 		return err
 	}
-	return s.verifyBetween(ctx, 0, start, patrolRest)
+	if err := s.verifyBetween(ctx, 0, start, patrolRest); err != nil {
+		return err
+	}
+	return s.checkPages(ctx)
+}
+
+// checkPages finds the damage that a walk of the records would not: in an index, or in another table.
+func (s *Store) checkPages(ctx context.Context) error {
+	var verdict string
+	err := s.readers.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict)
+	if err == nil && verdict != "ok" {
+		err = &Fault{Kind: Damaged, Reason: "the audit database is damaged: " + strings.Join(strings.Fields(verdict), " ")}
+	}
+	return s.judge(err)
+}
+
+// damageAt turns SQLite's complaint about the file into a fault at a record. Other errors pass unchanged.
+func damageAt(sequence int64, err error) error {
+	if !database.IsDamage(err) {
+		return err
+	}
+	return &Fault{Kind: Damaged, Sequence: sequence, Reason: fmt.Sprintf("the audit database is damaged, and record %d cannot be read: %v", sequence, err)}
 }
 
 // verifyBetween verifies at least the records numbered above after, up to through. Each stretch has a snapshot of its
@@ -155,8 +185,11 @@ func (s *Store) verifyBetween(ctx context.Context, after, through int64, rest ti
 	return s.judge(err)
 }
 
-// judge quarantines the store if err is a fault, and returns err.
+// judge quarantines the store if err is a fault or shows one, and returns that.
 func (s *Store) judge(err error) error {
+	if database.IsDamage(err) {
+		err = &Fault{Kind: Damaged, Reason: "the audit database is damaged: " + err.Error()}
+	}
 	if fault, ok := errors.AsType[*Fault](err); ok {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -177,7 +210,7 @@ func (e ends) walk(ctx context.Context, q database.Querier, after, through int64
 		if errors.Is(err, sql.ErrNoRows) {
 			return &Fault{Sequence: after, Reason: "non-contiguous chain sequence: the record is missing"}
 		} else if err != nil {
-			return err
+			return damageAt(after, err)
 		}
 	}
 	if through == e.head.sequence {
@@ -187,7 +220,7 @@ func (e ends) walk(ctx context.Context, q database.Querier, after, through int64
 		if errors.Is(err, errUnreadable) {
 			return &Fault{Sequence: r.ChainSequence, RecordID: r.ID, Reason: err.Error()}
 		} else if err != nil {
-			return err
+			return damageAt(previous.sequence+1, err)
 		}
 		if kind, reason := e.examine(previous, &r); reason != "" {
 			return &Fault{Kind: kind, Sequence: r.ChainSequence, RecordID: r.ID, Reason: reason}

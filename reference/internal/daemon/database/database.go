@@ -15,7 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Format describes one kind of database.
@@ -38,6 +39,7 @@ func (f Format) upgrade(from int) string {
 // Errors for a file that this build must leave alone.
 var (
 	ErrForeign = errors.New("was not created by grith-ref, which will not alter it")
+	ErrDamaged = errors.New("is damaged")
 	ErrNewer   = errors.New("was written by a later release of grith-ref")
 )
 
@@ -51,6 +53,7 @@ const (
 	readerOptions = "mode=ro&_pragma=busy_timeout(5000)"
 	maxReaders    = 4
 
+	magic               = "SQLite format 3\x00"
 	applicationIDOffset = 68 // in SQLite's file header
 )
 
@@ -115,8 +118,12 @@ func (f Format) Recognise(path string) (exists bool, err error) {
 	}
 	defer file.Close()
 	var header [applicationIDOffset + 4]byte
-	if _, err := io.ReadFull(file, header[:]); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	length, err := io.ReadFull(file, header[:])
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return false, err
+	}
+	if header == [len(header)]byte{} || length < len(header) && strings.HasPrefix(magic, string(header[:min(length, len(magic))])) {
+		return false, damaged(path, errors.New("its header is gone"))
 	}
 	if binary.BigEndian.Uint32(header[applicationIDOffset:]) != f.ApplicationID {
 		return false, fmt.Errorf("%s %w; %s", path, ErrForeign, elsewhere)
@@ -130,8 +137,8 @@ func (f Format) open(path, options string, connections int) (*sql.DB, error) {
 		return nil, err
 	}
 	var version int
-	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	if err := db.QueryRow("SELECT user_version FROM pragma_user_version").Scan(&version); err != nil {
+		return nil, errors.Join(cannot("open", path, err), db.Close())
 	}
 	if version > f.version() {
 		return nil, errors.Join(fmt.Errorf("%s %w (format %d; this build reads up to %d); upgrade, or %s",
@@ -146,10 +153,29 @@ func (f Format) open(path, options string, connections int) (*sql.DB, error) {
 			return err
 		})
 		if err != nil {
-			return nil, errors.Join(fmt.Errorf("upgrade %s: %w", path, err), db.Close())
+			return nil, errors.Join(cannot("upgrade", path, err), db.Close())
 		}
 	}
 	return db, nil
+}
+
+// IsDamage reports whether SQLite has found a file not to be as it wrote it.
+func IsDamage(err error) bool {
+	const primary = 0xff // the rest of a code only adds detail
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (cause.Code()&primary == sqlite3.SQLITE_CORRUPT || cause.Code()&primary == sqlite3.SQLITE_NOTADB)
+}
+
+func cannot(verb, path string, err error) error {
+	if IsDamage(err) {
+		return damaged(path, err)
+	}
+	return fmt.Errorf("%s %s: %w", verb, path, err)
+}
+
+func damaged(path string, cause error) error {
+	return fmt.Errorf("%s %w (%v). It is left as it is: restore it from a backup, or move it aside, with any -wal and -shm file, to begin anew",
+		path, ErrDamaged, cause) //nolint:errorlint // callers go by ErrDamaged
 }
 
 // create builds the database under another name and links it into place, so that no crash leaves half of one and
@@ -192,5 +218,17 @@ func connect(path, options string, connections int) (*sql.DB, error) {
 	}
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+// Temporary makes a database that lasts until it is closed. It is in memory while it is small, and then in a nameless file.
+func Temporary(schema string) (*sql.DB, error) {
+	db, err := connect("", "_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)", 1)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := db.Exec(schema); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
 	return db, nil
 }

@@ -23,7 +23,7 @@ func (s *Server) add(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	item := body.Item.Value
-	if item.Call == nil {
+	if item.Call == nil && item.Hold == nil && !item.InformationalOnly {
 		item.Call = statedCall(&item)
 	}
 	item.Redact(s.Redact)

@@ -66,14 +66,17 @@ type Queue struct {
 	stopping atomic.Bool
 }
 
+// Path is the database file of the queue in dir.
+func Path(dir string) string { return filepath.Join(dir, databaseName) }
+
 // Open opens the queue in dir, creating it if need be.
 func Open(dir string) (*Queue, error) {
-	return newQueue(format.OpenWriter(filepath.Join(dir, databaseName)))
+	return newQueue(format.OpenWriter(Path(dir)))
 }
 
 // OpenReadOnly opens the queue in dir for listing. A missing queue reads as empty.
 func OpenReadOnly(dir string) (*Queue, error) {
-	return newQueue(format.OpenReader(filepath.Join(dir, databaseName)))
+	return newQueue(format.OpenReader(Path(dir)))
 }
 
 func newQueue(db *sql.DB, err error) (*Queue, error) {
@@ -93,6 +96,14 @@ func (q *Queue) Add(item wire.Item) (wire.Item, error) {
 	}
 	if err := validate(item.Status); err != nil {
 		return wire.Item{}, err
+	}
+	if item.InformationalOnly && item.Call != nil { // it takes the place of its twin
+		err := q.db.QueryRow(`DELETE FROM digest_queue WHERE status = 'pending' AND informational_only
+			AND (plugin_id, tool_call_type, arguments_summary) = (?, ?, ?) RETURNING coalesce(own ->> 'repeats', 0) + 1`,
+			item.PluginID, item.ToolCallType, item.ArgumentsSummary).Scan(&item.Repeats)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return wire.Item{}, err
+		}
 	}
 	breakdown, breakdownErr := json.Marshal(append([]wire.FilterScore{}, item.FilterBreakdown...))
 	own, ownErr := json.Marshal(item.ItemAdditions)
@@ -143,8 +154,8 @@ func (q *Queue) Decide(id uuid.UUID, answer wire.Answer) (wire.Item, error) {
 	if err := validate(answer.Status); err != nil {
 		return wire.Item{}, err
 	}
-	return q.change(id, "status = ?, reviewed_at = ?, review_action = ?, reviewer_notes = ?", isOpen,
-		answer.Status, time.Now().UnixNano(), answer.Action, answer.Notes)
+	return q.change(id, "own = json_set(own, '$.reviewed_by', ?), status = ?, reviewed_at = ?, review_action = ?, reviewer_notes = ?", isOpen,
+		answer.By, answer.Status, time.Now().UnixNano(), answer.Action, answer.Notes)
 }
 
 // Escalate flags a pending item for someone else. It stays open.

@@ -8,18 +8,17 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/scoring/filter/allowlist"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/spool"
 )
-
-// ByCommandLine is the reviewer's name for `digest review`.
-const ByCommandLine = "cli"
 
 // Reviewer is who answers.
 type Reviewer struct {
-	Name          string
-	Notes         *string
-	AllowlistPath string
+	Name  string
+	Notes *string
+	Paths config.Paths
 }
 
 const notRemembered = "Approved, but not added to the allowlist: "
@@ -34,20 +33,39 @@ func (q *Queue) Review(id uuid.UUID, verb wire.Verb, by Reviewer) (wire.Item, er
 	if item.InformationalOnly {
 		return wire.Item{}, fmt.Errorf("%w: its session has already settled the call", wire.ErrWrongState)
 	}
+	if spool.StateOf(by.Paths.Spools(), item.SessionID) == spool.Abandoned {
+		_, _ = q.Decide(id, answerFor(wire.Abandoned)) // if this fails, the session's records will close it
+		return wire.Item{}, fmt.Errorf("%w: its session has ended", wire.ErrWrongState)
+	}
 	if verb == wire.Escalate {
 		return q.Escalate(id, by.Name, by.Notes)
 	}
-	item, err = q.Decide(id, wire.Answer{Status: verb.Status, Action: &verb.Action, Notes: by.Notes})
-	if err != nil || verb != wire.AllowAlways {
+	item, err = q.Decide(id, wire.Answer{Status: verb.Status, Action: &verb.Action, Notes: by.Notes, By: by.Name})
+	if err != nil || verb != wire.AllowAlways && verb != wire.Learn {
 		return item, err
 	}
-	if item.Call == nil {
+	if verb == wire.AllowAlways && item.Call == nil {
 		return item, wire.Warning(notRemembered + "no pattern describes this " + item.ToolCallType)
+	} else if verb == wire.AllowAlways {
+		if err := allowlist.Remember(by.Paths.Allowlist(), item.Call, item.PluginID); err != nil {
+			return item, wire.Warning(notRemembered + err.Error())
+		}
 	}
-	if err := allowlist.Remember(by.AllowlistPath, item.Call, item.PluginID); err != nil {
-		return item, wire.Warning(notRemembered + err.Error())
+	if !item.CanKeep() {
+		return item, wire.Warning("Approved for this session only: no rule is kept for such a call, so later sessions will ask again")
 	}
 	return item, nil
+}
+
+// answerFor closes the item of a call that has had its outcome without the queue.
+func answerFor(outcome wire.Outcome) wire.Answer {
+	answer := wire.Answer{Status: wire.Denied, Action: new(outcome.Spelling().Recorded)}
+	if outcome.Allowed() {
+		answer.Status = wire.Approved
+	} else if outcome == wire.Abandoned || outcome == wire.Withdrawn {
+		answer.Status = wire.Expired
+	}
+	return answer
 }
 
 // statedCall is for an item from a client that sends no call, as grith's API allows. It reads from the summary as much

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/wire"
 )
 
@@ -39,14 +40,18 @@ func TestAnApprovalStandsWhenTheAllowlistCannotBeWritten(t *testing.T) {
 	queue, err := Open(dir)
 	require.NoError(t, err)
 	defer queue.Close()
-	broken := filepath.Join(dir, "allowlist.toml")
+	t.Setenv("XDG_CONFIG_HOME", dir)
+	paths, err := config.FindPaths()
+	require.NoError(t, err)
+	broken := paths.Allowlist()
+	require.NoError(t, os.MkdirAll(filepath.Dir(broken), 0o700))
 	require.NoError(t, os.WriteFile(broken, []byte("[[allow"), 0o600))
 	item := wire.NewItem(uuid.New(), "supervisor:codex", "FileRead", "/a", 4)
 	item.Call = statedCall(&item)
 	item, err = queue.Add(item)
 	require.NoError(t, err)
 
-	item, err = queue.Review(item.ID, wire.AllowAlways, Reviewer{AllowlistPath: broken})
+	item, err = queue.Review(item.ID, wire.AllowAlways, Reviewer{Paths: paths})
 	require.ErrorContains(t, err, "Approved, but not added to the allowlist")
 	require.Equal(t, wire.Approved, item.Status)
 }

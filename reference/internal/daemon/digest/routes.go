@@ -9,7 +9,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/api"
+	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/wire"
 )
 
@@ -21,8 +23,7 @@ type Server struct {
 	Redact func(string) string
 	// ReleaseContainment lifts a session's timed containment, and reports whether it had one.
 	ReleaseContainment func(session uuid.UUID) bool
-	// AllowlistPath is the file to which allow-always adds.
-	AllowlistPath string
+	Paths              config.Paths
 }
 
 // Routes lists the queue's endpoints.
@@ -38,9 +39,9 @@ func (s *Server) Routes() []api.Route {
 	}
 	for _, verb := range []wire.Verb{wire.Approve, wire.Deny, wire.Learn, wire.Escalate, wire.UnlockEgress, wire.DenyTerminate, wire.AllowAlways} {
 		routes = append(routes,
-			api.Route{Pattern: "POST /api/digest/{id}/" + verb.Name, Access: api.Write, Handler: s.review(verb, "dashboard")},
+			api.Route{Pattern: "POST /api/digest/{id}/" + verb.Name, Access: api.Write, Handler: s.review(verb, wire.ByDashboard)},
 			// The reference's own: `digest review` holds the daemon token, not the dashboard's.
-			api.Route{Pattern: wire.ReviewItem(verb), Access: api.IPC, Handler: s.review(verb, ByCommandLine)})
+			api.Route{Pattern: wire.ReviewItem(verb), Access: api.IPC, Handler: s.review(verb, wire.ByCommandLine)})
 	}
 	return routes
 }
@@ -83,12 +84,13 @@ func (s *Server) review(verb wire.Verb, by string) http.HandlerFunc {
 		if verb.NamesAction {
 			answer.Action = verb.Action
 		}
-		item, err := s.Queue.Review(id, verb, Reviewer{Name: by, Notes: body.Notes, AllowlistPath: s.AllowlistPath})
+		item, err := s.Queue.Review(id, verb, Reviewer{Name: by, Notes: body.Notes, Paths: s.Paths})
 		if item.Status != "" {
 			s.announce(item)
 		}
 		switch {
 		case errors.As(err, &answer.Warning):
+			answer.Status = string(item.Status)
 			api.JSON(w, http.StatusOK, answer)
 		case errors.Is(err, ErrNotFound):
 			api.Error(w, http.StatusNotFound, "NOT_FOUND", fmt.Sprintf("%v: %s", err, id))
@@ -131,6 +133,21 @@ func refuseWebhook(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	api.Error(w, http.StatusForbidden, "REVIEW_ERROR", "invalid or spent nonce")
+}
+
+// CloseSettled closes the items whose calls these records say are over. A held call's record has the id of its item,
+// which is still open if the daemon was away when the call was answered, or if its supervisor died.
+func (s *Server) CloseSettled(records []wire.Record) {
+	for i := range records {
+		r := &records[i]
+		if outcome, known := r.Outcome(); known && r.ProxyAction == scoring.Queue && outcome != wire.Unattended {
+			answer := answerFor(outcome)
+			answer.By = r.Note(wire.NoteBy)
+			if item, err := s.Queue.Decide(r.ID, answer); err == nil {
+				s.announce(item)
+			}
+		}
+	}
 }
 
 // announce tells the WebSockets of an item's new state.

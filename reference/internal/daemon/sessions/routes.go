@@ -18,6 +18,7 @@ import (
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/plumbing/process"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // killGrace is how long a tool has between SIGTERM and SIGKILL.
@@ -211,17 +212,17 @@ func (s *Service) admit(seat func() error) *refusal {
 	switch health := s.AuditHealth(); {
 	case health.Quarantined != "":
 		return &refusal{http.StatusServiceUnavailable, "audit_chain_quarantined", "AUDIT_QUARANTINED", "audit_quarantined",
-			"the audit chain is quarantined: " + health.Quarantined, "grith audit diagnose", nil}
+			"the audit chain is quarantined: " + health.Quarantined, version.Hint("grith audit diagnose"), nil}
 	case health.ReadOnly != "":
 		return &refusal{http.StatusServiceUnavailable, "audit_read_only", "AUDIT_READ_ONLY", "audit_read_only",
-			"the audit database cannot be written: " + health.ReadOnly, "grith daemon restart", nil}
+			"the audit database cannot be written: " + health.ReadOnly, version.Hint("grith daemon restart"), nil}
 	}
 	limit, full := errors.AsType[*wire.SessionLimit](seat())
 	if !full {
 		return nil
 	}
 	message := fmt.Sprintf("You're using %d of %d concurrent sessions. Raise supervisor.max_concurrent_sessions, "+
-		"or close a session with `grith exec kill <id>`.", limit.Active, limit.Limit)
+		version.Hint("or close a session with `grith exec kill <id>`."), limit.Active, limit.Limit)
 	return &refusal{http.StatusTooManyRequests, "session_limit_reached", "SESSION_LIMIT_REACHED", "capacity", message, "close_session", limit}
 }
 

@@ -13,6 +13,7 @@ import (
 	"grith-conformance/reference/internal/daemon/analytics"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/daemon/digest"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 const (
@@ -26,26 +27,26 @@ func Run(ctx context.Context, settings config.Audit, log *audit.Store, queue *di
 		return
 	}
 	var tasks sync.WaitGroup
-	tasks.Go(func() { repeat(ctx, "verification", patrolInterval, func() error { return log.Patrol(ctx) }) })
+	tasks.Go(func() { Repeat(ctx, "verification", patrolInterval, func() error { return log.Patrol(ctx) }) })
 	if settings.RetainFullDays > 0 {
 		const maxHours = 1 << 20 // more would overflow a Duration
 		interval := time.Duration(min(settings.PruneIntervalHours, maxHours)) * time.Hour
-		tasks.Go(func() { repeat(ctx, "retention", interval, func() error { return prune(ctx, settings, log, queue) }) })
+		tasks.Go(func() { Repeat(ctx, "retention", interval, func() error { return prune(ctx, settings, log, queue) }) })
 	}
-	repeat(ctx, "analytics", foldInterval, func() error {
+	Repeat(ctx, "analytics", foldInterval, func() error {
 		_, err := analytics.Of(log).Advance(ctx, -1)
 		return err
 	})
 	tasks.Wait()
 }
 
-// repeat does a task now and then at each interval, or just once if that is zero. It logs a failure once, however
+// Repeat does a task now and then at each interval, or just once if that is zero. It logs a failure once, however
 // often it recurs.
-func repeat(ctx context.Context, name string, interval time.Duration, task func() error) {
+func Repeat(ctx context.Context, name string, interval time.Duration, task func() error) {
 	for ticks, lastError := time.Tick(interval), ""; ; {
 		err := task()
 		if _, broken := errors.AsType[*audit.Fault](err); broken {
-			slog.Error(name+" stops: the audit chain is quarantined; run `grith audit diagnose`", "reason", err)
+			slog.Error(name+version.Hint(" stops: the audit chain is quarantined; run `grith audit diagnose`"), "reason", err)
 			return
 		}
 		if err != nil && ctx.Err() == nil && err.Error() != lastError {

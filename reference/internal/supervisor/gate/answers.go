@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"math"
 	"slices"
@@ -60,7 +61,7 @@ func (g *Gate) granted(t *trial) bool {
 	if g.Contained() {
 		return inDirectory && len(t.Files.All()) == 1 && !t.Files[0].Changes() && g.Memory.InAllowedDirectory(t.Files[0])
 	}
-	return inDirectory || g.approved(t.Escalation) || g.Covers(&t.Request)
+	return inDirectory || g.approved(t.Escalation) || g.Covers(&t.Request) || t.Program != "" && g.Memory.Has(t.commandGrant())
 }
 
 // grants lists what an approval allows for the session.
@@ -77,9 +78,21 @@ func (r *Request) grants() (grants []memory.Grant) {
 	return grants
 }
 
-func (t *trial) learnable() bool {
-	return t.Escalation.Reason == "" && len(t.grants()) > 0 &&
-		!slices.ContainsFunc(t.grants(), func(grant memory.Grant) bool { return !grant.Learnable() })
+func (t *trial) commandGrant() memory.Grant {
+	return memory.CommandGrant + memory.Grant(fmt.Sprintf("%q", append([]string{t.Program}, t.Call.Args...)))
+}
+
+// rulesFor lists the rules by which later sessions would allow the call, or nothing if they could not be saved.
+func (g *Gate) rulesFor(t *trial) []memory.Grant {
+	detail := t.Call.Detail()
+	if t.Escalation.Reason != "" || journal.Excerpt(detail, reviewText) != detail ||
+		slices.ContainsFunc(t.grants(), func(grant memory.Grant) bool { return !grant.Learnable() }) {
+		return nil
+	}
+	if _, err := memory.Learned(g.Config.Paths.LearnedRules(), g.Profile.Scope()); err != nil {
+		return nil
+	}
+	return t.grants()
 }
 
 // obey gives an answer its lasting effects.
@@ -100,7 +113,13 @@ func (g *Gate) obey(t *trial, answer review.Answer) journal.Ending {
 	g.Memory.Remember(t.identity(), ending.Allowed(), time.Now().Add(window))
 	switch answer.Action {
 	case review.Learn:
-		g.learn(t)
+		g.learn(t, g.rulesFor(t))
+	case wire.ActionAllowAlways:
+		rules := g.rulesFor(t)
+		if t.Program != "" && rules != nil {
+			rules = []memory.Grant{t.commandGrant()} // this command, and not all that its program can do
+		}
+		g.learn(t, rules)
 	case review.AllowDirectory, review.BlockDirectory:
 		g.makeRule(t, answer)
 	case review.Terminate:
@@ -111,7 +130,7 @@ func (g *Gate) obey(t *trial, answer review.Answer) journal.Ending {
 }
 
 func reviewed(answer review.Answer) journal.Ending {
-	ending := journal.Ending{Outcome: wire.PersonRefused, Reason: string(answer.Action)}
+	ending := journal.Ending{Outcome: wire.PersonRefused, Reason: string(answer.Action), Answer: string(answer.Action), By: answer.By}
 	switch answer.Action {
 	case review.Approve, review.Learn, wire.ActionAllowAlways, wire.ActionUnlockEgress:
 		ending.Outcome = wire.PersonApproved
@@ -120,7 +139,11 @@ func reviewed(answer review.Answer) journal.Ending {
 	case review.BlockDirectory:
 		ending.Outcome = wire.PersonBlockedDirectory
 	case timedOut:
-		ending.Reason = "timeout"
+		ending.Outcome, ending.Reason = wire.TimedOut, "timeout"
+	case cleared:
+		ending.Outcome = wire.Cleared
+	case withdrawn:
+		ending.Outcome = wire.Withdrawn
 	}
 	return ending
 }
@@ -138,12 +161,12 @@ func (g *Gate) grant(t *trial) {
 	}
 }
 
-func (g *Gate) learn(t *trial) {
-	if !t.learnable() {
+func (g *Gate) learn(t *trial, rules []memory.Grant) {
+	if rules == nil {
 		slog.Warn("allowed for this session only: a rule is never saved for such a target", "call", journal.Excerpt(t.Call.String(), noticeText))
 		return
 	}
-	for _, grant := range t.grants() {
+	for _, grant := range rules {
 		if err := memory.Learn(g.Config.Paths.LearnedRules(), g.Profile.Scope(), grant); err != nil {
 			slog.Warn("allowed for this session only: the rule could not be saved", "error", err)
 			return

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/beacon"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
@@ -34,17 +36,23 @@ func (g *Gate) hold(ctx context.Context, t *trial) (allowed bool) {
 		return g.settle(t, reviewed(review.Answer{Action: withdrawn}))
 	}
 	defer g.holds.active.RUnlock()
+	timeout := time.Duration(g.Config.Supervisor.FreezeTimeoutSeconds) * time.Second
 	item := g.itemFor(t)
+	item.Hold = &wire.Hold{Process: printable.UTF8(t.scored.Arguments.Caller().Process), PID: t.Event.PID, Deadline: time.Now().Add(timeout).UTC()}
+	for _, rule := range g.rulesFor(t) {
+		item.Hold.Rules = append(item.Hold.Rules, string(rule))
+	}
+	t.log.Hold(item.ID, t.scored, &t.decision)
 	if err := g.Daemon.QueueItem(context.Background(), item); err != nil {
 		slog.Warn("a call was denied because it could not be queued for review", "error", err)
 		return g.settle(t, journal.Ending{Outcome: wire.Unscored, Reason: err.Error()})
 	}
-	timeout := time.Duration(g.Config.Supervisor.FreezeTimeoutSeconds) * time.Second
 	asking, stopAsking := context.WithCancel(ctx)
 	defer stopAsking()
 	typed, stored := make(chan review.Answer, 1), make(chan review.Answer, 1)
 	go func() {
-		if answer, err := g.Prompter.Ask(asking, g.requestFor(t, item, time.Now().Add(timeout))); err == nil {
+		if answer, err := g.Prompter.Ask(asking, g.requestFor(t, item)); err == nil {
+			answer.By = wire.ByTerminal
 			typed <- answer
 		}
 	}()
@@ -79,13 +87,13 @@ func (g *Gate) hold(ctx context.Context, t *trial) (allowed bool) {
 	}
 }
 
-func (g *Gate) requestFor(t *trial, item wire.Item, deadline time.Time) review.Request {
+func (g *Gate) requestFor(t *trial, item wire.Item) review.Request {
 	request := review.Request{
 		ID: item.ID, Call: journal.Excerpt(t.Call.String(), reviewText),
 		Arguments: journal.Excerpt(string(t.scored.Arguments.JSON()), reviewText),
 		Process:   t.scored.Arguments.Caller().Process, PID: t.Event.PID,
-		Score: item.CompositeScore, Reason: item.DecisionReason, Deadline: deadline,
-		CanLearn: t.learnable(),
+		Score: item.CompositeScore, Reason: item.DecisionReason, Deadline: item.Hold.Deadline,
+		CanLearn: item.CanKeep(),
 		Check: func(answer review.Answer) (err error) {
 			if answer.Action == review.AllowDirectory || answer.Action == review.BlockDirectory {
 				_, err = memory.ResolveScope(answer, g.Home)
@@ -118,7 +126,7 @@ func suggestedScope(t paths.Touch) review.Scope {
 // record stores an answer in the review queue. An item is decided once, so if
 // another answer got there first, that one is returned in its place.
 func (g *Gate) record(id uuid.UUID, allowed bool, answer review.Answer) (_ review.Answer, first bool) {
-	stored := wire.Answer{Status: wire.Denied, Action: new(string(answer.Action))}
+	stored := wire.Answer{Status: wire.Denied, Action: new(string(answer.Action)), By: answer.By}
 	switch {
 	case allowed:
 		stored.Status = wire.Approved
@@ -153,6 +161,7 @@ func answerOf(item wire.Item) (answer review.Answer) {
 	case item.Status == wire.Denied && !slices.Contains([]review.Action{review.Terminate, review.BlockDirectory}, answer.Action):
 		answer.Action = review.Deny
 	}
+	answer.By = cmp.Or(item.ReviewedBy, wire.ByAPI)
 	return answer
 }
 

@@ -6,11 +6,12 @@ import (
 	"encoding/hex"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"path/filepath"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
@@ -64,8 +65,7 @@ func (g *Gate) Await(ctx context.Context, request Request) (allowed bool) {
 }
 
 func (g *Gate) settle(t *trial, ending journal.Ending) (allowed bool) {
-	t.log.Settle(t.scored, &t.decision, ending, t.Clamp)
-	return ending.Allowed()
+	return t.log.Settle(t.scored, &t.decision, ending, t.Clamp)
 }
 
 // score asks the daemon, and settles all that needs no person.
@@ -74,6 +74,9 @@ func (g *Gate) score(t *trial) (_ journal.Ending, settled bool) {
 	t.scored = g.contextOf(t)
 	if err := g.evaluate(t); err != nil {
 		t.decision = scoring.Decision{Action: scoring.Deny, Score: 10, Reason: "Daemon unreachable; operation denied for safety: " + err.Error()}
+		if client.HasStatus(err, http.StatusRequestEntityTooLarge) {
+			t.decision.Reason = "The call is too large to score; operation denied for safety"
+		}
 		g.reportDenial(t)
 		return ends(wire.Unscored), true
 	}
@@ -191,8 +194,10 @@ func (g *Gate) inform(t *trial) bool {
 
 func (g *Gate) itemFor(t *trial) wire.Item {
 	item := wire.NewItem(g.Journal.Session, g.Journal.PluginID(), string(t.Call.Type), journal.Excerpt(t.Call.Detail(), reviewText), t.decision.Score)
-	item.DecisionReason, item.TaskContext = printable.UTF8(t.decision.Reason), &g.Journal.Project
-	item.Call = &t.Call
+	item.DecisionReason, item.TaskContext = journal.Excerpt(t.decision.Reason, reviewText), &g.Journal.Project
+	if len(t.Call.Detail()) <= reviewText {
+		item.Call = &t.Call
+	}
 	for _, r := range t.decision.Results {
 		if r.Matched {
 			item.FilterBreakdown = append(item.FilterBreakdown, wire.FilterScore{

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/google/uuid"
+
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
@@ -19,8 +21,9 @@ const refusalScore = 10.0
 type Case struct {
 	journal *Journal
 	event   *intercept.Event
-	subject string // the call as printed
-	id      string // in the forensic trace
+	subject string    // the call as printed
+	id      string    // in the forensic trace
+	held    uuid.UUID // of the review item, which is also that of the record
 }
 
 // Begin counts a call and writes its first trace record. subject, if not empty,
@@ -38,26 +41,30 @@ type Finding struct {
 	Event string
 	// Subject stands in for a call that has no typed form, such as "IoUringSetup".
 	Subject string
+	// Quiet leaves a refusal out of the audit log, for a flood of one kind that has its record.
+	Quiet bool
 }
 
-// Refuse closes the case of a call denied without a score. It leaves an audit
-// record if the finding names an event.
+// Refuse closes the case of a call denied without a score.
 func (c *Case) Refuse(finding Finding) {
 	c.journal.denied.Add(1)
 	spelt := wire.Forbidden.Spelling()
 	c.Trace(spelt.Stage, spelt.Decision, finding.Reason, nil)
 	c.log(spelt.Word, refusalScore, finding.Reason)
-	if finding.Event != "" {
-		record := c.journal.finding(c.event, c.subject, finding.Event, finding.Reason)
-		record.ProxyAction, record.CompositeScore = scoring.Deny, refusalScore
-		c.journal.sink.add(record)
+	if finding.Quiet {
+		return
 	}
+	record := c.journal.finding(c.event, c.subject, cmp.Or(finding.Event, "call_refused"), finding.Reason)
+	record.ProxyAction, record.CompositeScore = scoring.Deny, refusalScore
+	c.journal.sink.add(record)
 }
 
 // Ending is the outcome of a scored call. Its Reason, if it has one, replaces the proxy's.
 type Ending struct {
 	wire.Outcome
 	Reason string
+	// Answer and By say how a hold was answered, and where.
+	Answer, By string
 }
 
 // Clamp describes a wildcard bind moved to loopback. Addresses are "address:port".
@@ -87,24 +94,45 @@ func (c *Case) AnnounceRule(action, rule string, score float64) {
 	c.journal.sink.publish(ruleFrame{c.frame(action, rule, score, "rule made at a review"), "session_rule"})
 }
 
-// Settle closes the case of a scored call. The audit record carries the proxy's
-// decision, and beside it the outcome.
-func (c *Case) Settle(scored *call.Context, d *scoring.Decision, ending Ending, clamp *Clamp) {
-	j := c.journal
+// Hold puts a call on record as it begins to wait. Should the supervisor die, the log shows it as abandoned.
+func (c *Case) Hold(item uuid.UUID, scored *call.Context, d *scoring.Decision) {
+	c.held = item
+	c.journal.sink.standby(c.record(scored, d, wire.Abandoned))
+}
+
+// Settle closes the case of a scored call, and reports whether it may go ahead: one that cannot be
+// recorded may not. The audit record carries the proxy's decision, and beside it the outcome.
+func (c *Case) Settle(scored *call.Context, d *scoring.Decision, ending Ending, clamp *Clamp) (allowed bool) {
+	j, record := c.journal, c.record(scored, d, ending.Outcome)
+	if clamp != nil && ending.Allowed() {
+		record.OriginalAddr, record.RewrittenAddr, record.ClampProfileEntry = &clamp.Original, &clamp.Rewritten, &clamp.Entry
+	}
+	if ending.By != "" {
+		record.SetNotes(wire.Note{Kind: wire.NoteAnswer, Text: ending.Answer}, wire.Note{Kind: wire.NoteBy, Text: ending.By})
+	}
+	if !j.sink.add(record) && ending.Allowed() {
+		ending = Ending{Outcome: wire.Unscored, Reason: "the call could not be recorded"}
+	}
 	switch {
 	case !ending.Allowed():
 		j.denied.Add(1)
 	case d.Action == scoring.Allow:
 		j.allowed.Add(1)
+		fallthrough
+	default:
+		j.track(c.event, &scored.Call, false)
 	}
 	spelt, reason := ending.Spelling(), cmp.Or(ending.Reason, d.Reason)
 	c.Trace(spelt.Stage, spelt.Decision, reason, &d.Score)
 	c.log(spelt.Word, d.Score, reason)
+	return ending.Allowed()
+}
 
-	record := j.record(c.event.PID, c.subject, scored.Arguments)
-	record.Timestamp = scored.Timestamp
+func (c *Case) record(scored *call.Context, d *scoring.Decision, outcome wire.Outcome) wire.Record {
+	record := c.journal.record(c.event.PID, c.subject, scored.Arguments)
+	record.ID, record.Timestamp = cmp.Or(c.held, record.ID), scored.Timestamp
 	record.ProxyAction, record.CompositeScore = d.Action, d.Score
-	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), &spelt.Word
+	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), new(outcome.Spelling().Recorded)
 	record.EvaluationTimeMS = milliseconds(d.Elapsed)
 	record.FilterScores = make(map[string]float64, len(d.Results))
 	record.FilterResults = make([]wire.FilterResult, 0, len(d.Results))
@@ -118,10 +146,7 @@ func (c *Case) Settle(scored *call.Context, d *scoring.Decision, ending Ending, 
 	if spawned := scored.SpawnProvenance; spawned != nil {
 		record.SpawnSHA256, record.MatchedRoutineRoot = text(spawned.SHA256), text(spawned.MatchedRoutineRoot)
 	}
-	if clamp != nil && ending.Allowed() {
-		record.OriginalAddr, record.RewrittenAddr, record.ClampProfileEntry = &clamp.Original, &clamp.Rewritten, &clamp.Entry
-	}
-	j.sink.add(record)
+	return record
 }
 
 func (c *Case) log(decision string, score float64, reason string) {

@@ -24,6 +24,8 @@ type Options struct {
 	Tool, Project string
 	// Completeness is the setting audit.completeness.
 	Completeness string
+	// Spools is the folder for the session's spool.
+	Spools string
 	// SyscallLog and Trace are the files of the two log flags, or empty.
 	SyscallLog, Trace string
 }
@@ -38,6 +40,8 @@ type Journal struct {
 	syscallLog *logFile
 	trace      *logFile
 	sink       *sink
+	noted      noted
+	endID      uuid.UUID
 
 	noise, opened, allowed, queued, denied, foreignABI atomic.Uint64
 }
@@ -63,7 +67,9 @@ func Open(options Options, daemon *client.Client) (*Journal, error) {
 	if j.syscallLog, err = createLog(options.SyscallLog); err != nil {
 		slog.Warn("the session goes on without its syscall log", "error", err)
 	}
-	j.sink = startSink(daemon)
+	activity := j.record(0, wire.SessionActivity, call.Arguments{})
+	activity.RecordType, activity.SupervisedPID = wire.Activity, nil
+	j.sink = startSink(daemon, options.Spools, activity)
 	return j, nil
 }
 
@@ -99,7 +105,7 @@ func (j *Journal) Unrecordable() error {
 	return nil
 }
 
-// Dropped is how many audit records were lost to a daemon that would not take them.
+// Dropped is how many audit records neither the spool nor the daemon would take.
 func (j *Journal) Dropped() uint64 { return j.sink.dropped.Load() }
 
 // Routine is one of the ways in which a call is allowed without a score.
@@ -108,8 +114,10 @@ type Routine struct {
 	Level         Level
 }
 
+const noiseStage = "noise_filtered"
+
 // Noise is the Routine of a call that is not worth a score.
-func Noise(reason string, level Level) Routine { return Routine{"noise_filtered", reason, level} }
+func Noise(reason string, level Level) Routine { return Routine{noiseStage, reason, level} }
 
 // Allowlisted is the Routine of a call that the profile or a reviewer has covered.
 func Allowlisted(level Level) Routine { return Routine{"session_allowed", "session allowlist", level} }
@@ -118,6 +126,7 @@ func Allowlisted(level Level) Routine { return Routine{"session_allowed", "sessi
 // costs a routine open one atomic addition.
 func (j *Journal) Pass(ev *intercept.Event, c *call.Call, routine Routine) {
 	j.noise.Add(1)
+	j.track(ev, c, routine.Stage == noiseStage)
 	if j.trace != nil {
 		j.capture(ev, *c, "").Trace(routine.Stage, "auto-allow", routine.Reason, nil)
 	}
@@ -137,10 +146,29 @@ func (j *Journal) Note(ev *intercept.Event, c call.Call, f Finding) {
 	j.sink.add(j.finding(ev, f.Subject, f.Event, f.Reason))
 }
 
-// Milestone records the start or the end of the session.
-func (j *Journal) Milestone(event string, details map[string]any) {
+// Start records the start of the session, and the end that it will have if this process dies.
+func (j *Journal) Start(details map[string]any, notes ...wire.Note) {
+	j.sink.add(j.milestone(wire.SessionStart, details, append(notes, wire.Note{Kind: wire.NoteRecording, Text: j.Completeness})...))
+	end := j.milestone(wire.SessionEnd, map[string]any{"reason": wire.SupervisorDied}, wire.Note{Kind: wire.NoteReason, Text: wire.SupervisorDied})
+	j.endID = end.ID
+	j.sink.standby(end)
+}
+
+// End records the end of the session.
+func (j *Journal) End(reason string, exitCode int, details map[string]any) {
+	details["reason"] = reason
+	end := j.milestone(wire.SessionEnd, details,
+		wire.Note{Kind: wire.NoteReason, Text: reason}, wire.Note{Kind: wire.NoteExitCode, Text: fmt.Sprint(exitCode)},
+		wire.Note{Kind: wire.NoteHeld, Text: fmt.Sprint(j.queued.Load())}, wire.Note{Kind: wire.NoteDenied, Text: fmt.Sprint(j.denied.Load())})
+	end.ID = j.endID
+	j.sink.add(end)
+}
+
+func (j *Journal) milestone(event string, details map[string]any, notes ...wire.Note) wire.Record {
 	details["event"] = event
-	j.sink.add(j.record(j.RootPID, event, call.NewArguments(details)))
+	record := j.record(j.RootPID, event, call.NewArguments(details))
+	record.SetNotes(notes...)
+	return record
 }
 
 func (j *Journal) finding(ev *intercept.Event, subject, event, reason string) wire.Record {

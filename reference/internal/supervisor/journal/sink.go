@@ -2,15 +2,16 @@ package journal
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
-	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"grith-conformance/reference/internal/client"
-	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/spool"
 )
 
 const (
@@ -18,68 +19,112 @@ const (
 	linger = 25 * time.Millisecond
 	// retryPause is how often a daemon that refused a batch is tried again.
 	retryPause = 250 * time.Millisecond
-	// backlog bounds the records that wait, and so the supervisor's memory.
-	backlog = 4 * wire.MaxBatch
-	// batchBytes keeps a batch of very long command lines within the daemon's limit.
-	batchBytes = 1 << 20
+	// backlogBytes is how far a session may run ahead of a daemon that is taking its records.
+	backlogBytes = 2 << 20
 	// frameBacklog bounds the live frames that wait. They are only a display, so
 	// the rest are dropped.
 	frameBacklog = 64
 )
 
-// sink carries records and frames to the daemon, off the path of the calls.
+// sink writes records to the session's spool, and carries them and the frames to the
+// daemon off the path of the calls.
 type sink struct {
-	daemon  *client.Client
-	records chan wire.Record
+	daemon *client.Client
+	// spool is nil if none could be made. Then, and when its disk is full, each record waits for the daemon.
+	spool    *spool.Spool
+	activity wire.Record // the template for notes
+
 	frames  chan any
+	written chan struct{} // wakes the sender
 	urgent  chan struct{} // cuts the linger short
 	closing chan struct{}
 	senders sync.WaitGroup
 	refusal atomic.Pointer[error] // set while the daemon takes no records
-	dropped atomic.Uint64
+	// dropped counts the records that neither the spool nor the daemon took, and confessed those that the log knows of.
+	dropped, confessed atomic.Uint64
 }
 
-func startSink(daemon *client.Client) *sink {
+func startSink(daemon *client.Client, dir string, activity wire.Record) *sink {
 	s := &sink{
-		daemon:  daemon,
-		records: make(chan wire.Record, backlog),
-		frames:  make(chan any, frameBacklog),
-		urgent:  make(chan struct{}, 1),
-		closing: make(chan struct{}),
+		daemon: daemon, activity: activity, frames: make(chan any, frameBacklog),
+		written: make(chan struct{}, 1), urgent: make(chan struct{}, 1), closing: make(chan struct{}),
 	}
-	s.senders.Go(s.sendRecords)
+	var err error
+	if s.spool, err = spool.Create(dir, activity); err != nil {
+		slog.Warn("the session has no spool, so each record waits for the daemon", "error", err)
+	} else {
+		s.senders.Go(s.sendRecords)
+	}
 	s.senders.Go(s.sendFrames)
 	return s
 }
 
-// add waits for room while the daemon keeps up. Once it has failed, routine
-// calls must not stall behind it, so what does not fit is counted as dropped.
-func (s *sink) add(record wire.Record) {
-	for !s.offer(record) {
-		if s.failure() != nil {
-			s.dropped.Add(1)
-			return
+// add reports whether the record is safe: in the spool, or else in the log.
+func (s *sink) add(record wire.Record) bool {
+	makeStorable(&record)
+	if s.spool == nil || s.spool.Add(&record) != nil {
+		return s.sendNow(record)
+	}
+	if o, _ := record.Outcome(); o != wire.AutoAllowed {
+		signal(s.urgent)
+	}
+	s.keepPace()
+	return true
+}
+
+func (s *sink) note(note wire.Note) {
+	note.Text = Excerpt(note.Text, callText)
+	if s.spool == nil || s.spool.Note(note) != nil {
+		record := s.activity
+		record.Restamp()
+		record.SetNotes(note)
+		s.sendNow(record)
+		return
+	}
+	s.keepPace()
+}
+
+// standby keeps a record for the case that this process dies before it adds another with the same id.
+func (s *sink) standby(record wire.Record) {
+	if makeStorable(&record); s.spool != nil {
+		_ = s.spool.Standby(&record) // on a full disk the final record still goes to the daemon
+	}
+}
+
+// keepPace waits while the daemon is catching up. Routine calls must not stall behind one that has failed.
+func (s *sink) keepPace() {
+	for signal(s.written); s.spool.Backlog() > backlogBytes && s.failure() == nil; time.Sleep(time.Millisecond) {
+		signal(s.urgent)
+	}
+}
+
+func (s *sink) sendNow(records ...wire.Record) bool {
+	err := s.send(records)
+	if err != nil {
+		s.dropped.Add(uint64(len(records)))
+	}
+	return err == nil
+}
+
+func (s *sink) send(records []wire.Record) error {
+	err := s.daemon.Ingest(context.Background(), records)
+	if err != nil {
+		s.refusal.Store(&err)
+		return err
+	}
+	s.refusal.Store(nil)
+	if lost := s.dropped.Load(); lost > s.confessed.Load() {
+		gap := wire.NewGap(s.activity.SessionID, fmt.Sprintf("%d of the session's records so far are lost: neither its spool nor the daemon could take them", lost))
+		if s.daemon.Ingest(context.Background(), []wire.Record{gap}) == nil {
+			s.confessed.Store(lost)
 		}
-		s.hurry()
-		time.Sleep(time.Millisecond)
 	}
-	if record.ProxyAction != scoring.Allow || len(s.records) >= wire.MaxBatch {
-		s.hurry()
-	}
+	return nil
 }
 
-func (s *sink) offer(record wire.Record) bool {
+func signal(wake chan struct{}) {
 	select {
-	case s.records <- record:
-		return true
-	default:
-		return false
-	}
-}
-
-func (s *sink) hurry() {
-	select {
-	case s.urgent <- struct{}{}:
+	case wake <- struct{}{}:
 	default:
 	}
 }
@@ -98,95 +143,61 @@ func (s *sink) failure() error {
 	return nil
 }
 
-func (s *sink) close() {
-	close(s.closing)
-	s.senders.Wait()
-	if dropped := s.dropped.Load(); dropped > 0 {
-		slog.Warn("the daemon did not take all of this session's audit records", "dropped", dropped, "error", s.failure())
-	}
-}
-
 func (s *sink) sendRecords() {
 	for {
-		first, ok := receive(s.records, s.closing)
-		if !ok {
+		select {
+		case <-s.closing:
 			return
+		case <-s.written:
 		}
-		if len(s.records) < wire.MaxBatch {
-			s.pause(linger)
-		}
-		batch := []wire.Record{first}
-		for size := 0; len(s.records) > 0 && len(batch) < wire.MaxBatch && size < batchBytes; {
-			record := <-s.records
-			batch, size = append(batch, record), size+len(record.ToolCallType)+len(record.ArgumentsSummary)
-		}
-		if !s.deliver(batch) {
-			s.dropped.Add(uint64(len(batch) + len(s.records)))
-			return
+		for wait := linger; s.pause(wait) && s.spool.Deliver(s.send) != nil; {
+			wait = retryPause
 		}
 	}
 }
 
-// deliver tries until the batch is stored, or has failed at the session's end.
-func (s *sink) deliver(batch []wire.Record) bool {
-	for last := false; ; last = s.pause(retryPause) {
-		err := s.daemon.Ingest(context.Background(), batch)
-		if err == nil {
-			s.refusal.Store(nil)
-			return true
-		}
-		if client.HasStatus(err, http.StatusRequestEntityTooLarge) {
-			s.dropped.Add(uint64(len(batch)))
-			return true
-		}
-		s.refusal.Store(&err)
-		if last {
-			return false
-		}
-	}
-}
-
-// pause reports whether the session is ending.
-func (s *sink) pause(d time.Duration) (closing bool) {
+// pause reports whether the session goes on.
+func (s *sink) pause(d time.Duration) bool {
 	select {
 	case <-s.closing:
-		return true
+		return false
 	case <-s.urgent:
 	case <-time.After(d):
 	}
-	return false
+	return true
+}
+
+// close delivers the rest, starting the daemon for that if it has gone.
+func (s *sink) close() {
+	close(s.closing)
+	s.senders.Wait()
+	if lost := s.dropped.Load(); lost > 0 {
+		slog.Warn("some of this session's audit records are lost", "records", lost)
+	}
+	if s.spool == nil {
+		return
+	}
+	err := s.failure()
+	if !errors.Is(err, context.DeadlineExceeded) { // a daemon that hangs is not waited for twice
+		if err = s.spool.Deliver(s.send); s.daemon.Revive(context.Background(), err) {
+			err = s.spool.Deliver(s.send)
+		}
+	}
+	if err != nil {
+		slog.Warn("the daemon has not taken all of this session's audit records; they are kept until it can", "error", err)
+	}
+	_ = s.spool.Close() // a file that stays is found by the daemon
 }
 
 func (s *sink) sendFrames() {
 	for {
-		frame, ok := receive(s.frames, s.closing)
-		if !ok {
+		select {
+		case frame := <-s.frames:
+			_ = s.daemon.Publish(context.Background(), frame)
+		case <-s.closing:
+			for len(s.frames) > 0 && s.failure() == nil && s.daemon.Publish(context.Background(), <-s.frames) == nil {
+			}
 			return
 		}
-		if s.daemon.Publish(context.Background(), frame) != nil && s.isClosing() {
-			return
-		}
-	}
-}
-
-func (s *sink) isClosing() bool {
-	select {
-	case <-s.closing:
-		return true
-	default:
-		return false
-	}
-}
-
-// receive waits for a value. After closing it still returns those that are queued.
-func receive[T any](queue chan T, closing chan struct{}) (value T, ok bool) {
-	select {
-	case value = <-queue:
-		return value, true
-	case <-closing:
-		if len(queue) > 0 {
-			return <-queue, true
-		}
-		return value, false
 	}
 }

@@ -37,7 +37,7 @@ func (g Grant) Learnable() bool {
 	switch Grant(kind + ":") {
 	case ReadGrant, WriteGrant:
 		return utf8.ValidString(target) && paths.Of(target) == paths.Ordinary
-	case HostGrant, ExecGrant:
+	case HostGrant, ExecGrant, CommandGrant:
 		return utf8.ValidString(target)
 	}
 	return false

@@ -22,6 +22,8 @@ const (
 	WriteGrant Grant = "rw:"
 	HostGrant  Grant = "net:"
 	ExecGrant  Grant = "exec:"
+	// CommandGrant spares one exact command line its review, but not its score.
+	CommandGrant Grant = "command:"
 )
 
 // Memory is safe for concurrent use. Its zero value is empty and ready.

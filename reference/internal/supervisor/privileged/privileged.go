@@ -58,7 +58,7 @@ func (j *Judge) hazard(ev *intercept.Event, kind intercept.HazardKind) intercept
 		kind == intercept.ArchPrivileged && !coverage.Category4ArchPriv:
 		return j.uncovered(ev, call.Call{})
 	case kind == intercept.ForeignABI && bits.OnesCount64(j.Gate.Journal.CountForeignABI()) > 1:
-		finding.Event = "" // a 32-bit program makes nothing but such calls: record the 1st, 2nd, 4th and so on
+		finding.Quiet = true // a 32-bit program makes nothing but such calls: record the 1st, 2nd, 4th and so on
 	}
 	return j.Gate.Refuse(ev, call.Call{}, finding)
 }

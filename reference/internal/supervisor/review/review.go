@@ -64,6 +64,8 @@ type Answer struct {
 	Action Action `json:"action"`
 	// Scope goes with AllowDirectory and BlockDirectory.
 	Scope Scope `json:"scope"`
+	// By says where it was given. It is empty for the end of a hold that nobody answered.
+	By string `json:"-"`
 }
 
 // Scope is a directory tree and the classes of operation meant.

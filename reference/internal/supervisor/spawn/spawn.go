@@ -11,6 +11,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/delegation"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/provenance"
+	"grith-conformance/reference/internal/wire"
 )
 
 // Judge decides the execs of one session. It is safe for concurrent use.
@@ -28,7 +29,7 @@ func (j *Judge) Decide(ev *intercept.Event, op intercept.Exec) intercept.Verdict
 	request := gate.Request{Event: ev, Program: program, Call: call.Call{Type: call.ProcessSpawn, Command: program, Args: op.Args}}
 	if !op.Path.Exists {
 		// A search of $PATH tries each directory in turn.
-		return j.Gate.Pass(ev, request.Call, "nonexistent path")
+		return j.Gate.Pass(ev, request.Call, wire.ReasonNonexistent)
 	}
 	var finding delegation.Finding
 	if j.Delegation != nil {

@@ -15,6 +15,8 @@ type Health struct {
 	// Implementation and Build are ours: grith sends neither.
 	Implementation string `json:"implementation"`
 	Build          string `json:"build"`
+	// Command is ours too: what the dashboard's hints tell the user to type.
+	Command string `json:"command"`
 }
 
 // Subsystem is the state of one part of the daemon.

@@ -94,6 +94,7 @@ func Self(cfg *config.Config, args ...string) (*exec.Cmd, error) {
 		flags = append(flags, "--config", cfg.ExplicitFile)
 	}
 	cmd := exec.Command(program, append(flags, args...)...)
+	cmd.Args[0] = os.Args[0] // which its hints name
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd, nil
 }
