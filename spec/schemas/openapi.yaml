@@ -397,6 +397,10 @@ paths:
         - { name: format, in: query, schema: { enum: [json, csv] } }
         - { name: include_cold, in: query, schema: { type: boolean } }
         - { name: from_date, in: query, schema: { type: string, format: date } }
+        - { $ref: "#/components/parameters/Outcome" }
+        - { $ref: "#/components/parameters/Session" }
+        - { name: q, in: query, schema: { type: string }, x-basis: hardening, description: As in a search. }
+        - { name: action, in: query, schema: { enum: [allow, queue, deny] }, x-basis: hardening }
       responses:
         "200":
           description: Newest first
@@ -693,11 +697,51 @@ paths:
       parameters:
         - { $ref: "#/components/parameters/Limit" }
         - { $ref: "#/components/parameters/Include" }
-        - { name: q, in: query, schema: { type: string }, description: Part of the call or its caller in any case. }
+        - { name: q, in: query, schema: { type: string }, description: Words that are each part of the call or its caller in any case. }
+        - { $ref: "#/components/parameters/Outcome" }
+        - { $ref: "#/components/parameters/Session" }
         - { name: action, in: query, schema: { enum: [allow, queue, deny] } }
         - { name: before, in: query, schema: { type: integer }, description: Only sequence numbers below this. }
       responses:
         "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/SearchPage" } } } }
+        "500": { $ref: "#/components/responses/BrokenChain" }
+        default: { $ref: "#/components/responses/Refusal" }
+  /api/audit/sessions:
+    get:
+      summary: Past and live sessions
+      externalDocs: { url: "../session-history.md#over-http" }
+      x-basis: hardening
+      security: [{ dashboardToken: [] }]
+      parameters:
+        - { name: limit, in: query, schema: { type: integer, minimum: 0, maximum: 2000, default: 100 } }
+      responses:
+        "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/SessionHistory" } } } }
+        "500": { $ref: "#/components/responses/BrokenChain" }
+        default: { $ref: "#/components/responses/Refusal" }
+  /api/audit/sessions/{id}:
+    get:
+      summary: What happened in a session
+      externalDocs: { url: "../session-history.md#over-http" }
+      x-basis: hardening
+      security: [{ dashboardToken: [] }]
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string }, description: "An id, the start of one, or a project." }
+        - { name: limit, in: query, schema: { type: integer, minimum: 0, maximum: 2000, default: 100 }, description: The most lines of each section. }
+      responses:
+        "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/Story" } } } }
+        "404": { $ref: "#/components/responses/Refusal", description: NOT_FOUND }
+        "500": { $ref: "#/components/responses/BrokenChain" }
+        default: { $ref: "#/components/responses/Refusal" }
+  /api/audit/outcomes:
+    get:
+      summary: Outcomes by the hour
+      externalDocs: { url: "../session-history.md#over-http" }
+      x-basis: hardening
+      security: [{ dashboardToken: [] }]
+      parameters:
+        - { name: hours, in: query, schema: { type: integer, minimum: 0, default: 24 } }
+      responses:
+        "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/Outcomes" } } } }
         "500": { $ref: "#/components/responses/BrokenChain" }
         default: { $ref: "#/components/responses/Refusal" }
   /api/analytics/timeline:
@@ -738,7 +782,9 @@ components:
     Id: { name: id, in: path, required: true, schema: { type: string, format: uuid } }
     Limit: { name: limit, in: query, schema: { type: integer, minimum: 0, default: 20 }, description: More than 100 counts as 100. }
     Offset: { name: offset, in: query, schema: { type: integer, minimum: 0, default: 0 } }
-    Include: { name: include, in: query, schema: { type: string, default: full }, description: "`all` takes in compact records." }
+    Include: { name: include, in: query, schema: { type: string, default: full }, description: "`all` takes in compact records, and the reference's `activity` its notes too." }
+    Outcome: { name: outcome, in: query, schema: { type: string }, x-basis: hardening, description: Only calls with this outcome. It adds columns to CSV. }
+    Session: { name: session, in: query, schema: { type: string }, x-basis: hardening, description: "A session's id, the start of that, or its project." }
 
   responses:
     Refusal:
@@ -823,6 +869,7 @@ components:
         audit_read_only: { type: string, description: Why the log cannot be written. }
         implementation: { type: string, x-basis: hardening }
         build: { type: string, x-basis: hardening }
+        command: { type: string, x-basis: hardening, description: What the user types to run the program. }
     Subsystems:
       type: object
       required: [audit, digest, proxy, supervisor]
@@ -1221,7 +1268,7 @@ components:
         total: { type: integer }
         limit: { type: integer }
         offset: { type: integer }
-        include: { enum: [full, all] }
+        include: { enum: [full, all, activity] }
     Export:
       type: object
       required: [records, count]
@@ -1244,7 +1291,7 @@ components:
         allow: { type: integer }
         queue: { type: integer }
         deny: { type: integer }
-        include: { enum: [full, all] }
+        include: { enum: [full, all, activity] }
     ExfilStats:
       type: object
       required: [total_blocked, total_queued, total_redacted, by_protocol, top_blocked_destinations]
@@ -1302,6 +1349,18 @@ components:
         escalated_at: { type: [string, "null"], format: date-time }
         escalated_by: { type: [string, "null"] }
         call: { $ref: "call.schema.json", x-basis: hardening, description: For allow-always. Dropped if it holds a secret. }
+        reviewed_by: { enum: [terminal, dashboard, cli], x-basis: hardening }
+        repeats: { type: integer, x-basis: hardening, description: How many earlier informational items for the same call this one replaced. }
+        hold:
+          type: object
+          x-basis: hardening
+          description: Set by a supervisor that waits for the answer.
+          required: [process, pid, deadline]
+          properties:
+            process: { type: string }
+            pid: { type: integer }
+            deadline: { type: string, format: date-time }
+            rules: { type: array, items: { type: string }, description: What learn would save. With none no answer outlasts the session. }
     StoredItem:
       $ref: "#/components/schemas/Item"
       required: [severity, task_context, reviewed_at, review_action, reviewer_notes, escalated_at, escalated_by]
@@ -1325,6 +1384,7 @@ components:
         status: { enum: [pending, escalated, approved, denied, expired] }
         review_action: { type: [string, "null"] }
         reviewer_notes: { type: [string, "null"] }
+        reviewed_by: { type: string, x-basis: hardening }
     Expiry:
       type: object
       required: [before_rfc3339]
@@ -1357,7 +1417,7 @@ components:
         id: { type: string, format: uuid }
         action: { enum: [unlock_egress, deny_and_terminate, allow_always] }
         containment_released: { type: boolean, description: Only from unlock-egress. }
-        warning: { type: string, x-basis: hardening, description: Why allow-always saved nothing. }
+        warning: { type: string, x-basis: hardening, description: Why learn or allow-always does less than it says. }
     Cleared:
       type: object
       required: [status, cleared]
@@ -1422,6 +1482,71 @@ components:
         dirty_day_count: { type: integer }
         rebuilding: { type: boolean }
         gap_count: { type: integer }
+    PastSession:
+      type: object
+      required: [id, state, started, routine_recorded]
+      properties:
+        id: { type: string, format: uuid }
+        state: { enum: [live, ended, interrupted] }
+        project: { type: string }
+        tool: { type: string }
+        profile: { type: string }
+        directory: { type: string }
+        command: { type: string }
+        started: { type: string, format: date-time }
+        ended: { type: string, format: date-time }
+        end_reason: { type: string }
+        exit_code: { type: integer }
+        queued: { type: integer }
+        denied: { type: integer }
+        routine_recorded: { type: boolean, description: If not then its story has only the scored calls. }
+    SessionHistory:
+      type: object
+      required: [sessions]
+      properties:
+        sessions: { type: array, items: { $ref: "#/components/schemas/PastSession" } }
+    Story:
+      type: object
+      required: [session, totals, gaps, queued, denied, sensitive_reads, hosts, files, commands, scratch_files]
+      properties:
+        session: { $ref: "#/components/schemas/PastSession" }
+        totals: { type: object, additionalProperties: { type: integer }, description: How many lines each section has in all. }
+        gaps: { $ref: "#/components/schemas/StoryLines" }
+        queued: { $ref: "#/components/schemas/StoryLines" }
+        denied: { $ref: "#/components/schemas/StoryLines" }
+        sensitive_reads: { $ref: "#/components/schemas/StoryLines" }
+        hosts: { $ref: "#/components/schemas/StoryLines" }
+        files: { $ref: "#/components/schemas/StoryLines" }
+        commands: { $ref: "#/components/schemas/StoryLines" }
+        scratch_files: { $ref: "#/components/schemas/StoryLines" }
+    StoryLines:
+      type: array
+      items:
+        type: object
+        required: [what, subject, first, times]
+        properties:
+          what: { type: string }
+          subject: { type: string }
+          answer: { type: string }
+          by: { enum: [terminal, dashboard, cli, api] }
+          reason: { type: string }
+          first: { type: string, format: date-time }
+          times: { type: integer }
+    Outcomes:
+      type: object
+      required: [hours]
+      properties:
+        hours:
+          type: array
+          items:
+            type: object
+            required: [start, allowed, passed, denied, queued]
+            properties:
+              start: { type: string, format: date-time }
+              allowed: { type: integer, description: By their score. }
+              passed: { type: integer, description: Queued and then allowed. }
+              denied: { type: integer, description: By their score or after they were queued. }
+              queued: { type: integer, description: Whatever came of them. }
     Timeline:
       type: object
       required: [hours]

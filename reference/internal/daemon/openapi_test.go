@@ -229,11 +229,12 @@ func (v *tour) auditLog() {
 	for _, path := range []string{
 		"audit", "audit?session_id=" + someSession, "audit/" + id, "audit/summary", "audit/summary?window=all", "audit/export",
 		"audit/export?format=csv", "audit/exfil-stats", "audit/search", "audit/search?limit=1", "sessions/" + someSession + "/listener-rewrites",
-		"analytics/v2/free", "analytics/timeline",
+		"analytics/v2/free", "analytics/timeline", "audit/sessions", "audit/sessions/" + someSession, "audit/outcomes",
 	} {
 		v.send(200, "GET /api/"+path, "")
 	}
 	v.send(404, "GET /api/audit/"+unknownID, "")
+	v.send(404, "GET /api/audit/sessions/"+unknownID, "")
 	v.send(400, "GET /api/audit/seven", "")
 }
 
