@@ -3,14 +3,12 @@ package conformance
 import (
 	"fmt"
 	"runtime/debug"
+
+	"grith-conformance/spec/release"
 )
 
-const (
-	// GrithVersion is the release of grith that the specification describes.
-	GrithVersion = "0.3.1"
-	// SpecVersion is that of the specification itself.
-	SpecVersion = "1"
-)
+// SpecVersion is that of the specification itself.
+const SpecVersion = "1"
 
 // build is set by the Makefile, with -ldflags -X.
 var build string
@@ -25,5 +23,6 @@ func Build() string {
 
 // Version is what `--version` prints.
 func Version() string {
-	return fmt.Sprintf("%s (spec %s, for grith %s)", Build(), SpecVersion, GrithVersion)
+	releases := release.All()
+	return fmt.Sprintf("%s (spec %s, for grith %s to %s)", Build(), SpecVersion, releases[0], releases[len(releases)-1])
 }

@@ -17,6 +17,7 @@ import (
 
 type agreeFlags struct {
 	implementation  target.Target
+	release         releaseFlag
 	calls           []string
 	jobs            int
 	record, verbose bool
@@ -35,6 +36,7 @@ func agreeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	addTargetFlags(cmd, &f.implementation)
+	f.release.add(cmd, fromVersion)
 	cmd.Flags().StringArrayVar(&f.calls, "calls", nil, "use the JSON Lines in `FILE` in place of the built-in calls (repeats)")
 	cmd.Flags().BoolVar(&f.record, "record", false, "store this implementation's answers in the files of --calls, to compare others with")
 	cmd.Flags().IntVar(&f.jobs, "jobs", runtime.NumCPU(), "score `N` calls at once")
@@ -55,6 +57,9 @@ func (f *agreeFlags) run(cmd *cobra.Command) error {
 	}
 	j, err := newJudge(cmd.Context(), f.implementation)
 	if err != nil {
+		return err
+	}
+	if err := f.release.apply(cmd, j); err != nil {
 		return err
 	}
 	if f.record {

@@ -72,7 +72,7 @@ func (f *suiteFlags) load(binder *steps.Binder) (*suite.Suite, error) {
 // selectionFlags picks among the scenarios.
 type selectionFlags struct {
 	levels, bases, only []string
-	quick               bool
+	quick, changed      bool
 	shard               string
 }
 
@@ -81,11 +81,12 @@ func (f *selectionFlags) add(cmd *cobra.Command, defaultBasis string) {
 	cmd.Flags().StringSliceVar(&f.bases, "basis", []string{defaultBasis}, "`BASES`: documented, compat, hardening or all")
 	cmd.Flags().StringArrayVar(&f.only, "only", nil, "`PATTERN`: a scenario's id, a folder of ids or a requirement's id; * is any text (repeats)")
 	cmd.Flags().BoolVar(&f.quick, "quick", false, "leave out the scenarios that wait out a real time window")
+	cmd.Flags().BoolVar(&f.changed, "changed", false, "leave out the scenarios that hold in every release of grith")
 	cmd.Flags().StringVar(&f.shard, "shard", "", "take part `I/N` of the selection")
 }
 
 func (f *selectionFlags) pick(s *suite.Suite) ([]suite.Scenario, error) {
-	selection := suite.Selection{Only: f.only, Quick: f.quick}
+	selection := suite.Selection{Only: f.only, Quick: f.quick, Changed: f.changed}
 	var err error
 	if selection.Levels, err = chooseAll(f.levels, spec.Levels); err != nil {
 		return nil, fmt.Errorf("--level: %w", err)

@@ -46,8 +46,8 @@ func lint(source suiteFlags) error {
 	for _, row := range s.UntriedRows() {
 		problems = append(problems, fmt.Errorf("%s: no scenario tries this row", row.Source))
 	}
-	for _, requirement := range s.Uncovered() {
-		problems = append(problems, fmt.Errorf("%s: %s has no scenario", requirement.Source, requirement.ID))
+	for _, gap := range s.Gaps() {
+		problems = append(problems, fmt.Errorf("%s: %s has no scenario for grith %s", gap.Source, gap.ID, gap.Release))
 	}
 	for _, definition := range binder.Unused() {
 		problems = append(problems, fmt.Errorf("no feature uses the step %q", definition.Phrase))

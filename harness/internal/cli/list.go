@@ -11,11 +11,13 @@ import (
 	"grith-conformance/harness/internal/steps"
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/catalogue"
+	"grith-conformance/spec/release"
 )
 
 func listCommand() *cobra.Command {
 	var source suiteFlags
 	var selection selectionFlags
+	var grith releaseFlag
 	var listSteps, listPages, listRequirements bool
 	cmd := &cobra.Command{
 		Use:     "list",
@@ -31,6 +33,9 @@ func listCommand() *cobra.Command {
 			s, err := source.load(steps.NewBinder())
 			if err != nil {
 				return err
+			}
+			if grith.Release != "" || !listPages {
+				s = s.For(grith.Release)
 			}
 			scenarios, err := selection.pick(s)
 			switch {
@@ -49,6 +54,7 @@ func listCommand() *cobra.Command {
 	}
 	source.add(cmd)
 	selection.add(cmd, "all")
+	grith.add(cmd, string(release.First)+", and every release with --pages")
 	cmd.Flags().BoolVar(&listSteps, "steps", false, "list the steps that a feature may use")
 	cmd.Flags().BoolVar(&listPages, "pages", false, "list grith's documentation pages, with their requirements")
 	cmd.Flags().BoolVar(&listRequirements, "requirements", false, "list the requirements of the selected scenarios")

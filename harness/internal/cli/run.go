@@ -18,6 +18,7 @@ import (
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/knownfail"
 	"grith-conformance/harness/internal/textfile"
+	"grith-conformance/spec/release"
 )
 
 // failuresShown is how many failures are printed before the rest are only summed up.
@@ -28,6 +29,7 @@ type runFlags struct {
 	source    suiteFlags
 	selection selectionFlags
 	outputs   outputFlags
+	release   releaseFlag
 
 	jobs                                    int
 	name, knownFailing                      string
@@ -49,6 +51,7 @@ func runCommand() *cobra.Command {
 	f.source.add(cmd)
 	f.selection.add(cmd, "documented")
 	f.outputs.add(cmd)
+	f.release.add(cmd, fromVersion)
 	flags := cmd.Flags()
 	flags.IntVar(&f.jobs, "jobs", judge.DefaultJobs(), "run `N` scenarios at a time")
 	flags.StringVar(&f.knownFailing, "known-failing", "", "expect the scenarios listed in `FILE` to fail")
@@ -73,10 +76,14 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	s, scenarios, err := f.load(cmd)
+	if err := f.release.apply(cmd, j); err != nil {
+		return err
+	}
+	whole, scenarios, err := f.load(cmd, j.Target.Release)
 	if err != nil {
 		return err
 	}
+	s := whole.For(j.Target.Release)
 	if f.shell {
 		if len(scenarios) != 1 {
 			return fmt.Errorf("--shell needs one scenario, and %d are selected; name it with --only", len(scenarios))
@@ -91,7 +98,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	r.Harness.OwnFeatures, r.Problems = f.source.ownFeatures != "", known.Stale(s.Scenarios)
+	r.Harness.OwnFeatures, r.Problems = f.source.ownFeatures != "", known.Stale(whole.Scenarios)
 	r.Implementation.Name, f.outputs.scenarios = f.name, s.Scenarios
 	if err := f.judgeAll(cmd, j, scenarios, known, r); err != nil {
 		return err
@@ -103,14 +110,15 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	return conclusion(r, f.allowPartial)
 }
 
-// load refuses a suite with any fault, unless --only picks sound scenarios out of it: their author is at work.
-func (f *runFlags) load(cmd *cobra.Command) (*suite.Suite, []suite.Scenario, error) {
+// load returns the suite of every release, and the scenarios chosen for one. It refuses a suite with any fault,
+// unless --only picks sound scenarios out of it: their author is at work.
+func (f *runFlags) load(cmd *cobra.Command, r release.Release) (*suite.Suite, []suite.Scenario, error) {
 	binder := steps.NewBinder()
 	s, faults := f.source.load(binder)
 	if f.source.ownFeatures != "" && !cmd.Flags().Changed("basis") {
 		f.selection.bases = []string{"all"}
 	}
-	scenarios, err := f.selection.pick(s)
+	scenarios, err := f.selection.pick(s.For(r))
 	if faults == nil || err != nil || len(f.selection.only) == 0 {
 		return s, scenarios, errors.Join(faults, err)
 	}
@@ -190,6 +198,7 @@ func (f *runFlags) rerunCommand(result report.Result) string {
 	add("--env", f.target.Env...)
 	add("--expose", f.target.Expose...)
 	add("--filters", f.target.Filters)
+	add("--grith", f.release.String())
 	add("--features", f.source.ownFeatures)
 	add("--suite", f.source.checkout)
 	return shellquote.Join(append(words, "--basis", string(result.Basis), "--only", result.ID)...)

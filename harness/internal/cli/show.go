@@ -13,6 +13,7 @@ import (
 
 func showCommand() *cobra.Command {
 	var source suiteFlags
+	var grith releaseFlag
 	cmd := &cobra.Command{
 		Use:     "show ID",
 		Short:   "Show a requirement or a scenario, with the other",
@@ -27,11 +28,17 @@ func showCommand() *cobra.Command {
 			if text == "" {
 				return fmt.Errorf("%q is no requirement or scenario; `grith-conform list` shows the ids", args[0])
 			}
+			if grith.Release != "" {
+				if text = describe(s.For(grith.Release), args[0]); text == "" {
+					return fmt.Errorf("%q does not hold in grith %s; without --grith, it is shown with its releases", args[0], grith.Release)
+				}
+			}
 			fmt.Fprint(cmd.OutOrStdout(), report.Plain(text))
 			return nil
 		},
 	}
 	source.add(cmd)
+	grith.add(cmd, "every release")
 	return cmd
 }
 

@@ -21,6 +21,9 @@ const HarmlessCall = `{"type":"FileRead","path":"/home/u/projects/api/README.md"
 
 // Driver runs one implementation in one world.
 type Driver struct {
+	// Outcome is what Evaluate reports of each call. Empty means Executed.
+	Outcome Outcome
+
 	World  *world.Inside
 	Target target.Target
 	// Env is the environment of every program that the driver starts.

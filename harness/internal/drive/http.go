@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -117,6 +118,9 @@ func (d *Driver) Evaluate(ctx context.Context, call, session string, sequence in
 	response, err := d.Send(ctx, http.MethodPost, verdict.EvaluatePath, string(body))
 	if err == nil && response.Status != http.StatusOK {
 		err = fmt.Errorf("POST %s answered %d: %s", verdict.EvaluatePath, response.Status, Excerpt(response.Body))
+	}
+	if err == nil {
+		err = d.ReportOutcome(ctx, body, cmp.Or(d.Outcome, Executed))
 	}
 	if err != nil {
 		return verdict.Verdict{}, response, err

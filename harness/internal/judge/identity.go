@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/spec/release"
 )
 
 // VersionTask asks an implementation for its version. It fails only when the program cannot be started at all.
@@ -38,6 +40,14 @@ func askVersion(inside *world.Inside, implementation target.Target) (string, err
 	return line[:min(len(line), longest)], nil
 }
 
+// DetectRelease takes the target for the release that its --version names, or else for the first.
+func (j *Judge) DetectRelease(ctx context.Context) (version string, named bool, err error) {
+	version, err = VersionTask.Run(ctx, j.WorldOptions(), j.Target)
+	found, named := release.Find(version)
+	j.Target.Release = cmp.Or(found, release.First)
+	return version, named, err
+}
+
 // NewReport describes a run that has no result yet.
 func (j *Judge) NewReport(ctx context.Context, s *suite.Suite) (*report.Report, error) {
 	version, err := VersionTask.Run(ctx, j.WorldOptions(), j.Target)
@@ -51,7 +61,7 @@ func (j *Judge) NewReport(ctx context.Context, s *suite.Suite) (*report.Report, 
 	r := &report.Report{
 		Format: report.FormatVersion,
 		Harness: report.Harness{
-			Version: conformance.Build(), SpecVersion: conformance.SpecVersion, GrithVersion: conformance.GrithVersion, FeaturesDigest: s.Digest,
+			Version: conformance.Build(), SpecVersion: conformance.SpecVersion, GrithVersion: string(j.Target.Release), FeaturesDigest: s.Digest,
 		},
 		Implementation: report.Implementation{
 			Path: j.Target.Path, Args: j.Target.Args, Env: j.Target.Env, Expose: j.Target.Expose, Script: script,

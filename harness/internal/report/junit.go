@@ -80,6 +80,7 @@ func (all *junitSuites) add(r *Report, name, verdict string, cases []junitCase) 
 	}
 	suite := junitSuite{junitTotals: junitTotals{Name: name}, Cases: cases, Properties: []junitProperty{
 		{"verdict", verdict},
+		{"grith_version", r.Harness.GrithVersion},
 		{"implementation", r.Implementation.Version},
 		{"sha256", r.Implementation.SHA256},
 		{"kernel", r.Machine.Kernel},

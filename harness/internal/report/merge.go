@@ -18,6 +18,9 @@ func Merge(reports []*Report) ([]*Report, error) {
 		if r.Harness.FeaturesDigest != reports[0].Harness.FeaturesDigest {
 			return nil, errors.New("the reports come from different features, and cannot be compared")
 		}
+		if one, other := reports[0].Harness.GrithVersion, r.Harness.GrithVersion; one != other {
+			return nil, fmt.Errorf("the reports judge different releases, grith %s and %s, and cannot be merged or compared", one, other)
+		}
 		switch index := slices.IndexFunc(alike, func(group []*Report) bool { return reflect.DeepEqual(group[0].build(), r.build()) }); {
 		case index < 0:
 			alike = append(alike, []*Report{r})

@@ -91,6 +91,9 @@ func (r *Report) WriteSummary(w io.Writer) {
 	for _, note := range r.Notes() {
 		fmt.Fprintln(w, Plain(note))
 	}
+	if !r.Harness.OwnFeatures {
+		fmt.Fprintf(w, "Judged as grith %s\n", Plain(r.Harness.GrithVersion))
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, v := range r.Verdicts {
 		if v.Verdict != Untested {

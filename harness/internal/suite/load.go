@@ -57,12 +57,15 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 		for _, p := range parsed {
 			err := p.applyTags(&s.Spec)
 			if err == nil && p.tableRow != nil {
-				// A scenario demands only the rows of its own basis. Rows that agree in its columns share an example.
+				// A scenario demands only the rows of its own basis and releases. Rows that agree in its columns share an example.
+				p.Span = p.Span.Intersect(p.tableRow.Span)
+				unfit := p.tableRow.Basis != p.Basis || len(p.Span.Releases()) == 0
 				before, seen := unused[p.Source]
-				if unused[p.Source] = p.tableRow.Basis != p.Basis && (before || !seen); p.tableRow.Basis != p.Basis {
+				if unused[p.Source] = unfit && (before || !seen); unfit {
 					continue
 				}
 				if s.drivingRows[p.tableRow.Source] = true; taken[p.ID] == p.Source {
+					s.widen(p.ID, p.Span)
 					continue
 				}
 				fmt.Fprintf(digest, "%s\x00", p.ID)
@@ -86,7 +89,7 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 		}
 		for _, source := range slices.Sorted(maps.Keys(unused)) {
 			if unused[source] {
-				problems = append(problems, fmt.Errorf("%s: no row of the table is of the scenario's basis, so these examples would never run", source))
+				problems = append(problems, fmt.Errorf("%s: no row of the table is of the scenario's basis and releases, so these examples would never run", source))
 			}
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/spec/release"
 )
 
 // Pattern picks scenarios by id, by a folder of ids, or by a requirement's id. A * stands for any text.
@@ -35,6 +36,8 @@ type Selection struct {
 	Only []string
 	// Quick leaves out the @slow scenarios.
 	Quick bool
+	// Changed leaves out the scenarios that hold in every release.
+	Changed bool
 	// Shard, counted from 1, takes every Shards-th scenario. Zero Shards takes all.
 	Shard, Shards int
 }
@@ -43,7 +46,7 @@ type Selection struct {
 func (s *Suite) Select(selection Selection) ([]Scenario, error) {
 	chosen := slices.DeleteFunc(slices.Clone(s.Scenarios), func(scenario Scenario) bool {
 		return !slices.Contains(selection.Levels, scenario.Level) || !slices.Contains(selection.Bases, scenario.Basis) ||
-			selection.Quick && scenario.Slow
+			selection.Quick && scenario.Slow || selection.Changed && scenario.Span == release.Span{}
 	})
 	if len(selection.Only) > 0 {
 		picked := map[string]bool{}
@@ -79,8 +82,11 @@ func Matching(scenarios []Scenario, text string) []Scenario {
 
 func (s *Suite) explainNoMatch(text string) error {
 	if others := Matching(s.Scenarios, text); len(others) > 0 {
-		return fmt.Errorf("%q matches only scenarios that --level, --basis or --quick leave out, such as %s (%s, %s)",
+		return fmt.Errorf("%q matches only scenarios that --level, --basis, --quick or --changed leave out, such as %s (%s, %s)",
 			text, others[0].ID, others[0].Level, others[0].Basis)
+	}
+	if others := Matching(s.otherReleases, text); len(others) > 0 {
+		return fmt.Errorf("%q matches only scenarios of other releases, such as %s (%s); --grith names the release", text, others[0].ID, others[0].Span)
 	}
 	return fmt.Errorf("%q matches no scenario; `grith-conform list` shows the ids", text)
 }

@@ -4,10 +4,12 @@ package suite
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
 	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/spec/release"
 )
 
 // DefaultDeadline bounds a scenario that has no @deadline tag.
@@ -22,6 +24,8 @@ type Suite struct {
 
 	// drivingRows holds the source of each row of the spec's tables from which an example was made.
 	drivingRows map[string]bool
+	// otherReleases holds the scenarios that For left out.
+	otherReleases []Scenario
 }
 
 // Scenario is one scenario, or one row of an outline's examples, with its background.
@@ -32,7 +36,9 @@ type Scenario struct {
 	Requirements []string
 	Level        spec.Level
 	Basis        spec.Basis
-	Steps        []Step
+	// Span is the releases of grith that must pass it.
+	Span  release.Span
+	Steps []Step
 
 	Slow, NeedsWorld bool
 	Deadline         time.Duration
@@ -57,8 +63,14 @@ type Step struct {
 // Gherkin writes the scenario as it would stand in a feature file, with examples filled in.
 func (s Scenario) Gherkin() string {
 	var text strings.Builder
-	if len(s.Requirements) > 0 {
-		fmt.Fprintf(&text, "  @%s\n", strings.Join(s.Requirements, " @"))
+	tags := slices.Clone(s.Requirements)
+	for end := range strings.SplitSeq(s.Span.String(), " and ") {
+		if end != "" {
+			tags = append(tags, strings.Replace(end, " ", ":", 1))
+		}
+	}
+	if len(tags) > 0 {
+		fmt.Fprintf(&text, "  @%s\n", strings.Join(tags, " @"))
 	}
 	fmt.Fprintf(&text, "  Scenario: %s\n", s.Title)
 	for _, step := range s.Steps {

@@ -31,6 +31,8 @@ func (s *taggedScenario) applyTags(requirements *spec.Spec) error {
 			s.Programs = append(s.Programs, value)
 		case "arch":
 			s.Arch = value
+		case "since", "until":
+			err = s.Span.Narrow(name, value)
 		case "deadline":
 			s.Deadline, err = time.ParseDuration(value)
 		default:
@@ -39,6 +41,9 @@ func (s *taggedScenario) applyTags(requirements *spec.Spec) error {
 		if err != nil {
 			return fmt.Errorf("@%s: %w", tag, err)
 		}
+	}
+	if len(s.Span.Releases()) == 0 {
+		return fmt.Errorf("by its tags and requirements, the scenario holds only %s, which no release is", s.Span)
 	}
 	s.Deadline += itemAllowance * time.Duration(s.tableItems())
 	return nil
@@ -65,6 +70,7 @@ func (s *taggedScenario) addRequirement(requirements *spec.Spec, id string) erro
 		return fmt.Errorf("is %s, but %s is %s: a scenario has one basis", requirement.Basis, s.Requirements[0], s.Basis)
 	}
 	s.Requirements, s.Basis = append(s.Requirements, id), requirement.Basis
+	s.Span = s.Span.Intersect(requirement.Span)
 	if requirement.Level.Above(s.Level) {
 		s.Level = requirement.Level
 	}

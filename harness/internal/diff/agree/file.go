@@ -4,13 +4,16 @@ package agree
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"strings"
 
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/textfile"
+	"grith-conformance/spec/release"
 )
 
 const formatVersion = 1
@@ -26,8 +29,33 @@ type Case struct {
 	Call json.RawMessage `json:"call"`
 	// Reference is nil until it has been recorded.
 	Reference *Answer `json:"reference,omitempty"`
+	// Since holds the answer of each later release of grith that differs from the one before it.
+	Since map[release.Release]*Answer `json:"since,omitempty"`
 
 	origin string
+}
+
+// answerIn returns the reference's answer as the given release.
+func (c *Case) answerIn(r release.Release) *Answer {
+	answer := c.Reference
+	for _, earlier := range (release.Span{Until: cmp.Or(r, release.First)}).Releases() {
+		answer = cmp.Or(c.Since[earlier], answer)
+	}
+	return answer
+}
+
+// store keeps an answer for the given release and, unless they have their own, for the later ones.
+func (c *Case) store(r release.Release, answer *Answer) {
+	delete(c.Since, r)
+	switch inherited := c.answerIn(r); {
+	case inherited == nil || cmp.Or(r, release.First) == release.First:
+		c.Reference = answer
+	case inherited.Decision != answer.Decision || inherited.Score != answer.Score || !maps.Equal(inherited.Filters, answer.Filters):
+		if c.Since == nil {
+			c.Since = map[release.Release]*Answer{}
+		}
+		c.Since[r] = answer
+	}
 }
 
 // Answer is what `proxy test` made of a call.

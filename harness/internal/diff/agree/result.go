@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"grith-conformance/spec/release"
 )
 
 // The causes of a difference that are no filter's.
@@ -20,6 +22,7 @@ const examplesShown = 5
 
 // Result is the outcome of a comparison.
 type Result struct {
+	Release     release.Release
 	Calls       int
 	Differences []Difference
 }
@@ -79,6 +82,7 @@ func (r Result) Text(verbose bool) string {
 		}
 		text.WriteString("\n")
 	}
+	fmt.Fprintf(&text, "The answers are those of our reference as grith %s.\n", r.Release)
 	text.WriteString("This measures agreement with our reference, not conformance to grith's documentation, which `run` judges.\n")
 	fmt.Fprintf(&text, "%d of %d calls get the same decision\n", r.Calls-len(r.Differences), r.Calls)
 	return text.String()

@@ -80,7 +80,7 @@ func Record(ctx context.Context, j *judge.Judge, files []File, jobs int) error {
 	cases := casesOf(files)
 	answers, err := answersTo(ctx, j, cases, jobs)
 	for i := range answers {
-		if cases[i].Reference = &answers[i]; answers[i].Fault != "" {
+		if cases[i].store(j.Target.Release, &answers[i]); answers[i].Fault != "" {
 			err = errors.Join(err, fmt.Errorf("%s: no report: %s", cases[i].origin, answers[i].Fault))
 		}
 	}
@@ -96,10 +96,11 @@ func Compare(ctx context.Context, j *judge.Judge, files []File, jobs int) (Resul
 		}
 	}
 	answers, err := answersTo(ctx, j, cases, jobs)
-	result := Result{Calls: len(cases)}
+	result := Result{Calls: len(cases), Release: j.Target.Release}
 	for i, answer := range answers {
-		if answer.Decision != cases[i].Reference.Decision {
-			result.Differences = append(result.Differences, Difference{*cases[i], answer})
+		c := *cases[i]
+		if c.Reference = c.answerIn(j.Target.Release); answer.Decision != c.Reference.Decision {
+			result.Differences = append(result.Differences, Difference{c, answer})
 		}
 	}
 	return result, err

@@ -14,6 +14,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/spec/release"
 )
 
 // quietEnvironment keeps an implementation from calling out, opening a browser or asking first-run questions.
@@ -36,6 +37,8 @@ type Target struct {
 	// Filters is a folder of rule files to put in force, and RuleFiles is its content by name, once it has been read.
 	Filters   string
 	RuleFiles map[string]string
+	// Release is the one of grith that the implementation is taken for. Empty means the first.
+	Release release.Release
 }
 
 // Resolve checks that the target exists, and makes its paths absolute.

@@ -9,12 +9,15 @@ import (
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/spec/release"
 )
 
 // File is the content of scoring-cases.json.
 type File struct {
 	Format      int    `json:"format"`
 	SpecVersion string `json:"spec_version"`
+	// GrithVersion is the release for which the cases hold.
+	GrithVersion release.Release `json:"grith_version"`
 	// Home and Directory are those under which every call is scored.
 	Home      string `json:"home"`
 	Directory string `json:"directory"`

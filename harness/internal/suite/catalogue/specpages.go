@@ -104,7 +104,7 @@ func mergeRuns(rows []spec.Row, columns []spec.Column) (lines [][]string) {
 				line = append(line, showCell(row.Cells[column.Name]))
 			}
 		}
-		line = append(line, string(row.Basis))
+		line = append(line, strings.TrimSuffix(string(row.Basis)+", "+row.Span.String(), ", "))
 		if last := len(lines) - 1; last >= 0 && slices.Equal(lines[last][1:], line[1:]) {
 			lines[last][0] += "; " + line[0]
 		} else {

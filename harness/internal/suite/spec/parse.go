@@ -16,7 +16,10 @@ var (
 	requirementHeader = []string{"Id", "Level", "Basis", "Requirement", "Page"}
 	exclusionHeader   = []string{"Not required", "Why", "Page"}
 
-	idPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Z0-9]*(-[A-Z][A-Z0-9]*)*-[1-9][0-9]*$`) })
+	idPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Z0-9]*(-[A-Z][A-Z0-9]*)*-[1-9][0-9]*$`) })
+	spanPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?i)(since|until) ([\d.]+)(?: and (until) ([\d.]+))?: `)
+	})
 	keywordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(MUST|SHOULD|MAY)\b`) })
 )
 
@@ -80,13 +83,14 @@ func (s *Spec) addRequirement(cells []string, source string) error {
 	level, levelErr := Choose(cells[1], Levels)
 	basis, basisErr := Choose(cells[2], Bases)
 	r := Requirement{ID: cells[0], Level: level, Basis: basis, Text: cells[3], Pages: splitPages(cells[4]), Source: source}
+	spanErr := r.readSpan()
 	switch earlier, taken := s.Find(r.ID); {
 	case !IsID(r.ID):
 		return fmt.Errorf("%q is not an id like SCORE-3", r.ID)
 	case taken:
 		return fmt.Errorf("%s is already defined at %s", r.ID, earlier.Source)
-	case levelErr != nil || basisErr != nil:
-		return errors.Join(levelErr, basisErr)
+	case levelErr != nil || basisErr != nil || spanErr != nil:
+		return errors.Join(levelErr, basisErr, spanErr)
 	case !keywordPattern().MatchString(r.Text):
 		return fmt.Errorf("%s says none of MUST, SHOULD and MAY", r.ID)
 	case basis == Documented && len(r.Pages) == 0:
@@ -97,6 +101,17 @@ func (s *Spec) addRequirement(cells []string, source string) error {
 	}
 	s.byID[r.ID] = len(s.Requirements)
 	s.Requirements = append(s.Requirements, r)
+	return nil
+}
+
+// readSpan reads an opening such as "Since 0.3.2: " or "Since 0.3.2 and until 0.3.3: ".
+func (r *Requirement) readSpan() error {
+	words := spanPattern().FindStringSubmatch(r.Text)
+	for i := 1; i < len(words) && words[i] != ""; i += 2 {
+		if err := r.Narrow(strings.ToLower(words[i]), words[i+1]); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -12,7 +12,7 @@ const table = "| Id | Level | Basis | Requirement | Page |\n|---|---|---|---|---
 func TestARowBecomesARequirement(t *testing.T) {
 	var s Spec
 	require.NoError(t, s.parse("a.md", table+"\n```\n"+table+"```\n"))
-	assert.Equal(t, []Requirement{{"A-1", Daemon, Compat, "It MUST print `a | b`.", []string{"x/y", "z"}, "a.md:3"}}, s.Requirements)
+	assert.Equal(t, []Requirement{{ID: "A-1", Level: Daemon, Basis: Compat, Text: "It MUST print `a | b`.", Pages: []string{"x/y", "z"}, Source: "a.md:3"}}, s.Requirements)
 }
 
 func TestABadRowIsNamed(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"grith-conformance/spec/release"
 )
 
 // Level is how much of grith an implementation needs to meet a requirement.
@@ -52,6 +54,8 @@ type Requirement struct {
 	Level Level  `json:"level"`
 	Basis Basis  `json:"basis"`
 	Text  string `json:"text"`
+	// Span is the releases in which it holds, from the start of its text.
+	release.Span
 	// Pages are the slugs of the pages of grith's documentation on which it rests.
 	Pages []string `json:"pages"`
 	// Source is the file and line that state it.
@@ -86,4 +90,16 @@ func (s *Spec) Find(id string) (Requirement, bool) {
 		return Requirement{}, false
 	}
 	return s.Requirements[index], true
+}
+
+// For returns the spec with only the requirements that hold in one release.
+func (s *Spec) For(r release.Release) Spec {
+	part := Spec{Exclusions: s.Exclusions, Tables: s.Tables, byID: map[string]int{}}
+	for _, requirement := range s.Requirements {
+		if requirement.Holds(r) {
+			part.byID[requirement.ID] = len(part.Requirements)
+			part.Requirements = append(part.Requirements, requirement)
+		}
+	}
+	return part
 }

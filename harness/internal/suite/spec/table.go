@@ -12,15 +12,18 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"grith-conformance/harness/internal/textfile"
+	"grith-conformance/spec/release"
 )
 
 // The columns that every table may use without declaring them.
 const (
 	basisColumn   = "basis"
 	triedByColumn = "tried_by"
+	sinceColumn   = "since"
+	untilColumn   = "until"
 )
 
-var commonColumns = []string{basisColumn, triedByColumn}
+var commonColumns = []string{basisColumn, triedByColumn, sinceColumn, untilColumn}
 
 // Table is one file of spec/tables: the lists, scores and limits that requirements refer to.
 type Table struct {
@@ -44,6 +47,8 @@ type Column struct {
 type Row struct {
 	Cells map[string]Cell
 	Basis Basis
+	// Span is the releases that have the row.
+	Span release.Span
 	// TriedBy names the requirement whose scenarios try a row that drives no example.
 	TriedBy string
 	// Source is the file and line.
@@ -133,6 +138,13 @@ func (t *Table) addRow(node *unstable.Node, source string) error {
 	var err error
 	if row.Basis, err = Choose(row.Cells[basisColumn].String(), Bases); err != nil {
 		return fmt.Errorf("%s: %w", basisColumn, err)
+	}
+	for _, end := range []string{sinceColumn, untilColumn} {
+		if cell, given := row.Cells[end]; given {
+			if err := row.Span.Narrow(end, cell.String()); err != nil {
+				return fmt.Errorf("%s: %w", end, err)
+			}
+		}
 	}
 	row.TriedBy = row.Cells[triedByColumn].String()
 	t.Rows = append(t.Rows, row)
