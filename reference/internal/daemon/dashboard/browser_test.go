@@ -2,22 +2,24 @@ package dashboard_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
+	"grith-conformance/reference/internal/cli"
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
-	"grith-conformance/reference/internal/daemon"
 	"grith-conformance/reference/internal/wire"
 )
 
@@ -25,13 +27,34 @@ var screenshots = flag.String("screenshots", "", "save pictures of the dashboard
 
 const patience = time.Minute
 
+// asProgram makes this test binary act as grith-ref, so that the daemon and the sessions are real processes.
+const asProgram = "DASHBOARD_TEST_AS_PROGRAM"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		os.Exit(cli.Run(os.Args))
+	}
+	os.Exit(m.Run())
+}
+
+// program runs grith-ref with nothing of the environment but what startDaemon set.
+func (s *site) program(args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	require.NoError(s.t, err)
+	cmd := exec.Command(self, args...)
+	cmd.Dir = filepath.Join(s.home, "api")
+	cmd.Env = []string{asProgram + "=1", "HOME=" + s.home, "PATH=/usr/bin:/bin", "TERM=xterm"}
+	return cmd
+}
+
 // site is a daemon of the test's own and a browser tab.
 type site struct {
-	t      *testing.T
-	daemon *client.Client
-	origin string
-	stop   func()
-	tab    context.Context
+	t            *testing.T
+	daemon       *client.Client
+	origin, home string
+	process      *os.Process // the daemon's
+	stop         func()
+	tab          context.Context
 }
 
 func newSite(t *testing.T) *site {
@@ -57,30 +80,32 @@ func (s *site) startDaemon() {
 	require.NoError(s.t, err)
 	require.NoError(s.t, probe.Close())
 	s.origin = "http://" + probe.Addr().String()
-	for name, value := range map[string]string{
-		"HOME": s.t.TempDir(), "GRITH_SERVER_PORT": strconv.Itoa(probe.Addr().(*net.TCPAddr).Port),
-		"XDG_CONFIG_HOME": "", "GRITH_CONFIG_DIR": "", "GRITH_SERVER_HOST": "127.0.0.1", "GRITH_AUDIT_DIR": s.t.TempDir(),
-	} {
+	s.home = s.t.TempDir()
+	for name, value := range map[string]string{"HOME": s.home, "XDG_CONFIG_HOME": "", "GRITH_CONFIG_DIR": "", "GRITH_SERVER_PORT": "", "GRITH_AUDIT_DIR": ""} {
 		s.t.Setenv(name, value)
 	}
+	// The test clicks faster than a person, and with this threshold any write outside the project is held.
+	s.write(".config/grith/config.toml", fmt.Sprintf("server.port = %d\nserver.rate_limit.write_rps = 100\nproxy.auto_allow_threshold = 0.1\n", probe.Addr().(*net.TCPAddr).Port))
+	s.write("api/main.go", "package main\n")
 	cfg, err := config.Load(config.Options{})
 	require.NoError(s.t, err)
-	cfg.Server.RateLimit.WriteRPS = 100 // the test clicks faster than a person
-	d, err := daemon.Start(cfg)
-	require.NoError(s.t, err)
-	ctx, cancel := context.WithCancel(context.Background())
-	served := make(chan error, 1)
-	go func() {
-		served <- d.Serve(ctx, true)
-		close(served)
-	}()
-	s.stop = func() {
-		cancel()
-		require.NoError(s.t, <-served)
-	}
+	daemon := s.program("daemon", "start")
+	daemon.Env = append(daemon.Env, client.EnvForeground+"=1", client.EnvPersistent+"=1")
+	require.NoError(s.t, daemon.Start())
+	s.process = daemon.Process
+	s.stop = sync.OnceFunc(func() {
+		require.NoError(s.t, errors.Join(s.process.Signal(syscall.SIGCONT), s.process.Signal(syscall.SIGTERM), daemon.Wait()))
+	})
 	s.t.Cleanup(s.stop)
-	s.daemon, err = client.Running(ctx, cfg)
-	require.NoError(s.t, err)
+	require.Eventually(s.t, func() bool {
+		s.daemon, err = client.Running(context.Background(), cfg)
+		return err == nil
+	}, patience, 20*time.Millisecond)
+}
+
+func (s *site) write(name, content string) {
+	path := filepath.Join(s.home, name)
+	require.NoError(s.t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)))
 }
 
 func (s *site) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -118,6 +143,12 @@ func (s *site) click(selector string) {
 	s.t.Helper()
 	s.awaitText(selector, "")
 	s.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// answer presses a button of the first card, once that takes answers.
+func (s *site) answer(route string) {
+	s.t.Helper()
+	s.click(`.review:first-child .actions[aria-disabled="false"] [name=` + route + "]")
 }
 
 func (s *site) photograph(name string) {

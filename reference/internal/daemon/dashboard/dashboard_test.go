@@ -3,6 +3,7 @@ package dashboard_test
 import (
 	"fmt"
 	"os/exec"
+	"syscall"
 	"testing"
 	"time"
 
@@ -10,8 +11,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
 
+	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 // The steps share one browser, which is slow to start, and each leaves the page as the next expects it.
@@ -25,9 +28,12 @@ func TestDashboard(t *testing.T) {
 		{"the overview shows reviews, sessions and decisions", overview},
 		{"it has a light and a dark theme, and fits a phone", themes},
 		{"each button gives its answer", answers},
+		{"a double click answers one card, and the focus stays among the cards", doubleClick},
 		{"the log can be searched", search},
 		{"hostile text stays text", hostileText},
 		{"a session can be stopped", stopSession},
+		{"a real session is answered, and its story told", realSession},
+		{"it says when the daemon hangs", hung},
 		{"it says when the daemon is gone", offline},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { s.t = t; step.run(s) }) {
@@ -39,7 +45,7 @@ func TestDashboard(t *testing.T) {
 
 func pairing(s *site) {
 	s.do(chromedp.Navigate(s.origin + "/#pair=wrong"))
-	s.awaitText("#pairing", "grith daemon pair")
+	s.awaitText("#pairing", version.Command()+" daemon pair")
 	s.awaitText("#pairing-error", "wrong or was used")
 	s.photograph("pairing")
 	s.do(chromedp.Navigate("about:blank"))
@@ -57,16 +63,18 @@ func (s *site) queue(kind, target string, filters ...wire.FilterScore) uuid.UUID
 	for _, f := range filters {
 		item.CompositeScore += f.Score
 	}
+	item.Call = &call.Call{Type: call.FileRead, Path: target}
+	item.Hold = &wire.Hold{Process: "node", PID: 4242, Deadline: time.Now().Add(5 * time.Minute), Rules: []string{"ro:" + target}}
 	item.DecisionReason = fmt.Sprintf("Score %.1f in escalation zone", item.CompositeScore)
 	require.NoError(s.t, s.daemon.QueueItem(s.t.Context(), item))
 	return item.ID
 }
 
-func record(call string, action scoring.Action, score float64, at time.Time) wire.Record {
-	r := wire.NewRecord(uuid.NameSpaceDNS, "supervisor:codex", call, []byte(`{"pid":4242,"process":"codex"}`))
+func record(subject string, action scoring.Action, score float64, at time.Time) wire.Record {
+	r := wire.NewRecord(uuid.NameSpaceDNS, "supervisor:codex", subject, []byte(`{"pid":4242,"process":"codex"}`))
 	r.ProxyAction, r.CompositeScore, r.Timestamp = action, score, at
 	r.SupervisedTool, r.ProjectName = new("codex"), new("api")
-	r.FilterResults = []wire.FilterResult{{FilterName: "operation-risk", Matched: true, Score: score, Message: call}}
+	r.FilterResults = []wire.FilterResult{{FilterName: "operation-risk", Matched: true, Score: score, Message: subject}}
 	return r
 }
 
@@ -90,13 +98,19 @@ func overview(s *site) {
 			records = append(records, record(fmt.Sprintf("FileWrite(/home/u/projects/api/src/handler_%d.go)", i), scoring.Allow, 0.5, at))
 		}
 		if hour%2 == 0 {
-			records = append(records, record("NetConnect(paste.example:443)", scoring.Queue, 4.5, at))
+			queued := record("NetConnect(paste.example:443)", scoring.Queue, 4.5, at)
+			queued.EnforcementOutcome = new([]string{"manual-allow", "manual-deny"}[hour/2%2])
+			records = append(records, queued)
 		}
 		if hour%5 == 0 {
 			records = append(records, record("FileRead(/home/u/.ssh/id_rsa)", scoring.Deny, 9, at))
 		}
 		require.NoError(s.t, s.daemon.Ingest(s.t.Context(), records))
 	}
+	// Of these, only the first lies within 168 hours.
+	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []wire.Record{
+		record("FileRead(/old)", scoring.Deny, 9, now.Add(-166*time.Hour)), record("FileRead(/older)", scoring.Deny, 9, now.Add(-169*time.Hour)),
+	}))
 	s.register("codex")
 	s.queue("FileRead", "/home/u/projects/api/infra/main.tfstate",
 		wire.FilterScore{FilterName: "sensitive-path-heuristic", Score: 4, Message: "read access to infrastructure state"})
@@ -110,8 +124,14 @@ func overview(s *site) {
 	s.await(`document.title.startsWith("(2)")`)
 	s.awaitText(".session", "702 allowed")
 	s.awaitText("#tile-queue", "10")
-	s.awaitCount("#chart rect.deny", 4)
+	s.awaitText("#share-queue", "5 of them allowed")
+	s.awaitText("#tile-deny", "9") // four by their score, five by a person
 	s.awaitCount("#chart rect.allow", 20)
+	s.awaitText(".review", "Asked by node (pid 4242) · denied in 4:")
+	s.click(`label:has([name=range][value="7"])`)
+	s.awaitText("#tile-deny", "10")
+	s.click(`label:has([name=range][value="1"])`)
+	s.awaitText("#tile-deny", "9")
 }
 
 func themes(s *site) {
@@ -148,10 +168,10 @@ func answers(s *site) {
 	} {
 		id := s.queue("FileRead", "/srv/"+route)
 		if route == "deny" {
-			s.click(".review [name=escalate]")
+			s.answer("escalate")
 			s.awaitText(".review .pill", "escalated")
 		}
-		s.click(".review [name=" + route + "]")
+		s.answer(route)
 		if route == "deny-terminate" {
 			s.click("#confirm-yes")
 		}
@@ -160,6 +180,32 @@ func answers(s *site) {
 		require.NoError(s.t, err)
 		require.Equal(s.t, action, *item.ReviewAction)
 	}
+}
+
+func doubleClick(s *site) {
+	first, second := s.queue("FileRead", "/srv/first"), s.queue("FileRead", "/srv/second")
+	s.awaitCount(`.actions[aria-disabled="false"]`, 2)
+	at, err := chromedp.Run(s.tab, chromedp.Evaluate[[]float64](`(({ x, y }) => [x + 9, y + 9])(document.querySelector("[name=approve]").getBoundingClientRect())`))
+	require.NoError(s.t, err)
+	// The second click comes from the page, the moment that the next card is under the pointer, however slow this machine is.
+	s.await(fmt.Sprintf(`new MutationObserver(() => {
+		const under = document.elementFromPoint(%f, %f);
+		window.clickedAgain ??= under.name;
+		under.click();
+	}).observe(document.getElementById("reviews"), { childList: true }) ?? true`, at[0], at[1]))
+	s.do(chromedp.MouseClickXY(at[0], at[1]))
+	s.await(`window.clickedAgain === "approve"`)
+	s.await(`document.activeElement.matches(".review") && document.activeElement.innerText.includes("/srv/second")`)
+	s.awaitCount(`.actions[aria-disabled="false"]`, 1)
+	s.do(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
+	s.answer("deny")
+	s.await(`document.activeElement.id === "reviews-title"`)
+	for id, want := range map[uuid.UUID]wire.Status{first: wire.Approved, second: wire.Denied} {
+		item, err := s.daemon.Item(s.t.Context(), id)
+		require.NoError(s.t, err)
+		require.Equal(s.t, want, item.Status)
+	}
+	s.do(chromedp.Reload())
 }
 
 func search(s *site) {
@@ -173,14 +219,24 @@ func search(s *site) {
 	s.photograph("log")
 	s.click("#older")
 	s.awaitCount(".record", 100)
-	s.click("label:has([value=queue])")
+	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []wire.Record{record("FileWrite(/srv/late)", scoring.Allow, 0.5, time.Now())}))
+	s.awaitText(".record:first-child", "/srv/late")
+	s.awaitCount(".record", 101)
+	s.awaitCount(".record[open]", 1)
+	s.click("label:has([value=queued])")
 	s.awaitCount(".record", 10)
-	s.click(`label:has([name=action][value=""])`)
-	s.do(chromedp.SendKeys(chromedp.CSS("#search"), "SSH"))
+	s.awaitText(".record .pill", "approved")
+	s.awaitText(".record .pill", "refused")
+	s.click("label:has([value=denied])")
+	s.awaitCount(".record", 11)
+	s.click(`label:has([name=show][value=""])`)
+	s.do(chromedp.SendKeys(chromedp.CSS("#search"), " SSH  codex "))
 	s.awaitCount(".record", 4)
 	s.click("#routine")
+	s.await(`location.hash.includes("include=") && location.hash.includes("SSH")`)
+	s.do(chromedp.Reload())
 	s.awaitCount(".record", 5)
-	s.awaitText(".record .pill", "Routine")
+	s.awaitText(".record", "Routine")
 }
 
 func hostileText(s *site) {
@@ -204,6 +260,13 @@ func stopSession(s *site) {
 	s.click("#confirm-yes")
 	require.ErrorContains(s.t, agent.Wait(), "terminated")
 	s.awaitCount(".session", 1)
+}
+
+func hung(s *site) {
+	require.NoError(s.t, s.process.Signal(syscall.SIGSTOP))
+	s.awaitText("#connection", "Not responding")
+	require.NoError(s.t, s.process.Signal(syscall.SIGCONT))
+	s.awaitText("#connection", "Live")
 }
 
 func offline(s *site) {

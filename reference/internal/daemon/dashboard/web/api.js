@@ -3,7 +3,7 @@
 import { toast } from "./dom.js";
 
 const tokenKey = "grith-ref.dashboard-token";
-const reconnectDelay = 1000;
+const reconnectDelay = 1000, patience = 15_000;
 
 const token = () => localStorage.getItem(tokenKey) ?? "";
 
@@ -11,14 +11,14 @@ export const isPaired = () => token() !== "";
 
 /** Sends a request, and throws an Error with the daemon's message and `status` unless it succeeds. */
 export async function request(path, options = {}) {
-  const response = await fetch(`/api${path}`, { ...options, headers: { "x-grith-csrf": token(), "content-type": "application/json" } });
+  const response = await fetch(`/api${path}`, { signal: AbortSignal.timeout(patience), ...options, headers: { "x-grith-csrf": token(), "content-type": "application/json" } });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   if (body.code === "DASHBOARD_AUTH_REQUIRED" || body.code === "CSRF_REQUIRED") localStorage.removeItem(tokenKey);
   throw Object.assign(new Error(body.error ?? `the daemon answered ${response.status}`), { status: response.status });
 }
 
-export const get = async (path) => (await request(path)).json();
+export const get = async (path, options) => (await request(path, options)).json();
 
 const post = async (path, body = {}) => (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
 

@@ -1,11 +1,15 @@
-// Allowed, queued and denied calls over time, and their totals.
+// What became of the scored calls over time, and their totals.
 
 import { get } from "./api.js";
-import { byId, count, decisions } from "./dom.js";
+import { byId, count } from "./dom.js";
 
 const width = 440, height = 190, left = 38, top = 8, bottom = 22;
 const hourMs = 3600_000;
-const tones = Object.keys(decisions);
+const parts = [
+  { key: "allowed", tone: "allow", label: "allowed" },
+  { key: "passed", tone: "queue", label: "queued and then allowed" },
+  { key: "denied", tone: "deny", label: "denied" },
+];
 
 function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -14,20 +18,20 @@ function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** One bucket an hour for a single day, else one for each local day; the last holds the present. */
+/** One bucket an hour for a single day, else one for each 24 hours; the last ends with the present hour. */
 function bucketsOf(hours, days) {
-  const length = days === 1 ? 24 : days;
+  const [length, size] = days === 1 ? [24, hourMs] : [days, 24 * hourMs];
+  const end = (Math.floor(Date.now() / hourMs) + 1) * hourMs;
   const buckets = Array.from({ length }, (_, i) => {
-    const now = new Date(), back = length - 1 - i;
-    const start = days === 1
-      ? new Date((Math.floor(now / hourMs) - back) * hourMs)
-      : new Date(now.getFullYear(), now.getMonth(), now.getDate() - back);
-    const label = start.toLocaleString([], days === 1 ? { timeStyle: "short", hourCycle: "h23" } : { day: "numeric", month: "short" });
-    return { start, label, allow: 0, queue: 0, deny: 0, total: 0 };
+    const start = end - (length - i) * size;
+    const label = new Date(start + size - hourMs).toLocaleString([], days === 1 ? { timeStyle: "short", hourCycle: "h23" } : { day: "numeric", month: "short" });
+    return { start, label, allowed: 0, passed: 0, denied: 0, queued: 0, total: 0 };
   });
   for (const hour of hours) {
     const bucket = buckets.findLast(({ start }) => start <= Date.parse(hour.start));
-    if (bucket) for (const key of [...tones, "total"]) bucket[key] += hour[key];
+    if (!bucket) continue;
+    for (const key of ["allowed", "passed", "denied", "queued"]) bucket[key] += hour[key];
+    bucket.total = bucket.allowed + bucket.passed + bucket.denied;
   }
   return buckets;
 }
@@ -49,19 +53,19 @@ function draw(buckets) {
   const labelEvery = Math.ceil(buckets.length / 7);
   const bars = buckets.map((bucket, i) => {
     const x = left + i * slot;
-    const bar = svg("g", {}, svg("title", {}, `${bucket.label}: ${tones.map((tone) => `${count(bucket[tone])} ${decisions[tone].toLowerCase()}`).join(", ")}`),
+    const bar = svg("g", {}, svg("title", {}, `${bucket.label}: ${parts.map(({ key, label }) => `${count(bucket[key])} ${label}`).join(", ")}`),
       svg("rect", { x, y: top, width: slot, height: base - top }));
     let y = base;
-    for (const tone of tones.filter((tone) => bucket[tone] > 0)) {
+    for (const { key, tone } of parts.filter(({ key }) => bucket[key] > 0)) {
       // A single denial among thousands of allowed calls must still show.
-      const tall = Math.max(bucket[tone] * scale, 2);
+      const tall = Math.max(bucket[key] * scale, 2);
       y -= tall;
       bar.append(svg("rect", { class: tone, x: x + slot * 0.16, y, width: slot * 0.68, height: tall }));
     }
     if (i % labelEvery === 0) bar.append(svg("text", { x: x + slot / 2, y: height - 5, "text-anchor": "middle" }, bucket.label));
     return bar;
   });
-  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Allowed, queued and denied calls over time" }, ...grid, ...bars);
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Allowed and denied calls over time" }, ...grid, ...bars);
 }
 
 let drawn;
@@ -69,16 +73,21 @@ let drawn;
 export async function refreshChart() {
   const range = byId("range").querySelector(":checked");
   const days = Number(range.value);
-  const buckets = bucketsOf((await get(`/analytics/timeline?days=${days}`)).hours, days);
+  const buckets = bucketsOf((await get(`/audit/outcomes?hours=${days * 24}`)).hours, days);
   // Redrawing what has not changed would close the tooltip under the pointer.
   if (!range.checked || drawn === JSON.stringify(buckets)) return;
   drawn = JSON.stringify(buckets);
   byId("chart").replaceChildren(draw(buckets));
   const sum = (key) => buckets.reduce((total, bucket) => total + bucket[key], 0);
-  for (const tone of tones) {
-    const share = (sum(tone) / (sum("total") || 1)).toLocaleString([], { style: "percent", maximumFractionDigits: 1 });
-    byId(`tile-${tone}`).textContent = count(sum(tone));
-    byId(`share-${tone}`).textContent = `${share} in ${range.parentElement.textContent}`;
+  const period = range.parentElement.textContent;
+  const share = (n) => `${(n / (sum("total") || 1)).toLocaleString([], { style: "percent", maximumFractionDigits: 1 })} in ${period}`;
+  for (const [tone, n, remark] of [
+    ["allow", sum("allowed") + sum("passed"), share(sum("allowed") + sum("passed"))],
+    ["queue", sum("queued"), `${count(sum("passed"))} of them allowed`],
+    ["deny", sum("denied"), share(sum("denied"))],
+  ]) {
+    byId(`tile-${tone}`).textContent = count(n);
+    byId(`share-${tone}`).textContent = remark;
   }
 }
 

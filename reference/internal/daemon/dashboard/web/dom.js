@@ -50,7 +50,32 @@ export function duration(seconds) {
   return s < 172800 ? `${Math.floor(s / 3600)} h ${Math.floor((s % 3600) / 60)} min` : `${Math.floor(s / 86400)} days`;
 }
 
-export const decisions = { allow: "Allowed", queue: "Queued", deny: "Denied" };
+export const when = (time) =>
+  new Date(time).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" });
+
+export const link = (href, label) => Object.assign(el("a", label), { href });
+
+const tones = {
+  allow: ["allowed", "approved", "created"],
+  queue: ["let-through", "read", "deleted"],
+  deny: ["denied", "refused", "unattended", "timed-out", "cleared", "withdrawn", "abandoned", "unscored", "lost"],
+};
+
+/** Labels an outcome, or a kind of change. */
+export function outcomePill(word) {
+  const tone = Object.keys(tones).find((tone) => tones[tone].includes(word));
+  return el(tone ? `span.pill.${tone}` : "span.pill", word.replace("-", " "));
+}
+
+const commandKey = "grith-ref.command";
+
+/** What the user types to run the program. It is remembered, for the hint that is needed when the daemon is gone. */
+export const command = () => localStorage.getItem(commandKey) ?? "grith-ref";
+
+export function setCommand(name = command()) {
+  localStorage.setItem(commandKey, name);
+  for (const hint of document.querySelectorAll(".command")) if (hint.textContent !== name) hint.textContent = name;
+}
 
 /** What each filter added to a score, the largest first, each with a bar on a scale of 10. */
 export function breakdown(results) {

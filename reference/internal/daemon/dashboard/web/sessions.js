@@ -1,18 +1,17 @@
 // The agents that are being supervised.
 
 import { act, get } from "./api.js";
-import { button, byId, confirmed, count, duration, el, plural, reconcile, visible } from "./dom.js";
+import { button, byId, confirmed, count, duration, el, link, plural, reconcile, visible } from "./dom.js";
 
 function createCard(session) {
-  const log = el("a", "Log");
-  log.href = `#audit=${session.id}`;
+  const story = link(`#session/${session.id}`, "What it did");
   const stop = button("button.quiet.stop", "Stop", async () => {
     if (await confirmed(`Stop ${session.tool_name} and everything it started?`, "Stop")) {
       await act(`/supervisor/sessions/${session.id}/kill`, `Stopped ${session.tool_name}`);
     }
   });
   return el("article.panel.session",
-    el("header", el("strong", session.tool_name), el("span.muted", session.project_name), el("span.pill.deny.contained"), log, stop),
+    el("header", el("strong", session.tool_name), el("span.muted", session.project_name), el("span.pill.deny.contained"), story, stop),
     el("p.muted.where"), el("div.counts"));
 }
 
