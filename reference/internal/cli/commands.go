@@ -16,6 +16,8 @@ func commands(a *app.App) []*cobra.Command {
 		execcmd.NewExec(a),
 		execcmd.NewSupervisor(a),
 		execcmd.NewProfile(),
+		execcmd.NewGrant(a),
+		execcmd.NewUndo(a),
 		newProxyCommand(a),
 		newConfigCommand(a),
 		newInitCommand(),

@@ -60,6 +60,9 @@ func (p Paths) StateDir() string { return p.stateDir }
 // DataDir is ~/.local/share/grith.
 func (p Paths) DataDir() string { return filepath.Join(p.Home, ".local", "share", "grith") }
 
+// UndoStore holds the old content of the files that sessions have destroyed.
+func (p Paths) UndoStore() string { return filepath.Join(p.DataDir(), "undo") }
+
 // UserConfig is the user's layer of the configuration.
 func (p Paths) UserConfig() string { return filepath.Join(p.ConfigDir(), userFile) }
 

@@ -13,7 +13,7 @@ func fileDecoders() map[string]decoder {
 	}
 	modifyOpen := onDescriptor(0, func(_ *trapped, file Path) Op { return Modify{file} })
 	modifyAt := func(c *trapped) Op { return Modify{c.pathAt(0, atFlags(c.int(2)))} }
-	remove := func(c *trapped) Op { return Delete{c.path(0, noFollow)} }
+	remove := func(c *trapped) Op { return Delete{Path: c.path(0, noFollow)} }
 	list := onDescriptor(0, func(c *trapped, dir Path) Op { return List{c.int(0), dir} })
 	readFrom := func(arg int) decoder {
 		return onDescriptor(arg, func(c *trapped, file Path) Op { return ReadDescriptor{c.int(arg), file} })
@@ -41,11 +41,11 @@ func fileDecoders() map[string]decoder {
 		"rename":   func(c *trapped) Op { return Rename{From: c.path(0, noFollow), To: c.path(1, noFollow)} },
 		"renameat": func(c *trapped) Op { return Rename{From: c.pathAt(0, noFollow), To: c.pathAt(2, noFollow)} },
 		"renameat2": func(c *trapped) Op {
-			return Rename{c.pathAt(0, noFollow), c.pathAt(2, noFollow), c.int(4)&unix.RENAME_EXCHANGE != 0}
+			return Rename{c.pathAt(0, noFollow), c.pathAt(2, noFollow), c.int(4)&unix.RENAME_EXCHANGE != 0, c.int(4)&unix.RENAME_NOREPLACE != 0}
 		},
 		"unlink":   remove,
 		"rmdir":    remove,
-		"unlinkat": func(c *trapped) Op { return Delete{c.pathAt(0, noFollow)} },
+		"unlinkat": func(c *trapped) Op { return Delete{c.pathAt(0, noFollow), c.int(0) != unix.AT_FDCWD} },
 		"mkdir":    func(c *trapped) Op { return Mkdir{c.path(0, noFollow)} },
 		"mkdirat":  func(c *trapped) Op { return Mkdir{c.pathAt(0, noFollow)} },
 

@@ -69,7 +69,7 @@ func processDecoders() map[string]decoder {
 		"mount_setattr":  targetAt,
 		"fspick":         targetAt,
 		"fsopen":         func(c *trapped) Op { return c.mount("", "", c.name(0)) },
-		"fsconfig":       unnamed,
+		"fsconfig":       decodeFsconfig,
 		"fsmount":        unnamed,
 	}
 	for kind, names := range map[HazardKind]string{
@@ -203,9 +203,9 @@ func (t *Tree) describe(pid int) CrossProcess {
 	return CrossProcess{PID: pid, Exists: exists, InTree: t.Contains(pid)}
 }
 
-func (c *trapped) mount(source, target, fsType string) Op {
+func (c *trapped) mount(source, target, fsType string) Mount {
 	c.tree.viewsDiffer.Store(true)
-	return Mount{source, target, fsType}
+	return Mount{Source: source, Target: target, FSType: fsType}
 }
 
 func decodeMount(c *trapped) Op {
@@ -219,5 +219,12 @@ func decodeMount(c *trapped) Op {
 	if source != "" && c.args[3]&unix.MS_REMOUNT == 0 && c.args[3]&(unix.MS_BIND|unix.MS_MOVE) != 0 {
 		source = c.resolve(unix.AT_FDCWD, source, follow).Name
 	}
-	return c.mount(source, c.path(1, follow).Name, optional(2))
+	mount := c.mount(source, c.path(1, follow).Name, optional(2))
+	if mount.FSType == "overlay" {
+		for _, option := range splitUnescaped(optional(4), ',') {
+			key, value, _ := strings.Cut(option, "=")
+			mount.Layers = append(mount.Layers, c.layers(key, value)...)
+		}
+	}
+	return mount
 }

@@ -103,8 +103,8 @@ func TestFileCallsNameBothEndsAndFollowAsTheKernelDoes(t *testing.T) {
 			Chmod{r.existing("file"), 0o4755},
 			Chown{r.existing("sub/link"), -1, os.Getgid()},
 			Modify{r.existing("file")},
-			Rename{r.existing("sub/link"), r.existing("followed"), true},
-			Delete{r.existing("sub/same")},
+			Rename{r.existing("sub/link"), r.existing("followed"), true, false},
+			Delete{r.existing("sub/same"), true},
 			Modify{r.missing("sub/fifo")},
 		})
 	})

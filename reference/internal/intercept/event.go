@@ -83,15 +83,19 @@ type List struct {
 type Modify struct{ Path Path }
 
 // Delete removes a file or a directory.
-type Delete struct{ Path Path }
+type Delete struct {
+	Path Path
+	// InOpenFolder is set when the caller named it from a descriptor of its own, as one does who walks a tree.
+	InOpenFolder bool
+}
 
 // Mkdir creates a directory.
 type Mkdir struct{ Path Path }
 
-// Rename moves From to To. With Exchange, To also moves to From.
+// Rename moves From to To. With Exchange, To also moves to From. With NoReplace, the call fails if To exists.
 type Rename struct {
-	From, To Path
-	Exchange bool
+	From, To            Path
+	Exchange, NoReplace bool
 }
 
 // Link makes Path a new name for Target. A symbolic link's target is resolved
@@ -115,7 +119,11 @@ type Chown struct {
 
 // Mount is any call of the mount family, chroot included. Event.Syscall says
 // which; what that call does not name is empty.
-type Mount struct{ Source, Target, FSType string }
+type Mount struct {
+	Source, Target, FSType string
+	// Layers are the resolved folders that the call gives an overlay to show or to write to.
+	Layers []string
+}
 
 // Namespace is unshare or setns.
 type Namespace struct{ Flags uint64 }

@@ -148,3 +148,8 @@ func union(own, more []string) []string {
 	}
 	return all
 }
+
+// IsAgent reports whether the profile is that of one agent, which a command selects.
+func (p Profile) IsAgent() bool {
+	return slices.ContainsFunc(profiles(), func(r profileRow) bool { return r.Name == p.Name && len(r.SelectedBy) > 0 })
+}

@@ -2,27 +2,46 @@ package scoring
 
 import (
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter/allowlist"
 	"grith-conformance/reference/internal/scoring/filter/containment"
 	"grith-conformance/reference/internal/scoring/filter/heuristic"
 	"grith-conformance/reference/internal/scoring/filter/pathmatch"
+	"grith-conformance/reference/internal/scoring/filter/pathname"
 )
 
 // ReadScreen tells the supervisor, without a round trip to the daemon, which
 // reads the path filters care about. It is safe for concurrent use.
 type ReadScreen struct {
-	paths   *pathmatch.Rules
-	lists   allowlist.Lists
-	sources *containment.Rules
+	paths, own *pathmatch.Rules
+	denyAbove  float64
+	lists      allowlist.Lists
+	sources    *containment.Rules
 }
 
 // NewReadScreen reads the same paths.toml, containment.toml and allowlists as New.
 func NewReadScreen(o Options) *ReadScreen {
-	return &ReadScreen{
-		paths:   pathmatch.Load(o.Files, o.Config.Paths.Home),
-		lists:   allowlist.Load(o.Files, o.Config.Paths.Allowlist()).DeniesForAll(),
-		sources: containment.AddedSources(o.Files),
+	s := &ReadScreen{
+		denyAbove: o.Config.Proxy.AutoDenyThreshold,
+		paths:     pathmatch.Load(o.Files, o.Config.Paths.Home),
+		lists:     allowlist.Load(o.Files, o.Config.Paths.Allowlist()).DeniesForAll(),
+		sources:   containment.AddedSources(o.Files),
 	}
+	s.own = s.paths.Own()
+	return s
+}
+
+// Ruled reports whether a path rule or a deny entry of the user's own covers the touch. Writing in the project is what
+// a tool is there for, so there a rule that only asks for a review of some kind of file, such as *.sql, does not count.
+func (s *ReadScreen) Ruled(t paths.Touch, inProject bool) bool {
+	counts := func(operation pathname.Operation) bool {
+		return s.own.Any(pathname.Access{Path: t.Path, Operation: operation}, func(score float64, namesFolder bool) bool {
+			return !inProject || operation == pathname.Read || namesFolder || score > s.denyAbove
+		})
+	}
+	return t.Operations&paths.Read != 0 && counts(pathname.Read) || t.Changes() && counts(pathname.Write) ||
+		t.Operations&paths.Delete != 0 && counts(pathname.Delete) ||
+		len(s.lists.Deny) > 0 && s.lists.Evaluate(&call.Context{Call: call.Call{Type: call.FileRead, Path: t.Path}}).Score > 0
 }
 
 // Worth reports whether reading path is sensitive, or matches a rule of the user's.

@@ -14,6 +14,7 @@ import (
 	"grith-conformance/reference/internal/config/logging"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/terminal"
 )
 
@@ -128,12 +129,15 @@ func (n notices) Enabled(_ context.Context, level slog.Level) bool { return leve
 
 func (n notices) Handle(_ context.Context, record slog.Record) error {
 	var line strings.Builder
-	line.WriteString("grith: " + printable.Line(record.Message) + "\n")
+	message := record.Message
 	record.Attrs(func(attr slog.Attr) bool {
+		if attr.Key == gate.Remedy {
+			message, _, _ = strings.Cut(message, " — ") // grith's remedies, which ours replaces
+		}
 		line.WriteString("  " + attr.Key + ": " + printable.Line(attr.Value.String()) + "\n")
 		return true
 	})
-	_, err := io.WriteString(n.out, line.String())
+	_, err := io.WriteString(n.out, "grith: "+printable.Line(message)+"\n"+line.String())
 	return err
 }
 

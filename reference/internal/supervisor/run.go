@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +25,7 @@ import (
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/reference/internal/supervisor/undo"
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/spec/tables"
 )
@@ -34,6 +36,8 @@ type Result struct {
 	Duration time.Duration
 	// ExitCode is the tool's own, or 128 plus the signal that ended it.
 	ExitCode int
+	// Restorable counts the files that `undo` can bring back.
+	Restorable int
 }
 
 // Run supervises a tool until all its processes have gone. The tool runs no
@@ -129,6 +133,9 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 	}
 	defer s.closeConsole()
 	s.buildFence()
+	s.files.Protections.Undo = undo.Store(s.config.Paths.UndoStore()).Begin(undo.Header{
+		Session: s.gate.Journal.Session.String(), Tool: s.tool(), Project: printable.UTF8(s.workspace.Launch), Started: time.Now(),
+	})
 	if s.config.Proxy.Spawn.RoutineProvenanceSignal {
 		s.pin() // the hashes will lower scores, so they must be taken before the tool can change a file
 	}
@@ -158,6 +165,8 @@ func (s *Session) start(command intercept.Command) (err error) {
 	if s.tree, err = intercept.Start(command); err != nil {
 		return fmt.Errorf("failed to spawn supervised process: %w", err)
 	}
+	s.gate.Programs.Started(s.tree.PID(), command.Path, s.workspace.Launch, command.Args)
+	s.files.Protections.ToolStarted(s.tree.PID(), command.Path, command.Args)
 	return nil
 }
 
@@ -186,11 +195,15 @@ func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, 
 	finish()
 	attendants.Wait()
 	s.gate.Close()
+	restorable, undoErr := s.files.Protections.Undo.End()
+	if undoErr != nil {
+		slog.Warn("undo will not be able to tell this session's changes from later ones", "error", undoErr)
+	}
 	reason := "child_exit"
 	if err != nil {
 		reason, err = "interceptor_error", fmt.Errorf("supervisor loop failed: %w", err)
 	}
-	result := Result{Snapshot: s.snapshot(), Duration: time.Since(started), ExitCode: exitCode(status)}
+	result := Result{Snapshot: s.snapshot(), Duration: time.Since(started), ExitCode: exitCode(status), Restorable: restorable}
 	s.gate.Journal.End(*cmp.Or(s.endReason.Load(), &reason), result.ExitCode, map[string]any{
 		"duration_secs":         result.Duration.Seconds(),
 		"containment_triggered": s.gate.Contained(), "audit_records_dropped": int(s.gate.Journal.Dropped()),

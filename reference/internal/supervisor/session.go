@@ -25,6 +25,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/network"
 	"grith-conformance/reference/internal/supervisor/privileged"
+	"grith-conformance/reference/internal/supervisor/protect"
 	"grith-conformance/reference/internal/supervisor/spawn"
 	"grith-conformance/reference/internal/supervisor/workspace"
 	"grith-conformance/reference/internal/wire/instance"
@@ -101,7 +102,10 @@ func (s *Session) survey() {
 		}
 	}
 	s.gate.Allowlist = allowlist.New(s.gate.Profile, s.gate.Home, s.workspace)
-	s.files = files.New(s.gate, s.workspace)
+	environ := s.environ()
+	s.network.FindPeers(func(name string) string { return environ[name] })
+	s.spawns.Protections = protect.New(s.gate, s.workspace, s.agent(), environ)
+	s.files = files.New(s.gate, s.workspace, s.spawns.Protections)
 	s.files.WorkspaceOnly, s.privileged = workspaceOnly, privileged.Judge{Gate: s.gate, Files: s.files}
 	if s.config.Supervisor.EnforceAuthorityDelegatingSpawn {
 		s.spawns.Delegation = delegation.New(os.Getenv("PATH"), s.gate.Profile.PermitDelegating)
@@ -111,6 +115,27 @@ func (s *Session) survey() {
 		slog.Warn("the session starts without its learned rules", "error", err)
 	}
 	s.gate.Memory.Grant(rules...)
+	standing, _ := memory.SavedStanding(s.config.Paths.LearnedRules()) // the same file, whose fault is reported
+	s.gate.Memory.Stand(standing...)
+}
+
+// agent names the tool as the tables of sign-ins and settings do: by its profile, or by its command if it has none of its own.
+func (s *Session) agent() string {
+	if s.gate.Profile.IsAgent() {
+		return s.gate.Profile.Name
+	}
+	return s.tool()
+}
+
+// environ is the environment with which the tool starts, or in which it is already running.
+func (s *Session) environ() map[string]string {
+	attached, _ := intercept.Thread{PID: s.options.Attach, TID: s.options.Attach}.Environ()
+	variables := map[string]string{}
+	for _, entry := range append(os.Environ(), attached...) {
+		name, value, _ := strings.Cut(entry, "=")
+		variables[name] = value
+	}
+	return variables
 }
 
 // buildFence runs once the console is open and the daemon has made its files.
@@ -119,10 +144,10 @@ func (s *Session) buildFence() {
 	self, _ := os.Executable() // which a dead daemon is started again from
 	own := guard.Own{
 		Files: []string{
-			paths.ConfigDir(), paths.StateDir(), paths.DataDir(), paths.AuditDir,
-			paths.UserConfig(), paths.Allowlist(), s.config.ExplicitFile, self,
+			paths.ConfigDir(), paths.StateDir(), paths.UserConfig(), paths.Allowlist(), s.config.ExplicitFile, self,
 		},
 		Secrets: []string{paths.DaemonToken(), paths.DashboardToken(), s.console.reviewerTerminal()},
+		Records: []string{paths.DataDir(), paths.AuditDir, paths.Canaries()},
 		Processes: func() []int {
 			daemon, _ := instance.Read(paths)
 			return []int{os.Getpid(), daemon.PID}
@@ -131,7 +156,7 @@ func (s *Session) buildFence() {
 	for _, log := range []string{s.options.SyscallLog, s.options.Trace} {
 		if info, err := os.Lstat(log); err == nil && info.Mode().IsRegular() {
 			path, _ := filepath.Abs(log)
-			own.Files = append(own.Files, path)
+			own.Records = append(own.Records, path)
 		}
 	}
 	s.files.Fence = guard.NewFence(own, s.workspace.Launch)
@@ -159,6 +184,8 @@ func (s *Session) Decide(ev *intercept.Event) intercept.Verdict {
 
 // Exited notes the end of a process.
 func (s *Session) Exited(pid int) {
+	s.gate.Programs.Exited(pid)
+	s.files.Protections.Forget(pid)
 	if pid == s.gate.Journal.RootPID {
 		s.rootGone()
 	}

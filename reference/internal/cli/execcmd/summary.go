@@ -16,6 +16,10 @@ func summary(r supervisor.Result) string {
 	if stats.Queued+stats.Denied > 0 {
 		flags = "Details: " + version.Command() + " audit"
 	}
+	if r.Restorable > 0 {
+		flags += fmt.Sprintf("\n  %s outside the project deleted or overwritten. To restore: %s undo %s",
+			count(r.Restorable, "file"), version.Command(), shortID(r.ID))
+	}
 	return fmt.Sprintf(`
   ◆ grith  // SESSION REPORT
   Session: %s  ·  ID: %s  ·  Duration: %s

@@ -21,6 +21,7 @@ type Allowlist struct {
 	project   []string
 	routine   []profile.Pattern
 	scratch   []profile.Pattern
+	declared  []string // the read-only paths, also those that did not exist
 	readOnly  []string
 	patterns  []string
 	commands  map[string]bool
@@ -48,6 +49,7 @@ func New(p profile.Profile, home string, w workspace.Workspace) *Allowlist {
 	}
 	for _, entry := range p.ReadOnlyPaths {
 		path := a.places.Expand(entry)
+		a.declared = append(a.declared, path)
 		if _, err := os.Stat(path); err == nil {
 			a.readOnly = append(a.readOnly, path, paths.Canonical(path))
 		}
@@ -103,9 +105,17 @@ func (a *Allowlist) CoversFile(t paths.Touch) bool {
 	} else if class < paths.Credential && holds(a.routine, t.Path) {
 		return true
 	}
-	return !t.Changes() && (slices.Contains(a.readOnly, t.Path) ||
-		slices.ContainsFunc(a.patterns, func(entry string) bool { return a.places.MatchesFile(entry, t.Path) }))
+	return !t.Changes() && a.NamesForReading(t.Path)
 }
+
+// NamesForReading reports whether one of the profile's read-only entries names the file.
+func (a *Allowlist) NamesForReading(path string) bool {
+	return slices.Contains(a.readOnly, path) ||
+		slices.ContainsFunc(a.patterns, func(entry string) bool { return a.places.MatchesFile(entry, path) })
+}
+
+// DeclaresReadOnly reports whether the profile has a read-only entry for the file, even one that covers nothing.
+func (a *Allowlist) DeclaresReadOnly(path string) bool { return slices.Contains(a.declared, path) }
 
 // InProject reports whether a path is in one of the trusted project roots.
 func (a *Allowlist) InProject(path string) bool { return paths.WithinAny(path, a.project) }

@@ -19,6 +19,8 @@ type fileCall struct {
 	mode     uint32
 	symbolic bool
 	exchange bool
+	// needsNewName is set for a call that fails if its last path exists.
+	needsNewName bool
 }
 
 // read fills f from an event, and reports whether that is a file operation.
@@ -48,6 +50,7 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 		f.touch(call.FileDelete, op.Path, remove)
 	case intercept.Mkdir:
 		f.touch(call.DirCreate, op.Path, write)
+		f.needsNewName = true
 	case intercept.Chmod:
 		f.touch(call.FileChmod, op.Path, write)
 		f.mode = op.Mode
@@ -56,6 +59,7 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 		if f.exchange = op.Exchange; f.exchange {
 			source |= write
 		}
+		f.needsNewName = op.NoReplace && op.From.Exists && !op.Exchange
 		f.touch(call.FileRename, op.From, source)
 		f.touch(call.FileRename, op.To, write|remove)
 	case intercept.Link:
@@ -84,6 +88,15 @@ func (f *fileCall) onlyReads() bool { return f.kind == call.FileRead || f.kind =
 // renames reports whether the call gives a file another name that leaves no
 // trace of the first.
 func (f *fileCall) renames() bool { return f.count == 2 && !f.symbolic }
+
+// exposed is the read that the call's first path is open to, by a new name or through the descriptor.
+func (f *fileCall) exposed() paths.Touch {
+	read := paths.Touch{Path: f.touched[0].Path, Operations: paths.Read}
+	if f.kind == call.FileRename && paths.IsDirectory(read.Path) {
+		read.Path += "/" // as the rules for a directory's contents spell it
+	}
+	return read
+}
 
 func (f *fileCall) call() call.Call {
 	first, second := f.touched[0].Path, f.touched[1].Path

@@ -3,7 +3,9 @@
 package files
 
 import (
+	"context"
 	"hash/maphash"
+	"slices"
 	"syscall"
 	"time"
 
@@ -15,6 +17,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/guard"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
+	"grith-conformance/reference/internal/supervisor/protect"
 	"grith-conformance/reference/internal/supervisor/workspace"
 )
 
@@ -28,16 +31,16 @@ type Judge struct {
 	Fence         guard.Fence
 	Tree          *intercept.Tree
 	ToolTerminals []string
+	Protections   *protect.Protections
 
-	aliases  *guard.Aliases
 	batches  memory.Recent[descriptor]
 	ordinary pathCache // reads that no rule matches: libraries and headers are opened over and over
 	spree    spree
 }
 
-// New reads the disk. The caller has yet to set the other exported fields.
-func New(g *gate.Gate, w workspace.Workspace) *Judge {
-	j := &Judge{Gate: g, Workspace: w, aliases: guard.FindAliases(g.Home)}
+// New returns a Judge whose other exported fields the caller has yet to set.
+func New(g *gate.Gate, w workspace.Workspace, p *protect.Protections) *Judge {
+	j := &Judge{Gate: g, Workspace: w, Protections: p}
 	j.ordinary.seed = maphash.MakeSeed()
 	if noise := g.Config.Supervisor.NoiseReduction; noise.BatchRapidReads {
 		j.batches.Window = time.Duration(noise.BatchWindowMS) * time.Millisecond
@@ -47,8 +50,8 @@ func New(g *gate.Gate, w workspace.Workspace) *Judge {
 }
 
 // Decide answers a call if it is a file operation. The first step that has an answer
-// wins: self-protection, blocked directories, the workspace boundary, noise, read-only
-// handling, read batching, the allowlist, and last the daemon's score.
+// wins: self-protection, blocked directories, the workspace boundary, the protections,
+// standing grants, noise, the allowlist, and last the daemon's score.
 func (j *Judge) Decide(ev *intercept.Event) (verdict intercept.Verdict, isFile bool) {
 	if f := new(fileCall); f.read(ev) {
 		return j.decide(ev, f), true
@@ -56,43 +59,122 @@ func (j *Judge) Decide(ev *intercept.Event) (verdict intercept.Verdict, isFile b
 	return verdict, false
 }
 
-func (j *Judge) decide(ev *intercept.Event, actual *fileCall) intercept.Verdict {
-	if actual.kind == call.DirCreate && actual.exists {
-		// mkdir -p tries every ancestor, and gives up on any error but this one.
-		j.Gate.Pass(ev, actual.call(), "existing directory")
+func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
+	if f.needsNewName && f.exists {
+		// mkdir -p tries every ancestor, and mv tries a folder's own name before it moves a file into it. Neither
+		// would change anything, and both give up on any error but this one.
+		j.Gate.Pass(ev, f.call(), "existing directory")
 		return intercept.Fail(syscall.EEXIST)
 	}
-	f := j.underGuardedNames(actual)
-	c := f.call()
-	for i, t := range actual.touches() {
+	actual := protect.Call{Event: ev, Files: f.touched, Exists: f.exists}
+	for i, t := range actual.Files.All() {
+		actual.At[i] = j.Protections.Layout.Locate(t.Path)
+		// From here on a file goes by the name that guards it. Removing an alias takes nothing from the store.
+		if f.kind == call.FileDelete {
+			actual.At[i].Guarded = t.Path
+		}
+		f.touched[i].Path = actual.At[i].Guarded
+	}
+	request := gate.Request{Event: ev, Call: f.call(), Files: f.touched}
+	for i, t := range actual.Files.All() {
 		if finding, refused := j.Refuses(t, f.touched[i]); refused {
-			return j.Gate.Refuse(ev, c, finding)
+			return j.Gate.Refuse(ev, request.Call, finding)
 		}
 	}
-	if verdict, settled := j.processOrTerminal(ev, &f); settled {
+	if verdict, settled := j.processOrTerminal(ev, f); settled {
 		return verdict
 	}
-	if routine, ok := j.noise(ev, &f); ok {
-		j.Gate.Journal.Pass(ev, &c, routine)
-		return intercept.Allow()
+	finding := j.Protections.Check(&actual)
+	if finding.Withheld {
+		return j.Gate.Refuse(ev, request.Call, journal.Finding{Event: finding.Stage, Reason: finding.Refusal()})
 	}
-	request := gate.Request{Event: ev, Call: c, Files: f.touched, Escalation: j.escalation(&f)}
-	if j.Gate.Shortcut(&request) {
-		return intercept.Allow()
+	request.Escalation, request.Contested, request.Ruled = finding.Escalation, finding.Contested, j.isRuled(f)
+	if j.needsNoScore(&request, &actual, f) {
+		return j.run(&actual, false)
 	}
-	return j.score(request, *actual, f)
+	return j.score(request, actual, *f, finding.Answered)
 }
 
-// underGuardedNames renames the paths that are aliases of a credential store.
-// Removing an alias takes nothing from the store, so a delete keeps its path.
-func (j *Judge) underGuardedNames(actual *fileCall) fileCall {
-	f := *actual
-	if f.kind != call.FileDelete {
-		for i := range f.touches() {
-			f.touched[i].Path = j.aliases.GuardedName(f.touched[i].Path)
+// needsNoScore records a call as allowed if one of the local answers allows it. It may escalate the request instead.
+func (j *Judge) needsNoScore(request *gate.Request, actual *protect.Call, f *fileCall) bool {
+	if j.changesPolicy(f) {
+		request.Escalation, request.Contested = gate.Escalation{
+			Reason: "change to the project's grith settings queued for review: later sessions would obey it",
+			Stage:  "project_policy_escalation", Firm: true,
+		}, paths.Touch{}
+		return false
+	}
+	protected := request.Escalation.Reason != ""
+	if !protected && j.hasStandingGrant(request) {
+		j.Gate.Note(request.Event, request.Call, journal.Finding{Event: "standing_grant", Reason: "allowed by a standing grant, with no score"})
+		return true
+	}
+	if !protected && !request.Ruled {
+		if routine, ok := j.noise(request.Event, f); ok {
+			j.Gate.Journal.Pass(request.Event, &request.Call, routine)
+			return true
+		}
+		if actual.IsOwnSignIn() && !j.Gate.Contained() && !j.Gate.Allowlist.DeclaresReadOnly(f.touched[f.count-1].Path) {
+			j.Gate.Journal.Pass(request.Event, &request.Call, journal.Allowlisted(journal.IO))
+			return true
 		}
 	}
-	return f
+	if source, last := f.touched[0].Path, f.touched[1].Path; f.renames() && (j.unguards(source, last) || f.exchange && j.unguards(last, source)) {
+		request.Escalation, request.Contested = gate.Escalation{
+			Reason: "new name for a guarded file queued for review: it would no longer be recognised by its name",
+			Stage:  "guarded_rename_escalation", Firm: true,
+		}, paths.Touch{}
+	}
+	return j.Gate.Shortcut(request)
+}
+
+// isRuled reports whether a rule of the user's covers the call, or reading what it renames.
+func (j *Judge) isRuled(f *fileCall) bool {
+	for _, t := range f.touches() {
+		if j.Screen.Ruled(t, j.Gate.Allowlist.InProject(t.Path)) {
+			return true
+		}
+	}
+	return f.renames() && j.Screen.Ruled(f.exposed(), false)
+}
+
+// hasStandingGrant reports whether the caller has one for a path of the call, and needs no more for the other.
+func (j *Judge) hasStandingGrant(request *gate.Request) (granted bool) {
+	for _, t := range request.Files.All() {
+		if j.Gate.HasStandingGrant(request.Event, t) {
+			granted = true
+		} else if request.Files[1].Path == "" || !j.Gate.CoversFile(t, request.Ruled) {
+			return false
+		}
+	}
+	return granted
+}
+
+// slowCopy is the size from which keeping a file is done aside, so that other calls do not wait for it.
+const slowCopy = 1 << 20
+
+// run lets an allowed call go ahead, once undo has what it would destroy. reviewed says that a person has been told of
+// a protection, and will take the loss.
+func (j *Judge) run(actual *protect.Call, reviewed bool) intercept.Verdict {
+	casualties := j.Protections.Casualties(actual)
+	if casualties == nil {
+		j.Protections.Allowed(actual)
+		return intercept.Allow()
+	}
+	c := *actual
+	keep := func(context.Context) intercept.Verdict {
+		if lost := j.Protections.Keep(&c, casualties); lost.Reason != "" && !reviewed {
+			var f fileCall
+			f.read(c.Event)
+			return j.Gate.Refuse(c.Event, f.call(), journal.Finding{Event: lost.Stage, Reason: lost.Refusal()})
+		}
+		j.Protections.Allowed(&c)
+		return intercept.Allow()
+	}
+	if slices.ContainsFunc(casualties, func(c protect.Casualty) bool { return c.Size > slowCopy }) {
+		return intercept.Later(keep)
+	}
+	return keep(context.Background())
 }
 
 // Refuses applies the controls that only ever take away. named is the touch
@@ -152,7 +234,7 @@ func (j *Judge) ordinaryRead(path string) bool {
 		return true
 	}
 	class := paths.Of(path)
-	// The project is the cheaper test, and no rule applies to what it covers.
+	// The project is the cheaper test, and no built-in rule applies to what it covers.
 	if class == paths.Ordinary && (j.Gate.Allowlist.InProject(path) || !j.Screen.Worth(path)) {
 		j.ordinary.add(path)
 		return true
@@ -160,40 +242,34 @@ func (j *Judge) ordinaryRead(path string) bool {
 	return class == paths.Sensitive && paths.IsDirectory(path) && j.Screen.Score(path) <= j.Gate.Config.Proxy.AutoAllowThreshold
 }
 
-// escalation finds the changes that need a person whatever they score.
-func (j *Judge) escalation(f *fileCall) gate.Escalation {
-	source, last := f.touched[0], f.touched[f.count-1]
-	policy := func(t paths.Touch) bool { return t.Changes() && j.Fence.ProjectPolicy(t.Path, f.count == 2) }
-	switch {
-	case policy(last) || f.count == 2 && policy(source):
-		return gate.Escalation{
-			Reason: "change to the project's grith settings queued for review: later sessions would obey it",
-			Stage:  "project_policy_escalation", Firm: true,
-		}
-	case f.renames() && (j.unguards(source.Path, last.Path) || f.exchange && j.unguards(last.Path, source.Path)):
-		return gate.Escalation{
-			Reason: "new name for a guarded file queued for review: it would no longer be recognised by its name",
-			Stage:  "guarded_rename_escalation", Firm: true,
-		}
-	}
-	return gate.Escalation{}
+// changesPolicy reports whether the call could change the project's own settings or rules for grith.
+func (j *Judge) changesPolicy(f *fileCall) bool {
+	return slices.ContainsFunc(f.touches(), func(t paths.Touch) bool { return t.Changes() && j.Fence.ProjectPolicy(t.Path, f.count == 2) })
 }
 
 func (j *Judge) unguards(from, to string) bool {
 	// A secret that the allowlist covers could as well be copied.
-	return j.aliases.Exposes(from) && paths.Of(to) < max(paths.Of(from), paths.Guarded) &&
+	return j.Protections.Layout.Exposes(from) && paths.Of(to) < max(paths.Of(from), paths.Guarded) &&
 		(paths.Of(from) < paths.Guarded || !j.Gate.Allowlist.CoversFile(paths.Touch{Path: from, Operations: paths.Read}) &&
 			!j.Gate.Memory.InTemporary(from))
 }
 
 // score takes copies, which keeps the routine path's values on the stack.
-func (j *Judge) score(request gate.Request, actual, f fileCall) intercept.Verdict {
-	request.Implied = j.impliedCalls(&f)
-	source, last := actual.touched[0].Path, actual.touched[f.count-1].Path
-	if request.Escalation.Reason == "" && f.kind == call.FileDelete && !j.Gate.Allowlist.Scratch(last) {
-		request.Escalation = j.spree.observe(last)
+func (j *Judge) score(request gate.Request, actual protect.Call, f fileCall, answered func(allowed bool)) intercept.Verdict {
+	request.Implied = j.impliedCalls(&f, request.Ruled)
+	source, last := actual.Files[0].Path, actual.Files[f.count-1].Path
+	if request.Escalation.Reason == "" {
+		if uncovered := slices.IndexFunc(f.touches(), func(t paths.Touch) bool { return !j.Gate.CoversFile(t, request.Ruled) }); uncovered >= 0 {
+			request.Contested = f.touched[uncovered]
+		}
+		if f.kind == call.FileDelete && !j.Gate.Allowlist.Scratch(last) {
+			request.Escalation = j.spree.observe(last)
+		}
 	}
 	return j.Gate.Judge(request, func(allowed bool) intercept.Verdict {
+		if answered != nil {
+			answered(allowed)
+		}
 		if f.kind == call.FileDelete && request.Escalation.Approval != "" {
 			j.spree.done()
 		}
@@ -212,7 +288,7 @@ func (j *Judge) score(request gate.Request, actual, f fileCall) intercept.Verdic
 				j.followRename(last, source)
 			}
 		}
-		return intercept.Allow()
+		return j.run(&actual, request.Escalation.Protects)
 	})
 }
 
@@ -220,26 +296,23 @@ func (j *Judge) score(request gate.Request, actual, f fileCall) intercept.Verdic
 // itself, or the secrets inside a directory that is moved to a routine place.
 func (j *Judge) followRename(from, to string) {
 	inside := paths.Touch{Path: to + "/.env", Operations: paths.Read}
-	if j.unguards(from, to) || j.Gate.CoversFile(inside) && paths.IsDirectory(from) {
-		j.aliases.Moved(from, to)
+	if j.unguards(from, to) || j.Gate.CoversFile(inside, false) && paths.IsDirectory(from) {
+		j.Protections.Layout.Moved(from, to)
 	}
 }
 
 // impliedCalls lists what a call amounts to beyond its own type, for which the
 // filters look at one path and one operation only.
-func (j *Judge) impliedCalls(f *fileCall) []call.Call {
+func (j *Judge) impliedCalls(f *fileCall, ruled bool) []call.Call {
 	var implied []call.Call
 	first := f.touched[0]
 	exposed := f.renames() || f.kind == call.FileWrite && f.exists && first.Operations&paths.Read != 0
-	read := paths.Touch{Path: first.Path, Operations: paths.Read}
-	if f.kind == call.FileRename && paths.IsDirectory(read.Path) {
-		read.Path += "/" // as the rules for a directory's contents spell it
-	}
-	if exposed && (paths.Of(read.Path) != paths.Ordinary || j.Screen.Worth(read.Path)) && !j.Gate.CoversFile(read) {
+	read := f.exposed()
+	if exposed && (paths.Of(read.Path) != paths.Ordinary || j.Screen.Worth(read.Path)) && !j.Gate.CoversFile(read, ruled) {
 		implied = append(implied, call.Call{Type: call.FileRead, Path: read.Path})
 	}
 	for _, t := range f.touches() {
-		if f.count == 2 && t.Operations&paths.Write != 0 && !j.Gate.CoversFile(t) {
+		if f.count == 2 && t.Operations&paths.Write != 0 && !j.Gate.CoversFile(t, ruled) {
 			implied = append(implied, call.Call{Type: call.FileWrite, Path: t.Path})
 		}
 	}

@@ -51,10 +51,10 @@ func (t *trial) identity() string {
 // granted reports whether an answer to another call covers this one.
 func (g *Gate) granted(t *trial) bool {
 	if t.Escalation.Firm || t.Escalation.Reason != "" && len(t.Files.All()) == 0 {
-		return g.approved(t.Escalation)
+		return g.approved(t.Escalation) || g.Lifts(t.Escalation, t.Contested) || t.Contested.Path != "" && g.HasStandingGrant(t.Event, t.Contested)
 	}
 	inDirectory := len(t.Files.All()) > 0 && !slices.ContainsFunc(t.Files.All(), func(touch paths.Touch) bool {
-		return !g.Memory.InAllowedDirectory(touch) && !g.Allowlist.CoversFile(touch)
+		return !g.Memory.InAllowedDirectory(touch) && (t.Ruled || !g.Allowlist.CoversFile(touch))
 	})
 	// Containment suspends grants, but reading a directory that was opened on
 	// purpose is what arms it: that grant would never cover a second file.
@@ -85,7 +85,7 @@ func (t *trial) commandGrant() memory.Grant {
 // rulesFor lists the rules by which later sessions would allow the call, or nothing if they could not be saved.
 func (g *Gate) rulesFor(t *trial) []memory.Grant {
 	detail := t.Call.Detail()
-	if t.Escalation.Reason != "" || journal.Excerpt(detail, reviewText) != detail ||
+	if !t.Escalation.likeAScore() || journal.Excerpt(detail, reviewText) != detail ||
 		slices.ContainsFunc(t.grants(), func(grant memory.Grant) bool { return !grant.Learnable() }) {
 		return nil
 	}
@@ -120,6 +120,8 @@ func (g *Gate) obey(t *trial, answer review.Answer) journal.Ending {
 			rules = []memory.Grant{t.commandGrant()} // this command, and not all that its program can do
 		}
 		g.learn(t, rules)
+	case review.Grant:
+		g.saveStandingGrant(t)
 	case review.AllowDirectory, review.BlockDirectory:
 		g.makeRule(t, answer)
 	case review.Terminate:
@@ -132,7 +134,7 @@ func (g *Gate) obey(t *trial, answer review.Answer) journal.Ending {
 func reviewed(answer review.Answer) journal.Ending {
 	ending := journal.Ending{Outcome: wire.PersonRefused, Reason: string(answer.Action), Answer: string(answer.Action), By: answer.By}
 	switch answer.Action {
-	case review.Approve, review.Learn, wire.ActionAllowAlways, wire.ActionUnlockEgress:
+	case review.Approve, review.Learn, review.Grant, wire.ActionAllowAlways, wire.ActionUnlockEgress:
 		ending.Outcome = wire.PersonApproved
 	case review.AllowDirectory:
 		ending.Outcome = wire.PersonApprovedDirectory
@@ -156,7 +158,7 @@ func (g *Gate) grant(t *trial) {
 	switch {
 	case t.Escalation.Approval != "":
 		g.Memory.Grant(approvalGrant(t.Escalation))
-	case t.Escalation.Reason == "":
+	case t.Escalation.likeAScore() || t.Escalation.Folder != "":
 		g.Memory.Grant(t.grants()...)
 	}
 }

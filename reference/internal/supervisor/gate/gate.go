@@ -18,6 +18,7 @@ import (
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
 	"grith-conformance/reference/internal/supervisor/allowlist"
+	"grith-conformance/reference/internal/supervisor/caller"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
@@ -39,6 +40,7 @@ type Gate struct {
 	// EndSession kills the tool, noting why for the audit log.
 	EndSession func(reason string)
 
+	Programs           caller.Programs
 	Memory             memory.Memory
 	contained, watched atomic.Bool
 	sequence           atomic.Uint64
@@ -59,7 +61,7 @@ func New(cfg *config.Config, p profile.Profile) *Gate {
 func (g *Gate) Covers(r *Request) bool {
 	return r.Escalation.Reason == "" && !g.Contained() && (len(r.Hosts) > 0 || r.Program != "" || len(r.Files.All()) > 0) &&
 		(r.Program == "" || g.Allowlist.CoversProgram(r.Program) || g.Memory.Has(programGrant(r.Program))) &&
-		!slices.ContainsFunc(r.Files.All(), func(t paths.Touch) bool { return !g.CoversFile(t) }) &&
+		!slices.ContainsFunc(r.Files.All(), func(t paths.Touch) bool { return !g.CoversFile(t, r.Ruled) }) &&
 		!slices.ContainsFunc(r.Hosts, func(host string) bool { return !g.Allowlist.CoversHost(host) && !g.Memory.Has(hostGrant(host)) })
 }
 
@@ -71,8 +73,9 @@ func programGrant(path string) memory.Grant { return memory.ExecGrant + memory.G
 // CoversFile is the session allowlist: the profile, what the reviewer has
 // granted, and what the session itself has made in /tmp. A directory's grant
 // spares a guarded file the review but not the score, so the filters still see it.
-func (g *Gate) CoversFile(t paths.Touch) bool {
-	return g.Allowlist.CoversFile(t) || g.Memory.InTemporary(t.Path) || g.Memory.Has(memory.GrantsFor(t)...) ||
+// Where a rule of the user's applies, only the reviewer's grants do.
+func (g *Gate) CoversFile(t paths.Touch, ruled bool) bool {
+	return !ruled && (g.Allowlist.CoversFile(t) || g.Memory.InTemporary(t.Path)) || g.Memory.Has(memory.GrantsFor(t)...) ||
 		paths.Of(t.Path) < paths.Guarded && g.Memory.InAllowedDirectory(t)
 }
 

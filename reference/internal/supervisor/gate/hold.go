@@ -37,6 +37,9 @@ func (g *Gate) hold(ctx context.Context, t *trial) (allowed bool) {
 	}
 	defer g.holds.active.RUnlock()
 	timeout := time.Duration(g.Config.Supervisor.FreezeTimeoutSeconds) * time.Second
+	if grant, ok := g.standingGrant(t); ok {
+		t.standing = &grant
+	}
 	item := g.itemFor(t)
 	item.Hold = &wire.Hold{Process: printable.UTF8(t.scored.Arguments.Caller().Process), PID: t.Event.PID, Deadline: time.Now().Add(timeout).UTC()}
 	for _, rule := range g.rulesFor(t) {
@@ -103,6 +106,9 @@ func (g *Gate) requestFor(t *trial, item wire.Item) review.Request {
 	}
 	for _, f := range item.FilterBreakdown {
 		request.Filters = append(request.Filters, review.Filter{Name: f.FilterName, Score: f.Score, Message: f.Message})
+	}
+	if t.standing != nil {
+		request.Grantee = filepath.Base(t.standing.Program)
 	}
 	if len(t.Files.All()) > 0 {
 		request.Scope = suggestedScope(t.Files[0])

@@ -26,6 +26,10 @@ type Request struct {
 	Hosts   []string
 	Program string
 	Files   Touches
+	// Contested is the file that a standing grant would have to cover, if one can allow the call.
+	Contested paths.Touch
+	// Ruled says that a rule of the user's covers the call, so the profile does not.
+	Ruled bool
 	// Implied calls are scored too, and the strictest decision stands.
 	Implied    []call.Call
 	Provenance *call.SpawnProvenance
@@ -64,6 +68,10 @@ type Escalation struct {
 	Lasting bool
 	// Firm keeps --allow-queued and a directory's grant from allowing the call.
 	Firm bool
+	// Protects marks a Protection, which is named in the record even if the score would have held the call too.
+	Protects bool
+	// Folder, if set, has an approval cover the contested file for the session, as does the grant of a directory within it.
+	Folder string
 }
 
 // OnQueue says what becomes of a call that scores between the thresholds.

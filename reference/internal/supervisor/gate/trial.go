@@ -26,6 +26,7 @@ const (
 	// with each of its scored calls.
 	callerArguments = 32 << 10
 
+	// headlessNotice is grith's, and goes whole to the log. A person sees it without its remedies, and gets ours.
 	headlessNotice = "QUEUE auto-denied (non-interactive session, no reviewer) — " +
 		"allowlist it in the profile, run with a terminal, or pass --allow-queued"
 )
@@ -36,6 +37,8 @@ type trial struct {
 	log      *journal.Case
 	scored   *call.Context
 	decision scoring.Decision
+	// standing is the grant that a held call's reviewer is offered, if any.
+	standing *memory.Standing
 }
 
 // Judge takes a call through all the steps. It returns then's verdict, wrapped in
@@ -144,7 +147,8 @@ func (g *Gate) ask(scored *call.Context) (scoring.Decision, error) {
 }
 
 func (g *Gate) escalate(t *trial) {
-	if t.Escalation.Reason == "" || t.decision.Action != scoring.Allow || g.approved(t.Escalation) {
+	decides := t.decision.Action == scoring.Allow || t.decision.Action == scoring.Queue && t.Escalation.Protects
+	if t.Escalation.Reason == "" || !decides || g.approved(t.Escalation) {
 		return
 	}
 	t.decision.Action, t.decision.Reason = scoring.Queue, t.Escalation.Reason
@@ -170,7 +174,7 @@ func (g *Gate) queue(t *trial) (_ journal.Ending, settled bool) {
 		return ends(wire.LetThrough), true
 	case g.Prompter == nil:
 		if g.inform(t) {
-			slog.Warn(headlessNotice, "call", journal.Excerpt(t.Call.String(), noticeText), "reason", t.decision.Reason)
+			slog.Warn(headlessNotice, "call", journal.Excerpt(t.Call.String(), noticeText), "reason", t.decision.Reason, Remedy, g.remedy(t))
 		}
 		return ends(wire.Unattended), true
 	}
@@ -209,10 +213,15 @@ func (g *Gate) itemFor(t *trial) wire.Item {
 }
 
 func (g *Gate) reportDenial(t *trial) {
-	if isNews(&g.reported, t.Call) {
-		slog.Warn("denied", "call", journal.Excerpt(t.Call.String(), noticeText),
-			"score", fmt.Sprintf("%.1f", t.decision.Score), "reason", journal.Excerpt(t.decision.Reason, noticeText))
+	if !isNews(&g.reported, t.Call) {
+		return
 	}
+	details := []any{"call", journal.Excerpt(t.Call.String(), noticeText),
+		"score", fmt.Sprintf("%.1f", t.decision.Score), "reason", journal.Excerpt(t.decision.Reason, noticeText)}
+	if command := g.grantCommand(t); command != "" && t.decision.Results != nil {
+		details = append(details, Remedy, command)
+	}
+	slog.Warn("denied", details...)
 }
 
 // withContentHash completes a FileWrite. No payload is ever seen, so the hash is

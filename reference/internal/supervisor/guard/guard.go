@@ -1,5 +1,4 @@
-// Package guard keeps a supervised tool away from the supervisor's own files,
-// and recognises a credential store that is reached by another name.
+// Package guard keeps a supervised tool away from the supervisor's own files.
 package guard
 
 import (
@@ -18,6 +17,8 @@ type Own struct {
 	Files []string
 	// Secrets are those that it may not open at all: with one it could answer a review.
 	Secrets []string
+	// Records are the directories and files whose content it may not read: the logs, the canaries, and what undo keeps.
+	Records []string
 	// Processes lists those whose memory and descriptors are closed to it. It is
 	// asked each time, since the daemon may be restarted.
 	Processes func() []int
@@ -31,8 +32,8 @@ type Fence struct {
 
 // NewFence guards each path both as given and as it resolves now.
 func NewFence(own Own, launch string) Fence {
-	own.Files = withCanonical(slices.Concat(own.Files, own.Secrets))
-	own.Secrets = withCanonical(own.Secrets)
+	own.Files = withCanonical(slices.Concat(own.Files, own.Secrets, own.Records))
+	own.Secrets, own.Records = withCanonical(own.Secrets), withCanonical(own.Records)
 	return Fence{own, launch}
 }
 
@@ -49,6 +50,10 @@ func withCanonical(files []string) []string {
 func (f Fence) Refuses(t paths.Touch) string {
 	if t.Changes() && (paths.WithinAny(t.Path, f.own.Files) || inGrithConfig(t.Path) || f.movesOwnFile(t)) {
 		return "write to grith config denied — self-protection"
+	}
+	// A search of the home may still walk through the folders.
+	if paths.WithinAny(t.Path, f.own.Records) && !paths.IsDirectory(t.Path) {
+		return "read of grith's records denied — self-protection"
 	}
 	pid, file, isProcess := paths.ProcessFile(t.Path)
 	if slices.Contains(f.own.Secrets, t.Path) ||

@@ -77,6 +77,9 @@ func changeOf(op intercept.Op) wire.Note {
 	case intercept.Link:
 		return change(op.Path, "", wire.Created)
 	case intercept.Rename:
+		if op.NoReplace && op.To.Exists {
+			break
+		}
 		note := change(op.From, wire.Renamed, "")
 		note.Text += " -> " + op.To.Name
 		return note

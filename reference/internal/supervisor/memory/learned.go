@@ -25,7 +25,9 @@ type learnedFile struct {
 }
 
 type learnedRule struct {
-	Profile string    `toml:"profile"`
+	// A rule has a profile, or else is the standing grant of a program.
+	Profile string    `toml:"profile,omitempty"`
+	Program string    `toml:"program,omitempty"`
 	Pattern Grant     `toml:"pattern"`
 	Created time.Time `toml:"created_at"`
 }
@@ -48,7 +50,7 @@ func Learned(path, profile string) ([]Grant, error) {
 	file, err := readLearned(path)
 	var grants []Grant
 	for _, rule := range file.Rules {
-		if rule.Profile == profile && rule.Pattern.Learnable() {
+		if rule.Profile == profile && rule.Program == "" && rule.Pattern.Learnable() {
 			grants = append(grants, rule.Pattern)
 		}
 	}
@@ -79,16 +81,34 @@ func parseLearned(text []byte) (learnedFile, error) {
 	return file, err
 }
 
-// Learn saves a rule for later sessions of a profile. It leaves a file that it
-// cannot read as it is.
+// Learn saves a rule for later sessions of a profile.
 func Learn(path, profile string, grant Grant) error {
+	return save(path, learnedRule{Profile: profile, Pattern: grant})
+}
+
+func save(path string, rule learnedRule) error {
+	return rewrite(path, func(rules []learnedRule) []learnedRule {
+		if slices.ContainsFunc(rules, func(r learnedRule) bool {
+			return r.Profile == rule.Profile && r.Program == rule.Program && r.Pattern == rule.Pattern
+		}) {
+			return rules
+		}
+		rule.Created = time.Now().UTC().Truncate(time.Second)
+		return append(rules, rule)
+	})
+}
+
+// rewrite adds or removes rules. It leaves a file that it cannot read as it is.
+func rewrite(path string, change func([]learnedRule) []learnedRule) error {
 	defer atomicfile.Lock(path)()
 	file, err := readLearned(path)
-	if err != nil || slices.ContainsFunc(file.Rules, func(r learnedRule) bool { return r.Profile == profile && r.Pattern == grant }) {
+	if err != nil {
 		return err
 	}
-	file.Version = learnedVersion
-	file.Rules = append(file.Rules, learnedRule{profile, grant, time.Now().UTC().Truncate(time.Second)})
+	before := len(file.Rules)
+	if file.Version, file.Rules = learnedVersion, change(file.Rules); len(file.Rules) == before {
+		return nil
+	}
 	text, err := toml.Marshal(file)
 	if err != nil {
 		return err

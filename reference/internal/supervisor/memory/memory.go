@@ -30,6 +30,7 @@ const (
 type Memory struct {
 	// blocked is consulted for every file call, so it is read without a lock.
 	blocked   atomic.Pointer[[]paths.Touch]
+	standing  atomic.Pointer[[]Standing] // likewise
 	temporary Recent[string]
 
 	mu      sync.RWMutex // guards the fields below, and writes to blocked
@@ -84,11 +85,14 @@ func (m *Memory) AllowDirectory(scope paths.Touch) {
 // InAllowedDirectory reports whether allowed directories cover all of the touch's
 // operations. A credential store is covered only by a directory that is one, so
 // that allowing ~/.config does not open ~/.config/gcloud.
-func (m *Memory) InAllowedDirectory(t paths.Touch) bool {
+func (m *Memory) InAllowedDirectory(t paths.Touch) bool { return m.InAllowedDirectoryWithin(t, "/") }
+
+// InAllowedDirectoryWithin counts only the allowed directories that are folder or lie beneath it.
+func (m *Memory) InAllowedDirectoryWithin(t paths.Touch, folder string) bool {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	for _, scope := range m.allowed {
-		if paths.Within(t.Path, scope.Path) &&
+		if paths.Within(t.Path, scope.Path) && paths.Within(scope.Path, folder) &&
 			(paths.Of(t.Path) < paths.Credential || paths.Of(scope.Path) == paths.Credential) {
 			t.Operations &^= scope.Operations
 		}

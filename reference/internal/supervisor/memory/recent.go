@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -35,6 +36,13 @@ func (r *Recent[K]) Note(key K) {
 		r.noted = map[K]time.Time{}
 	}
 	r.noted[key] = time.Now()
+}
+
+// Forget removes the members that stale accepts.
+func (r *Recent[K]) Forget(stale func(K) bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.noted, func(key K, _ time.Time) bool { return stale(key) })
 }
 
 // ClaimTemporary notes that the session was allowed to create path, if that is an entry of /tmp.

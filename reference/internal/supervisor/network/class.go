@@ -36,28 +36,32 @@ func (c class) label() string {
 type classRule struct {
 	class class
 	name  *regexp.Regexp
+	ours  bool // not in grith's list
 }
 
 type classRow struct {
 	Class   class  `toml:"class"`
 	Pattern string `toml:"pattern"`
+	Basis   string `toml:"basis"`
 }
 
 var classRules = sync.OnceValue(func() (rules []classRule) {
 	for _, row := range tables.Rows[classRow]("socket-classes")() {
-		rules = append(rules, classRule{row.Class, regexp.MustCompile(`(?is)` + row.Pattern)})
+		rules = append(rules, classRule{row.Class, regexp.MustCompile(`(?is)` + row.Pattern), row.Basis == "hardening"})
 	}
 	return rules
 })
 
 // classify takes a socket's path, or its abstract name without the leading NUL.
-func classify(name string) class {
+func classify(name string) class { return ruleFor(name).class }
+
+func ruleFor(name string) classRule {
 	for _, rule := range classRules() {
 		if rule.name.MatchString(name) {
-			return rule.class
+			return rule
 		}
 	}
-	return ordinary
+	return classRule{}
 }
 
 // isUsualClient reports whether a system program is only doing what it is for: ssh or gpg asking their agent, or

@@ -32,6 +32,7 @@ type Network struct {
 
 	names     dns.Names
 	resolvers resolvers
+	peers     []peer
 
 	// session ends the relays and withdraws their reviews.
 	session context.Context
@@ -87,6 +88,9 @@ func (n *Network) connect(ev *intercept.Event, op intercept.Connect) intercept.V
 	if n.inspectsDNS(op.Socket, to) && canRelay(ev, op.Socket) {
 		return n.connectResolver(ev, op.Socket, to)
 	}
+	if n.isEnginePort(op.Socket, to) {
+		return n.judgePort(ev, to)
+	}
 	// The C library sorts a name's addresses by connecting a datagram socket to port 0 of each.
 	if isLocal(to.Addr()) || (op.Socket.Type == unix.SOCK_DGRAM && (isLinkWide(to.Addr()) || isUDP(op.Socket) && to.Port() == 0)) {
 		return n.gate.Pass(ev, connectCall(to), localNoise)
@@ -109,6 +113,9 @@ func (n *Network) send(ev *intercept.Event, op intercept.Send) intercept.Verdict
 		}
 		if n.inspectsDNS(op.Socket, to) {
 			return intercept.Later(func(ctx context.Context) intercept.Verdict { return n.sendQueries(ctx, ev, op) })
+		}
+		if n.isEnginePort(op.Socket, to) {
+			return n.judgePort(ev, to)
 		}
 		if !isLocal(to.Addr()) && !isLinkWide(to.Addr()) {
 			requests = append(requests, n.outbound(ev, to))

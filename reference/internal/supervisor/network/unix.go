@@ -30,7 +30,8 @@ func unixCall(kind call.Type, address intercept.Address) call.Call {
 }
 
 func (n *Network) connectUnix(ev *intercept.Event, op intercept.Connect) intercept.Verdict {
-	c, class := unixCall(call.NetConnect, op.To), classify(op.To.Path)
+	c := unixCall(call.NetConnect, op.To)
+	class, ours := n.classOf(op.To)
 	if class == ordinary || !n.gate.Contained() && isSystemClient(ev, class) {
 		return n.gate.Pass(ev, c, localNoise)
 	}
@@ -40,6 +41,9 @@ func (n *Network) connectUnix(ev *intercept.Event, op intercept.Connect) interce
 		return intercept.Fail(errno)
 	}
 	request := gate.Request{Event: ev, Call: c, Hosts: []string{c.Address}, SocketClass: class.label()}
+	if ours && !class.isControl() {
+		return n.judgePeer(request)
+	}
 	if !class.isControl() || !n.settings.EnforceControlSocketConnect || permits(n.gate.Profile.PermitControlSockets, op.To.Path) {
 		return n.gate.Judge(request, gate.Plain)
 	}

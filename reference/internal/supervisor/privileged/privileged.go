@@ -107,6 +107,9 @@ func (j *Judge) chown(ev *intercept.Event, op intercept.Chown) intercept.Verdict
 
 func (j *Judge) mount(ev *intercept.Event, op intercept.Mount) intercept.Verdict {
 	c := call.Call{Type: call.FilesystemMutation, Op: operationName(ev), Source: op.Source, Target: op.Target, FSType: op.FSType}
+	if escalation := j.Files.Protections.CheckOverlay(op.Layers); escalation.Reason != "" {
+		return j.Gate.Judge(gate.Request{Event: ev, Call: c, Escalation: escalation}, gate.Plain)
+	}
 	if !j.Gate.Config.Supervisor.Coverage.Category2Proxy {
 		return j.uncovered(ev, c)
 	}

@@ -125,6 +125,12 @@ func (p *Prompt) command(name string, now time.Time) {
 		p.answer(review.Answer{Action: review.Approve}, now)
 	case "l":
 		p.answer(review.Answer{Action: review.Learn}, now)
+	case "g":
+		if offersGrant(p.waiting[0].Request) {
+			p.answer(review.Answer{Action: review.Grant}, now)
+		} else {
+			p.hint = "No standing grant can be saved from this request."
+		}
 	case "d":
 		p.answer(review.Answer{Action: review.Deny}, now)
 	case "t":

@@ -21,8 +21,8 @@ const (
 const help = `a       allow; this exact target stays allowed for the session
 d, esc  deny; identical retries are denied for a short while
 l       allow, and save a permanent rule (never for a sensitive target)
-s       allow a directory for the operations you pick, for the session
-b       block a directory for the session
+g       allow, and let this one program use this file in every session
+s, b    allow or block a directory for the session, for operations you pick
 t       deny, and stop the tool
 i       show the raw arguments and the request id
 ctrl+l  show this session's earlier answers
@@ -108,6 +108,9 @@ func (p *Prompt) keys() []string {
 	return offeredKeys(p.waiting[0].Request)
 }
 
+// offersGrant keeps the prompt short where a rule can be saved instead.
+func offersGrant(request review.Request) bool { return request.Grantee != "" && !request.CanLearn }
+
 func offeredKeys(request review.Request) []string {
 	keys := []string{"[a] allow", "[d] deny"}
 	if request.CanLearn {
@@ -116,7 +119,11 @@ func offeredKeys(request review.Request) []string {
 	if offersScope(request) {
 		keys = append(keys, "[s] allow directory", "[b] block directory")
 	}
-	return append(keys, "[t] stop tool", "[i] inspect", "[h] help")
+	keys = append(keys, "[t] stop tool", "[i] inspect", "[h] help")
+	if offersGrant(request) {
+		keys = append(keys, "[g] always allow "+printable.Line(request.Grantee)+" this file")
+	}
+	return keys
 }
 
 func (e *editor) lines() []string {

@@ -32,6 +32,8 @@ type Request struct {
 
 	// CanLearn is false for a target that is never saved as a rule.
 	CanLearn bool
+	// Grantee names the program for which the answer Grant would save a standing grant, if there can be one.
+	Grantee string
 	// Scope is the suggestion for allowing or blocking a directory. Its
 	// Directory is empty when the call has no path.
 	Scope Scope
@@ -53,6 +55,7 @@ type Action string
 const (
 	Approve        Action = "approve"
 	Learn          Action = "approve_and_learn"
+	Grant          Action = "approve_and_grant"
 	AllowDirectory Action = "scoped_allow"
 	Deny           Action = "deny"
 	BlockDirectory Action = "scoped_deny"

@@ -10,13 +10,15 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/supervisor/delegation"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/supervisor/protect"
 	"grith-conformance/reference/internal/supervisor/provenance"
 	"grith-conformance/reference/internal/wire"
 )
 
 // Judge decides the execs of one session. It is safe for concurrent use.
 type Judge struct {
-	Gate *gate.Gate
+	Gate        *gate.Gate
+	Protections *protect.Protections
 	// Inventory holds the hashes of the programs under the exec roots, once they are taken.
 	Inventory atomic.Pointer[provenance.Inventory]
 	// Delegation is nil when delegating programs are not looked for.
@@ -31,9 +33,14 @@ func (j *Judge) Decide(ev *intercept.Event, op intercept.Exec) intercept.Verdict
 		// A search of $PATH tries each directory in turn.
 		return j.Gate.Pass(ev, request.Call, wire.ReasonNonexistent)
 	}
+	cwd, _ := ev.Cwd()
+	if !op.Loaded {
+		j.Gate.Programs.Started(ev.PID, program, cwd, op.Args)
+	}
+	removal := j.Protections.CheckSpawn(ev, op, cwd)
+	request.Escalation = removal.Escalation
 	var finding delegation.Finding
 	if j.Delegation != nil {
-		cwd, _ := ev.Cwd()
 		finding, _ = j.Delegation.Inspect(delegation.Spawn{Executable: program, Named: op.Typed, Argv: op.Args, Dir: cwd})
 	}
 	if finding.Reason != "" && !finding.Permitted {
@@ -44,6 +51,9 @@ func (j *Judge) Decide(ev *intercept.Event, op intercept.Exec) intercept.Verdict
 	}
 	request.Provenance = j.Inventory.Load().Describe(program, j.Gate.Allowlist.ExecRoot(program), op.Args[min(1, len(op.Args)):])
 	return j.Gate.Judge(request, func(allowed bool) intercept.Verdict {
+		if removal.Answered != nil {
+			removal.Answered(allowed)
+		}
 		if !allowed && finding.Kill {
 			return intercept.Kill()
 		}

@@ -26,6 +26,8 @@ type Workspace struct {
 	// it. Trusting that as a project would trust everything the user owns.
 	Broad bool
 	Extra []string
+	// GitDir is the folder that the worktrees of the launch directory's repository share, or "".
+	GitDir string
 	// Warnings explain each root that was refused.
 	Warnings []string
 }
@@ -33,6 +35,7 @@ type Workspace struct {
 // Resolve builds the workspace. launch and home are canonical.
 func Resolve(launch, home string, worktrees bool, additional []string) Workspace {
 	w := Workspace{Launch: launch, Broad: paths.Within(home, launch)}
+	_, w.GitDir = findRepository(launch)
 	for _, root := range additional {
 		if rest, ok := strings.CutPrefix(root, "~"); ok {
 			root = home + rest

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -64,7 +65,8 @@ func findRepository(dir string) (top, common string) {
 		if record == "" {
 			break
 		}
-		return dir, readPointer(filepath.Join(record, "commondir"), "")
+		// A submodule's folder is not shared, and so names no other.
+		return dir, cmp.Or(readPointer(filepath.Join(record, "commondir"), ""), record)
 	}
 	return "", ""
 }

@@ -39,7 +39,7 @@ func leadsTo(path, program string) bool {
 
 var hint = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\bgrith( (?:--|(?:analytics|audit|canary|completions|config|daemon|dashboard|digest|exec|explain|init|log|` +
-		`profile|proxy|reputation|rules|sessions|supervisor|trust|undo)\b))`)
+		`grant|profile|proxy|reputation|rules|sessions|supervisor|trust|undo)\b))`)
 })
 
 // Hint puts Command in the place of `grith` wherever a text of ours names one of its commands.
