@@ -29,7 +29,7 @@ func (d *Daemon) routes() []api.Route {
 		canaryapi.Routes(d.engine.Canaries()),
 		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, RulesDir: d.rulesDir, Self: self}).Routes(),
 		d.intake().Routes(),
-		story.Teller{Log: d.audit, Spools: d.cfg.Paths.Spools()}.Routes(),
+		story.Teller{Log: d.audit, Paths: d.cfg.Paths}.Routes(),
 		analytics.Of(d.audit).Routes(),
 		dashboard.Routes(d.cfg),
 		d.reviews.Routes(),

@@ -96,7 +96,7 @@ func withTeller(a *app.App, run func(*cobra.Command, *config.Config, story.Telle
 			return err
 		}
 		defer log.Close()
-		return run(cmd, cfg, story.Teller{Log: log, Spools: cfg.Paths.Spools()}, args)
+		return run(cmd, cfg, story.Teller{Log: log, Paths: cfg.Paths}, args)
 	})
 }
 

@@ -207,7 +207,9 @@ func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
 	if before > 0 {
 		sel.Before = min(int64(before), sel.Before)
 	}
-	sel.After = max(sel.Before-1-searchStretch, boundary)
+	if uuid.Validate(sel.Session) != nil { // a session has an index, so it is found however long ago
+		sel.After = max(sel.Before-1-searchStretch, boundary)
+	}
 	records, err := h.Log.Last(r.Context(), sel, paging.Limit+1)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/spool"
@@ -19,9 +20,8 @@ import (
 
 // Teller reads one audit log.
 type Teller struct {
-	Log *audit.Store
-	// Spools is the folder of spools, which show whose supervisor still runs.
-	Spools string
+	Log   *audit.Store
+	Paths config.Paths
 }
 
 // State is where a session stands.
@@ -95,7 +95,7 @@ func (t Teller) describe(ctx context.Context, first *wire.Record) (Session, erro
 		Profile: first.Note(wire.NoteProfile), Directory: first.Note(wire.NoteDirectory), Command: first.Note(wire.NoteCommand),
 		Started: first.Timestamp, Routine: cmp.Or(first.Note(wire.NoteRecording), "decisions") != "decisions",
 	}
-	if spool.StateOf(t.Spools, s.ID) == spool.Live {
+	if spool.StateOf(t.Paths.Spools(), s.ID) == spool.Live {
 		s.State = Live
 	}
 	ends, err := t.Log.Events(ctx, wire.SessionEnd, audit.Selector{Session: s.ID.String()}, 1)

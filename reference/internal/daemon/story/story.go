@@ -61,6 +61,7 @@ type Fact struct {
 type Story struct {
 	Session
 	*tally
+	home string
 }
 
 // Tell reads the session's records.
@@ -69,7 +70,7 @@ func (t Teller) Tell(ctx context.Context, session Session) (*Story, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Story{session, lines}
+	s := &Story{session, lines, paths.Canonical(t.Paths.Home)}
 	for r, err := range t.Log.OfSession(ctx, audit.WithActivity, session.ID) {
 		if err == nil {
 			s.read(&r)
@@ -147,8 +148,13 @@ func (s *Story) isScratch(file string) bool {
 	if _, inGit, ok := strings.Cut(file, "/.git/"); ok {
 		return !strings.HasPrefix(inGit, "hooks/") && inGit != "config" // those two run programs
 	}
-	inProject := s.Directory != "" && paths.Within(file, s.Directory)
-	return paths.Bytecode(file) || !inProject && (paths.Cache(file) || paths.Within(file, "/tmp") || paths.Within(file, "/var/tmp"))
+	switch {
+	case s.Directory != "" && paths.Within(file, s.Directory):
+		return paths.Bytecode(file)
+	case paths.Within(file, s.home):
+		return paths.Bytecode(file) || paths.Cache(file)
+	}
+	return paths.Within(file, "/tmp") || paths.Within(file, "/var/tmp")
 }
 
 // WriteJSON streams the story as one object: the session, the totals of lines, and at most limit lines of each section.
