@@ -16,7 +16,7 @@ Feature: The story of a session
     When the agent does on a terminal:
       """
       repeat 3 { append main.go }; write new.go; write new.go; mkdir docs; rename draft.md docs/guide.md
-      delete old.go; delete missing.go; read main.go; write .git/index; write /dev/null
+      delete old.go; delete missing.go; write nowhere/new.go; read main.go; write .git/index; write /dev/null
       spawn git commit -m done; connect 127.0.0.1:8080
       write ~/.ssh/id_rsa; read .env
       """
@@ -39,7 +39,9 @@ Feature: The story of a session
       """
     When I run `grith sessions show`
     Then stdout matches "deleted +/home/u/projects/api/old.go"
-    And stdout does not match "missing.go|/dev/null|changed +/home/u/.ssh"
+    And stdout does not match "missing.go|nowhere|/dev/null|changed +/home/u/.ssh"
+    When I send GET /api/audit/search?include=activity&q=deleted+OLD.GO
+    Then the JSON has {"records": [{"execution_result": "@contains /old.go"}]}
 
   @STORY-1
   Scenario: One session has ended and one is live
@@ -106,6 +108,8 @@ Feature: The story of a session
     Scenario: Three sessions have no terminal
       When I run `for i in 1 2 3; do grith exec -- cat .env; done 2>/dev/null; grith digest; grith log --outcome unattended | wc -l`
       Then stdout matches "1 pending items\n.*/.env \\(3 times\\)\n3\n"
+      When I run `grith sessions --json --limit 1`
+      Then the JSON has {"sessions": [{"queued": 1, "denied": 1}]}
 
   Rule: What is offered is kept
 

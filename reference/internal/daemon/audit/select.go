@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -41,7 +42,7 @@ func (sel Selector) clauses() (string, []any) {
 		and("proxy_action = ?", string(sel.Action))
 	}
 	if sel.Outcome != "" && sel.Outcome != wire.LabelAllowed {
-		and("proxy_action != 'allow'") // the rest is told from the details, which SQL cannot read
+		and("proxy_action != 'allow'")
 	}
 	if !sel.Since.IsZero() {
 		and("timestamp >= ?", database.Nanos(sel.Since))
@@ -56,22 +57,37 @@ func (sel Selector) clauses() (string, []any) {
 	const maxWords = 32
 	words := strings.Fields(sel.Text)
 	for _, word := range words[:min(len(words), maxWords)] {
-		and(`concat_ws(' ', tool_call_type, arguments_summary, plugin_id, session_id, task_context, id) LIKE ? ESCAPE '\'`,
+		and(`(record_type = 'activity' OR concat_ws(' ', tool_call_type, arguments_summary, plugin_id, session_id, task_context, id) LIKE ? ESCAPE '\')`,
 			"%"+strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(word)+"%")
 	}
 	return where, args
 }
 
+// needsDetails reports whether clauses leaves some of the choice to picks. SQL cannot read a record's details.
+func (sel Selector) needsDetails() bool {
+	return sel.Outcome != "" || sel.Text != "" && sel.Include == WithActivity
+}
+
+func (sel Selector) picks(r *wire.Record) bool {
+	if r.RecordType == wire.Activity && r.ExecutionResult != nil {
+		text := strings.ToLower(*r.ExecutionResult + r.PluginID + " " + r.SessionID.String() + " " + *cmp.Or(r.TaskContext, new("")))
+		if slices.ContainsFunc(strings.Fields(strings.ToLower(sel.Text)), func(word string) bool { return !strings.Contains(text, word) }) {
+			return false
+		}
+	}
+	return sel.Outcome == "" || r.HasOutcome(sel.Outcome)
+}
+
 // page yields at most limit of the records that the selector picks, after skipping offset of them.
 func (s *Store) page(ctx context.Context, sel Selector, order string, limit, offset int) iter.Seq2[wire.Record, error] {
 	where, args := sel.clauses()
-	if sel.Outcome == "" {
+	if !sel.needsDetails() {
 		return selectRecords(ctx, s.readers, where+order+" LIMIT ? OFFSET ?", append(args, limit, offset)...)
 	}
 	return func(yield func(wire.Record, error) bool) {
 		seen := 0
 		for r, err := range selectRecords(ctx, s.readers, where+order, args...) {
-			if err == nil && !r.HasOutcome(sel.Outcome) {
+			if err == nil && !sel.picks(&r) {
 				continue
 			}
 			if seen++; seen-offset > limit || (err != nil || seen > offset) && !yield(r, err) {
@@ -104,7 +120,7 @@ func (s *Store) Matches(ctx context.Context, sel Selector) (n int64, err error) 
 		counts, err := s.Count(ctx, sel.Include, time.Time{})
 		return counts.Total, err
 	}
-	if where, args := sel.clauses(); sel.Outcome == "" {
+	if where, args := sel.clauses(); !sel.needsDetails() {
 		err = s.readers.QueryRowContext(ctx, "SELECT count(*) FROM audit_log "+where, args...).Scan(&n)
 		return n, err
 	}

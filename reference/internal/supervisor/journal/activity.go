@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -94,6 +95,8 @@ func change(path intercept.Path, ifThere, ifNot wire.NoteKind) wire.Note {
 		return wire.Note{}
 	case path.Exists:
 		return wire.Note{Kind: ifThere, Text: path.Name}
+	case !paths.IsDirectory(filepath.Dir(path.Name)):
+		return wire.Note{}
 	}
 	return wire.Note{Kind: ifNot, Text: path.Name}
 }

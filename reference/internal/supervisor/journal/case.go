@@ -113,6 +113,9 @@ func (c *Case) Settle(scored *call.Context, d *scoring.Decision, ending Ending, 
 	if !j.sink.add(record) && ending.Allowed() {
 		ending = Ending{Outcome: wire.Unscored, Reason: "the call could not be recorded"}
 	}
+	if d.Action == scoring.Queue {
+		j.escalated.Add(1)
+	}
 	switch {
 	case !ending.Allowed():
 		j.denied.Add(1)

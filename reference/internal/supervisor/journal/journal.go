@@ -44,6 +44,8 @@ type Journal struct {
 	endID      uuid.UUID
 
 	noise, opened, allowed, queued, denied, foreignABI atomic.Uint64
+	// escalated is queued, and also the calls that were denied for want of a terminal.
+	escalated atomic.Uint64
 }
 
 // Level is the least audit.completeness at which a routine call gets a record.
@@ -58,6 +60,7 @@ const (
 
 // Open creates the log files and starts sending records to the daemon.
 func Open(options Options, daemon *client.Client) (*Journal, error) {
+	go redact("") // loads the patterns while the tool is being started
 	j := &Journal{Options: options}
 	j.level = Level(slices.Index([]string{"decisions", "spawns", "io", "all"}, options.Completeness))
 	var err error
@@ -159,7 +162,7 @@ func (j *Journal) End(reason string, exitCode int, details map[string]any) {
 	details["reason"] = reason
 	end := j.milestone(wire.SessionEnd, details,
 		wire.Note{Kind: wire.NoteReason, Text: reason}, wire.Note{Kind: wire.NoteExitCode, Text: fmt.Sprint(exitCode)},
-		wire.Note{Kind: wire.NoteHeld, Text: fmt.Sprint(j.queued.Load())}, wire.Note{Kind: wire.NoteDenied, Text: fmt.Sprint(j.denied.Load())})
+		wire.Note{Kind: wire.NoteHeld, Text: fmt.Sprint(j.escalated.Load())}, wire.Note{Kind: wire.NoteDenied, Text: fmt.Sprint(j.denied.Load())})
 	end.ID = j.endID
 	j.sink.add(end)
 }

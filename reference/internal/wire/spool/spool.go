@@ -139,11 +139,19 @@ func (s *Spool) Deliver(store func([]wire.Record) error) error {
 	return nil
 }
 
-// readBatch reads at least one line. It gathers the notes in one record, which takes the place of the first.
+// readBatch reads at least one line. It gathers each run of notes into one record.
 func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.Record, length int64, err error) {
 	var notes []wire.Note
-	var activity int
-	for len(batch) < wire.MaxBatch && length < batchBytes {
+	var began time.Time
+	gather := func() {
+		if notes != nil {
+			r := s.template
+			r.SetNotes(notes...)
+			r.ID, r.Timestamp = uuid.NewSHA1(r.SessionID, fmt.Appendf(nil, "%d %d", began.UnixNano(), len(notes))), began // the same if read again
+			batch, notes = append(batch, r), nil
+		}
+	}
+	for len(batch) < wire.MaxBatch-1 && length < batchBytes {
 		line, err := in.ReadBytes('\n')
 		if len(line) == 0 && length > 0 {
 			break
@@ -152,24 +160,21 @@ func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.Record, length int64, 
 		}
 		length += int64(len(line))
 		var e entry
-		switch {
-		case json.Unmarshal(line, &e) != nil:
-			batch = append(batch, wire.NewGap(s.template.SessionID, fmt.Sprintf("%d bytes of the session's spool are damaged", len(line))))
-		case e.Record != nil:
+		if json.Unmarshal(line, &e) != nil {
+			e = entry{Record: new(wire.NewGap(s.template.SessionID, fmt.Sprintf("%d bytes of the session's spool are damaged", len(line))))}
+		}
+		if e.Record != nil || e.At.Sub(began) > time.Second {
+			gather()
+		}
+		if e.Record != nil {
 			batch = append(batch, *e.Record)
-		case e.Note != nil && notes == nil:
-			activity, batch = len(batch), append(batch, s.template)
-			batch[activity].Timestamp = e.At
-			fallthrough
-		case e.Note != nil:
-			notes = append(notes, *e.Note)
+		} else if e.Note != nil {
+			if notes = append(notes, *e.Note); len(notes) == 1 {
+				began = e.At
+			}
 		}
 	}
-	if notes != nil {
-		r := &batch[activity]
-		r.SetNotes(notes...)
-		r.ID = uuid.NewSHA1(r.SessionID, fmt.Appendf(nil, "%d %d", r.Timestamp.UnixNano(), len(notes))) // the same if read again
-	}
+	gather()
 	return batch, length, nil
 }
 
