@@ -50,6 +50,20 @@ Feature: Picking records by time and outcome
     Then the body contains ",refused,\n"
     And the body contains ",approved,\n"
 
+  @STORY-15
+  Scenario: An hour's calls are counted by outcome
+    Given I send GET /api/audit/outcomes?hours=168
+    And the audit log receives:
+      | tool_call_type | timestamp            | proxy_action | enforcement_outcome |
+      | session_start  | 2020-01-02T10:00:00Z | allow        | null                |
+      | FileRead(/a)   | 2020-01-02T10:01:00Z | allow        | auto-allow          |
+      | FileRead(/b)   | 2020-01-02T10:02:00Z | queue        | manual-allow        |
+      | FileRead(/c)   | 2020-01-02T10:03:00Z | queue        | auto-deny-headless  |
+      | FileRead(/d)   | 2020-01-02T10:04:00Z | deny         | auto-deny           |
+      | session_end    | 2020-01-02T10:05:00Z | allow        | null                |
+    When I send GET /api/audit/outcomes?hours=800000
+    Then the JSON has {"hours": [{"start": "2020-01-02T10:00:00Z", "allowed": 1, "passed": 1, "queued": 2, "denied": 2}, "..."]}
+
   @STORY-11
   Scenario: The program has another name
     When I run:

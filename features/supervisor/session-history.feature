@@ -86,6 +86,18 @@ Feature: The story of a session
     When I run `grith sessions show 00000000`
     Then the exit code is 1
 
+  @STORY-14
+  Scenario: A document is deleted, and then restored
+    Given a file "~/Documents/thesis.txt"
+    When the agent does `delete ~/Documents/thesis.txt`
+    And I run `grith sessions show --json`
+    Then the JSON has {"restorable": [{"what": "deleted", "subject": "/home/u/Documents/thesis.txt"}]}
+    When I run `grith sessions show | sed -n 's/.*To restore: //p'`
+    And I remember the output as "remedy"
+    And I have run `${remedy} --yes`
+    And I run `grith sessions show --json`
+    Then the JSON has {"restorable": [], "files": [{"what": "deleted"}]}
+
   Rule: Not every denial is a person's
 
     @STORY-5

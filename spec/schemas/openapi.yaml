@@ -1507,7 +1507,7 @@ components:
         sessions: { type: array, items: { $ref: "#/components/schemas/PastSession" } }
     Story:
       type: object
-      required: [session, totals, gaps, queued, denied, sensitive_reads, hosts, files, commands, scratch_files]
+      required: [session, totals, gaps, queued, denied, sensitive_reads, hosts, files, restorable, commands, scratch_files]
       properties:
         session: { $ref: "#/components/schemas/PastSession" }
         totals: { type: object, additionalProperties: { type: integer }, description: How many lines each section has in all. }
@@ -1517,6 +1517,7 @@ components:
         sensitive_reads: { $ref: "#/components/schemas/StoryLines" }
         hosts: { $ref: "#/components/schemas/StoryLines" }
         files: { $ref: "#/components/schemas/StoryLines" }
+        restorable: { $ref: "#/components/schemas/StoryLines" }
         commands: { $ref: "#/components/schemas/StoryLines" }
         scratch_files: { $ref: "#/components/schemas/StoryLines" }
     StoryLines:

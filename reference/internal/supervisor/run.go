@@ -25,8 +25,8 @@ import (
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/journal"
-	"grith-conformance/reference/internal/supervisor/undo"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/undo"
 	"grith-conformance/spec/tables"
 )
 

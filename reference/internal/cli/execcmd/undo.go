@@ -15,7 +15,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
-	"grith-conformance/reference/internal/supervisor/undo"
+	"grith-conformance/reference/internal/wire/undo"
 	"grith-conformance/reference/internal/wire/version"
 )
 

@@ -41,7 +41,7 @@ func NewSessionsCommand(a *app.App) *cobra.Command {
 		Short:   "List past and live sessions, the latest first",
 		Example: "  grith sessions --since yesterday\n  grith sessions show 9c4f1a2b",
 		Args:    cobra.NoArgs,
-		RunE: withTeller(a, func(cmd *cobra.Command, _ *config.Config, teller story.Teller, _ []string) error {
+		RunE: withTeller(a, func(cmd *cobra.Command, teller story.Teller, _ []string) error {
 			sessions, err := teller.List(cmd.Context(), since.Time, int(limit)+1)
 			if err != nil {
 				return err
@@ -63,7 +63,7 @@ func NewSessionsCommand(a *app.App) *cobra.Command {
 		Long:    "Say what happened in a session. ID is its id, the start of that, or a project's name; with none, the latest session is shown.",
 		Example: "  grith sessions show 9c4f1a2b\n  grith sessions show --json",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: withTeller(a, func(cmd *cobra.Command, _ *config.Config, teller story.Teller, args []string) error {
+		RunE: withTeller(a, func(cmd *cobra.Command, teller story.Teller, args []string) error {
 			session, err := teller.Find(cmd.Context(), strings.Join(args, ""))
 			if errors.Is(err, story.ErrNoSession) {
 				return fmt.Errorf("the audit log has no session%s; list them with: %s sessions", printable.Line(strings.Join(append([]string{""}, args...), " ")), version.Command())
@@ -89,14 +89,14 @@ func NewSessionsCommand(a *app.App) *cobra.Command {
 	return list
 }
 
-func withTeller(a *app.App, run func(*cobra.Command, *config.Config, story.Teller, []string) error) func(*cobra.Command, []string) error {
+func withTeller(a *app.App, run func(*cobra.Command, story.Teller, []string) error) func(*cobra.Command, []string) error {
 	return a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
 		log, err := openVerified(cmd, cfg)
 		if err != nil {
 			return err
 		}
 		defer log.Close()
-		return run(cmd, cfg, story.Teller{Log: log, Paths: cfg.Paths}, args)
+		return run(cmd, story.Teller{Log: log, Paths: cfg.Paths}, args)
 	})
 }
 
@@ -153,7 +153,8 @@ func endingOf(s story.Session) string {
 func titleOf(section story.Section) string {
 	return map[story.Section]string{
 		story.Gaps: "Gaps in the record", story.Queued: "Queued for review", story.Denied: "Denied outright", story.Sensitive: "Sensitive files read",
-		story.Hosts: "Hosts reached", story.Files: "Files", story.Commands: "Commands", story.Scratch: "Files in .git, caches and temporary folders",
+		story.Hosts: "Hosts reached", story.Files: "Files", story.Commands: "Commands", story.Restorable: "What undo can restore",
+		story.Scratch: "Files in .git, caches and temporary folders",
 	}[section]
 }
 
@@ -197,13 +198,20 @@ func printStory(cmd *cobra.Command, s *story.Story, all bool) error {
 			if err != nil {
 				return err
 			}
-			if line.Times > 1 && section != story.Files && section != story.Hosts && section != story.Sensitive {
+			if line.Times > 1 && (section == story.Queued || section == story.Denied || section == story.Commands) { // notes skip repeats
 				line.Subject = fmt.Sprintf("%s  (%d times)", line.Subject, line.Times)
+			}
+			if section == story.Restorable {
+				say(fmt.Sprintf("  %-21s %s", line.What, line.Subject))
+				continue
 			}
 			say(fmt.Sprintf("  %s  %-11s %s", line.First.Local().Format(time.TimeOnly), line.What, line.Subject))
 			if why := explain(line.Fact); why != "" {
 				say(strings.Repeat(" ", 24) + why)
 			}
+		}
+		if section == story.Restorable {
+			say(fmt.Sprintf("  To restore: %s undo %.8s", version.Command(), s.ID))
 		}
 	}
 	return out.Flush()

@@ -51,6 +51,7 @@ func realSession(s *site) {
 	s.awaitText("#story-queued li:last-child", "refused")
 	s.awaitText("#story-commands", "rm old.go")
 	s.await(`/changed\s+\S+main.go[^]*created\s+\S+notes.md[^]*deleted\s+\S+old.go/.test(document.getElementById("story-files").innerText)`)
+	s.awaitText("#story-restorable", "none")
 	s.photograph("story")
 	s.do(chromedp.EmulateViewport(390, 800))
 	s.await("innerWidth === 390 && document.documentElement.scrollWidth <= 390")

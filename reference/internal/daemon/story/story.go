@@ -14,8 +14,10 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/reference/internal/wire/undo"
 )
 
 // Section is one list of a story, named as in its JSON.
@@ -30,13 +32,15 @@ const (
 	Hosts     Section = "hosts"
 	Files     Section = "files"
 	Commands  Section = "commands"
+	// Restorable is what `undo` would put back now.
+	Restorable Section = "restorable"
 	// Scratch is the files that tools keep for themselves: in .git, caches and temporary folders.
 	Scratch Section = "scratch_files"
 )
 
 // Sections lists them, what a reader most needs first.
 func Sections() []Section {
-	return []Section{Gaps, Queued, Denied, Sensitive, Hosts, Files, Commands, Scratch}
+	return []Section{Gaps, Queued, Denied, Sensitive, Hosts, Files, Restorable, Commands, Scratch}
 }
 
 // Line is one thing that happened, once or more.
@@ -80,10 +84,21 @@ func (t Teller) Tell(ctx context.Context, session Session) (*Story, error) {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
+	s.addRestorable(undo.Store(t.Paths.UndoStore()))
 	if s.flush(); s.err != nil {
 		return nil, errors.Join(s.err, s.Close())
 	}
 	return s, nil
+}
+
+func (s *Story) addRestorable(store undo.Store) {
+	kept, err := store.Find(s.ID.String())
+	if err != nil && !errors.Is(err, undo.ErrNothingKept) {
+		s.add(Gaps, Fact{What: "lost", Subject: "the copies for undo cannot be read: " + err.Error()}, s.Started)
+	}
+	for _, step := range kept.Plan(false) {
+		s.add(Restorable, Fact{What: string(step.Action), Subject: printable.UTF8(string(step.Path))}, s.Started)
+	}
 }
 
 func (s *Story) read(r *wire.Record) {

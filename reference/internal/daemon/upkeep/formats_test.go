@@ -24,6 +24,15 @@ func TestVersion1StoresStillOpen(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata/v1")))
 
+	asItIs, err := audit.OpenReadOnly(dir)
+	require.NoError(t, err)
+	_, verifyErr := asItIs.Verify(ctx)
+	archived, problems, archivesErr := asItIs.VerifyArchives(ctx, true)
+	_, eventsErr := asItIs.Events(ctx, wire.Gap, audit.Selector{}, 1)
+	require.NoError(t, errors.Join(verifyErr, archivesErr, eventsErr, asItIs.Close()), "a reader needs no upgrade")
+	require.EqualValues(t, 2, archived)
+	require.Empty(t, problems)
+
 	log, err := audit.Open(dir, 0)
 	require.NoError(t, err)
 	defer log.Close()

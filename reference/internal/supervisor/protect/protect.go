@@ -13,8 +13,8 @@ import (
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/layout"
 	"grith-conformance/reference/internal/supervisor/memory"
-	"grith-conformance/reference/internal/supervisor/undo"
 	"grith-conformance/reference/internal/supervisor/workspace"
+	"grith-conformance/reference/internal/wire/undo"
 )
 
 // Protections are those of one session. They are safe for concurrent use.

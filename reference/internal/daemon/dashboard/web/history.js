@@ -6,7 +6,8 @@ import { byId, command, count, duration, el, link, outcomePill, reconcile, when 
 const sessionsStep = 100, linesStep = 200, mostShown = 2000;
 const sections = {
   gaps: "Gaps in the record", queued: "Queued for review", denied: "Denied outright", sensitive_reads: "Sensitive files read",
-  hosts: "Hosts reached", files: "Files", commands: "Commands", scratch_files: "Files in .git, caches and temporary folders",
+  hosts: "Hosts reached", files: "Files", restorable: "What undo can restore", commands: "Commands",
+  scratch_files: "Files in .git, caches and temporary folders",
 };
 const places = { terminal: "at the session's terminal", dashboard: "in the dashboard", cli: "with digest review", api: "through the API" };
 
@@ -51,9 +52,9 @@ export function showStory(id) {
   for (const part of ["story-head", "story-sections"]) byId(part).replaceChildren();
 }
 
-function createLine({ what, subject, answer, by, reason, first }) {
+function createLine({ what, subject, answer, by, reason, first }, timed) {
   const how = by && `Answered “${answer.replaceAll("_", " ")}” ${places[by] ?? by}`;
-  return el("li", el("span.muted", new Date(first).toLocaleTimeString([], { hourCycle: "h23" })), outcomePill(what),
+  return el("li", el("span.muted", timed && new Date(first).toLocaleTimeString([], { hourCycle: "h23" })), outcomePill(what),
     el("div", el("code", subject), el("span.muted.times"), (how || reason) && el("p.muted", [how, reason].filter(Boolean).join(" · "))));
 }
 
@@ -63,15 +64,21 @@ function createSection(name) {
     Object.assign(story, { limit: mostShown, notBefore: 0 });
     dispatchEvent(new Event("changed"));
   });
-  const section = el("details.panel.chapter", el("summary", el("strong", sections[name]), el("span.pill.total")), el("ul"), more);
+  const section = el("details.panel.chapter", el("summary", el("strong", sections[name]), el("span.pill.total")), el("ul"), more,
+    name === "restorable" && el("p.remedy", "To restore, run ", el("code")));
   return Object.assign(section, { id: `story-${name}`, open: name !== "scratch_files" });
 }
 
 function updateSection(section, name, told) {
   const lines = told[name], hidden = told.totals[name] - lines.length;
   section.querySelector(".total").textContent = told.totals[name] > 0 ? count(told.totals[name]) : "none";
-  reconcile(section.querySelector("ul"), lines, ({ what, subject, answer, by, reason }) => JSON.stringify([what, subject, answer, by, reason]), createLine,
+  reconcile(section.querySelector("ul"), lines, ({ what, subject, answer, by, reason }) => JSON.stringify([what, subject, answer, by, reason]),
+    (line) => createLine(line, name !== "restorable"),
     (item, { times }) => { item.querySelector(".times").textContent = times > 1 && ["queued", "denied", "commands"].includes(name) ? ` × ${count(times)}` : ""; });
+  if (name === "restorable") {
+    section.querySelector(".remedy").hidden = lines.length === 0;
+    section.querySelector(".remedy code").textContent = `${command()} undo ${told.session.id.slice(0, 8)}`;
+  }
   Object.assign(section.querySelector(".more"), {
     hidden: hidden === 0, disabled: story.limit === mostShown,
     textContent: story.limit < mostShown ? `Show more (${count(hidden)} left)` : `${count(hidden)} more: ${command()} sessions show --all ${told.session.id.slice(0, 8)}`,
