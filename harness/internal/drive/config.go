@@ -1,14 +1,17 @@
 package drive
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"grith-conformance/harness/internal/world"
+	"grith-conformance/harness/internal/world/process"
 )
 
 // ConfigFile is the user's layer of the configuration.
@@ -44,11 +47,23 @@ func (d *Driver) AddRuleFile(name, content string) error {
 	return d.World.Plant(world.File{Path: "config/filters/" + name, Content: []byte(content)})
 }
 
+// installFilters also trusts the project, without which the reference's `exec` takes only those of its rules that tighten.
+// That happens before a scenario or trace plants anything, so nothing else is trusted with them.
 func (d *Driver) installFilters() error {
+	if len(d.Target.RuleFiles) == 0 {
+		return nil
+	}
 	for name, content := range d.Target.RuleFiles {
 		if err := d.AddRuleFile(name, content); err != nil {
 			return err
 		}
+	}
+	const patience = 20 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	// grith has no such command and needs none, so the exit code does not matter.
+	if _, err := process.Run(ctx, d.Env, d.Target.Argv("trust", "--yes")...); err != nil {
+		return fmt.Errorf("grith trust --yes: %w", err)
 	}
 	return nil
 }

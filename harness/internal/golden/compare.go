@@ -61,7 +61,7 @@ func (c Case) Compare(actual Actual) error {
 		problems = append(problems, errors.New("the output differs:\n"+drive.Excerpt(strings.TrimSpace(diff))))
 	}
 	if c.Exit != nil && *c.Exit != actual.Exit {
-		problems = append(problems, fmt.Errorf("the exit code: want %d, got %d", *c.Exit, actual.Exit))
+		problems = append(problems, fmt.Errorf("the exit code:\n- expected: %d\n+ actual:   %d", *c.Exit, actual.Exit))
 	}
 	return errors.Join(problems...)
 }

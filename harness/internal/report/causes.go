@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -76,7 +78,7 @@ func (r *Report) writeRequirements(w io.Writer, results []Result, quoted int) {
 	var others []string
 	for i, id := range largestFirst(byRequirement) {
 		if count := len(byRequirement[id]); i < quoted {
-			fmt.Fprintln(w, clip(fmt.Sprintf("       %s (%d of %d): %s", id, count, r.Scenarios[id], r.Requirement(id).Text)))
+			fmt.Fprintln(w, clip(fmt.Sprintf("       %s (%d of %d): %s", id, count, r.Scenarios[id], unlinked(r.Requirement(id).Text))))
 		} else {
 			others = append(others, fmt.Sprintf("%s (%d)", id, count))
 		}
@@ -90,6 +92,11 @@ func (r *Report) writeRequirements(w io.Writer, results []Result, quoted int) {
 func largestFirst(groups map[string][]Result) []string {
 	return slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Or(len(groups[b])-len(groups[a]), cmp.Compare(a, b)) })
 }
+
+var markdownLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\[\]]+)\]\([^()\s]+\)`) })
+
+// unlinked keeps only the text of a requirement's links, which lead nowhere from a report.
+func unlinked(markdown string) string { return markdownLink().ReplaceAllString(markdown, "$1") }
 
 func clip(line string) string { return ansi.Truncate(Plain(line), lineWidth, "…") }
 

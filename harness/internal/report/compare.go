@@ -21,6 +21,10 @@ func WriteComparison(w io.Writer, reports []*Report) {
 	fmt.Fprintf(table, "\t%s\n", strings.Join(Labels(reports), "\t"))
 	row("", func(r *Report) string { return r.Implementation.Version })
 	for _, first := range reports[0].Verdicts {
+		tested := func(r *Report) bool { v := r.Find(first.Level, first.Basis); return v != nil && v.Verdict != Untested }
+		if !slices.ContainsFunc(reports, tested) {
+			continue
+		}
 		row(fmt.Sprintf("%s %s", first.Level, first.Basis), func(r *Report) string {
 			if v := r.Find(first.Level, first.Basis); v != nil {
 				return fmt.Sprintf("%s (%s)", v.Verdict, v.Tally())

@@ -143,7 +143,7 @@ func diffLines(text string) []span {
 // codeSpans splits a requirement's Markdown at its backticks.
 func codeSpans(text string) []span {
 	var spans []span
-	for i, piece := range strings.Split(text, "`") {
+	for i, piece := range strings.Split(unlinked(text), "`") {
 		spans = append(spans, span{[]string{"", "code"}[i%2], piece})
 	}
 	return spans
