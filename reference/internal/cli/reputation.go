@@ -16,6 +16,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/daemon/learned"
 	"grith-conformance/reference/internal/wire/reputation"
+	"grith-conformance/reference/internal/wire/version"
 )
 
 func newReputationCommand(a *app.App) *cobra.Command {
@@ -58,7 +59,7 @@ func showReputation(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 		return err
 	}
 	if len(entries) == 0 {
-		return printLines(cmd.OutOrStdout(), "No reputation data. Data is learned from approve/deny decisions during grith exec sessions.")
+		return printLines(cmd.OutOrStdout(), version.Hint("No reputation data. Data is learned from approve/deny decisions during grith exec sessions."))
 	}
 	profile, now := optionalFlag(cmd, "profile"), time.Now()
 	for key, entry := range entries {

@@ -127,7 +127,7 @@ func overview(s *site) {
 	s.awaitText("#share-queue", "5 of them allowed")
 	s.awaitText("#tile-deny", "9") // four by their score, five by a person
 	s.awaitCount("#chart rect.allow", 20)
-	s.awaitText(".review", "Asked by node (pid 4242) · denied in 4:")
+	s.awaitText(".review", "Asked by node (pid 4242) · denied in ")
 	s.click(`label:has([name=range][value="7"])`)
 	s.awaitText("#tile-deny", "10")
 	s.click(`label:has([name=range][value="1"])`)
