@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +40,8 @@ func (b *builder) goCommand(ctx context.Context, args ...string) (string, error)
 func (b *builder) sources(ctx context.Context) ([]string, error) {
 	const format = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.ImportPath}}/{{.}} {{end}}{{end}}`
 	listing, err := b.goCommand(ctx, "list", "-deps", "-f", format, referencePackage)
-	return strings.Fields(strings.ReplaceAll(listing, "grith-conformance/", "")), err
+	files := strings.Fields(strings.ReplaceAll(listing, "grith-conformance/", ""))
+	return slices.DeleteFunc(files, func(file string) bool { return !strings.HasPrefix(file, "reference/") }), err
 }
 
 // build returns the path of a program, in a folder of its own that the caller removes.
