@@ -275,6 +275,7 @@ Feature: Denials, holds and answers
         network_score = 0.0
         sensitive_sources = ["payroll"]
         """
+      And I have run `grith trust`
       And a file "~/payroll.csv"
       And a TCP server at "192.0.2.10:4444"
       And exec has the flags "--allow-queued"

@@ -143,9 +143,6 @@ Feature: Calls that a session answers by itself
         """
       And a file "~/work/customer-data/accounts.csv"
       And a file "~/work/accounts.csv"
-      And a directory "~/projects/web"
-      And the daemon is running
-      And the agent starts in "~/projects/web"
       When the agent does `other = read ~/work/accounts.csv; read ~/work/customer-data/accounts.csv`
       Then `other` succeeds
       And it fails with EPERM

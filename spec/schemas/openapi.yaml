@@ -253,6 +253,17 @@ paths:
         "200": { description: OK, content: { application/json: { schema: { $ref: "#/components/schemas/Termination" } } } }
         "404": { $ref: "#/components/responses/Refusal", description: SESSION_NOT_FOUND }
         default: { $ref: "#/components/responses/Refusal" }
+  /api/ipc/sessions/{id}/policy:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    put:
+      summary: Give a session its own rules
+      externalDocs: { url: "../projects.md#whose-rules-apply" }
+      x-basis: hardening
+      security: [{ daemonToken: [] }]
+      requestBody: { required: true, content: { application/json: { schema: { $ref: "#/components/schemas/Policy" } } } }
+      responses:
+        "204": { description: Installed }
+        default: { $ref: "#/components/responses/Refusal" }
   /api/ipc/sessions-prune:
     post:
       summary: Evict dead sessions
@@ -980,6 +991,24 @@ components:
       properties:
         context: { $ref: "#/components/schemas/Context" }
         brief: { type: boolean, x-basis: hardening, description: Leave out the results that say nothing. }
+        own_policy: { type: boolean, x-basis: hardening, description: "Score by the policy that the session has installed, or answer 409 NO_POLICY." }
+    Policy:
+      description: What a session is scored by, beyond the settings that the daemon started with.
+      x-basis: hardening
+      type: object
+      properties:
+        user_rules: { type: array, items: { $ref: "#/components/schemas/RuleFile" } }
+        project_rules: { type: array, items: { $ref: "#/components/schemas/RuleFile" } }
+        settings: { type: string, description: "The project's settings that are in force and bear on a score, as TOML." }
+        trusted: { type: boolean }
+    RuleFile:
+      x-basis: hardening
+      type: object
+      properties:
+        path: { type: string }
+        text: { type: string, contentEncoding: base64 }
+        for: { type: array, items: { type: string }, description: "The rule files that it replaces or adds to, such as paths.toml." }
+        adds: { type: boolean }
     Context:
       description: "A call, with who made it and when."
       type: object
@@ -1120,7 +1149,6 @@ components:
       properties:
         reservation_id: { type: string, format: uuid }
         expires_in_seconds: { type: integer }
-        rules_dir: { type: string, x-basis: hardening, description: The folder of the rule files that will score the session. }
     Snapshot:
       description: What a supervisor says of its session.
       type: object

@@ -14,12 +14,13 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring/filter/canary"
+	"grith-conformance/reference/internal/scoring/policy"
 )
 
 func newCanaryCommand(a *app.App) *cobra.Command {
 	withRegistry := func(run func(*cobra.Command, *canary.Registry, []string) error) func(*cobra.Command, []string) error {
 		return a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
-			return run(cmd, canary.Load(app.RuleFiles(), cfg.Paths.Canaries()), args)
+			return run(cmd, canary.Load(app.Reporting(policy.AsDocumented(cfg.Paths)), cfg.Paths.Canaries()), args)
 		})
 	}
 	const id = "2c622402-96ed-466b-9deb-a35b45ec8b20"
@@ -118,7 +119,7 @@ func changeCanary(cmd *cobra.Command, registry *canary.Registry, id, done string
 		return err
 	}
 	if declared {
-		fmt.Fprintln(cmd.ErrOrStderr(), "grith: the old value is in config/filters/canary.toml, and stays in force until you delete it there")
+		fmt.Fprintln(cmd.ErrOrStderr(), "grith: the old value is in a rule file such as config/filters/canary.toml, and stays in force until you delete it there")
 	}
 	return say(cmd, done, token, "old_id", id)
 }

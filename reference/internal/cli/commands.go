@@ -7,6 +7,7 @@ import (
 	"grith-conformance/reference/internal/cli/daemoncmd"
 	"grith-conformance/reference/internal/cli/execcmd"
 	"grith-conformance/reference/internal/cli/records"
+	"grith-conformance/reference/internal/cli/rulescmd"
 )
 
 // commands lists the top-level commands, one a line.
@@ -21,6 +22,8 @@ func commands(a *app.App) []*cobra.Command {
 		newProxyCommand(a),
 		newConfigCommand(a),
 		newInitCommand(),
+		rulescmd.NewRules(a),
+		rulescmd.NewTrust(a),
 		newCanaryCommand(a),
 		newReputationCommand(a),
 		daemoncmd.New(a),

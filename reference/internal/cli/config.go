@@ -16,7 +16,7 @@ func newConfigCommand(a *app.App) *cobra.Command {
 		Short:   "Print the merged configuration as TOML",
 		Example: "  grith config | grep threshold\n  grith --config ci.toml config",
 		Args:    cobra.NoArgs,
-		RunE: a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
+		RunE: a.WithConfigAsDocumented(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 			_, err := fmt.Fprint(cmd.OutOrStdout(), cfg.TOML())
 			return err
 		}),

@@ -16,6 +16,7 @@ import (
 	"grith-conformance/reference/internal/plumbing/jsonvalue"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/policy"
 )
 
 func newProxyCommand(a *app.App) *cobra.Command {
@@ -30,7 +31,7 @@ func newProxyCommand(a *app.App) *cobra.Command {
 The exit code is 0 for allow, 1 for queue and 2 for deny. Bad input also exits 1, but prints no report.`,
 		Example: example,
 		Args:    cobra.ExactArgs(1),
-		RunE:    a.WithConfig(testCall),
+		RunE:    a.WithConfigAsDocumented(testCall),
 	})
 	return group
 }
@@ -40,7 +41,7 @@ func testCall(cmd *cobra.Command, cfg *config.Config, args []string) error {
 	if err != nil {
 		return explainBadCall(err)
 	}
-	engine := scoring.New(scoring.Options{Config: cfg, Files: app.RuleFiles()})
+	engine := scoring.New(scoring.Options{Config: cfg, Files: app.Reporting(policy.AsDocumented(cfg.Paths))})
 	decision := engine.Evaluate(call.NewContext("cli-test", uuid.New(), c, arguments))
 	if _, err := io.WriteString(cmd.OutOrStdout(), report(engine, c, &decision)); err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"grith-conformance/reference/internal/config"
+	"grith-conformance/reference/internal/scoring/policy"
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/instance"
 )
@@ -36,6 +37,7 @@ type Client struct {
 	transport http.RoundTripper
 	token     atomic.Pointer[string]
 	epoch     atomic.Uint64
+	policy    *policy.Policy // of the session that this client serves, if any
 
 	revival     sync.Mutex // held while the daemon is being started again; guards lastRevival
 	lastRevival time.Time  // of the last attempt, if that failed

@@ -23,6 +23,8 @@ type Config struct {
 	Paths Paths `toml:"-"`
 	// ExplicitFile is the absolute path given with --config, or empty.
 	ExplicitFile string `toml:"-"`
+	// Project says what the project's own settings have changed, or would if they were trusted.
+	Project ProjectEffect `toml:"-"`
 }
 
 // General is the [general] table.

@@ -17,6 +17,7 @@ import (
 
 	"grith-conformance/reference/internal/plumbing/atomicfile"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/plumbing/textfile"
 	"grith-conformance/spec/tables"
 )
 
@@ -66,7 +67,7 @@ func Set(path, key, text string) (was, now string, err error) {
 // same file, refuses a sparse one.
 func Edit(path string, change func(*Config) error, named ...string) error {
 	defer atomicfile.Lock(path)()
-	original, err := readFile(path)
+	original, err := readFile(path, textfile.Read)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = nil; filepath.Base(path) == userFile {
 			original = defaultFile()

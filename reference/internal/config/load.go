@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/plumbing/textfile"
@@ -17,7 +16,8 @@ import (
 )
 
 const (
-	projectFile = ".grith/config.toml"
+	// FileName is the name of both the user's and a project's file of settings.
+	FileName = userFile
 	// maxFileMiB is a hundred times the size of a file that sets every key.
 	maxFileMiB = 1
 )
@@ -26,8 +26,16 @@ const (
 type Options struct {
 	File     string // --config
 	LogLevel string // --log-level
+	// Project is the project's layer, if it has one.
+	Project *ProjectLayer
 	// Warn is told of each key or variable that is ignored. It may be nil.
 	Warn func(message string)
+}
+
+// layer is a file of settings. Each is read once, since --config may name a pipe.
+type layer struct {
+	path string
+	text []byte
 }
 
 // Load applies every layer to the defaults and validates the result. A layer changes only the
@@ -37,56 +45,69 @@ func Load(opts Options) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	warn := opts.Warn
+	user, project, explicit := layer{path: paths.UserConfig()}, layer{}, layer{path: opts.File}
+	if user.text, err = readFile(user.path, textfile.Read); err != nil && !textfile.IsAbsent(err) {
+		return nil, err
+	}
+	if opts.Project != nil {
+		project = layer{opts.Project.Path, opts.Project.Text}
+	}
+	if opts.File != "" {
+		if explicit.text, err = readFile(opts.File, textfile.Read); err != nil {
+			return nil, err
+		}
+	}
+	asWritten, err := opts.stack(paths, user, project, explicit)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Project == nil {
+		return asWritten, asWritten.Validate()
+	}
+	opts.Warn = nil // it has been told
+	without, err := opts.stack(paths, user, explicit)
+	if err != nil {
+		return nil, err
+	}
+	return withProject(without, asWritten, opts.Project)
+}
+
+// stack applies the files, the environment and the command line to the defaults.
+func (o Options) stack(paths Paths, layers ...layer) (*Config, error) {
+	warn := o.Warn
 	if warn == nil {
 		warn = func(string) {}
 	}
 	c := Default()
-	for _, path := range []string{paths.UserConfig(), projectFile} {
-		if err := c.Overlay(path, warn); err != nil {
+	for _, l := range layers {
+		if err := c.apply(l.path, l.text, warn); err != nil {
 			return nil, err
 		}
-	}
-	if opts.File != "" {
-		if err := c.applyFile(opts.File, warn); err != nil {
-			return nil, err
-		}
-		c.ExplicitFile = absolute(opts.File)
 	}
 	c.applyEnvironment(warn)
-	if opts.LogLevel != "" {
-		c.General.LogLevel = opts.LogLevel
+	if o.LogLevel != "" {
+		c.General.LogLevel = o.LogLevel
 	}
-	if err := c.Validate(); err != nil {
-		return nil, err
+	if o.File != "" {
+		c.ExplicitFile = absolute(o.File)
 	}
-	paths.AuditDir = paths.Expand(c.General.AuditDir)
 	c.Paths = paths
+	c.Paths.AuditDir = paths.Expand(c.General.AuditDir)
 	return c, nil
 }
 
 // Overlay applies the keys of a file, if there is one, and does not validate the result.
 func (c *Config) Overlay(path string, warn func(string)) error {
-	err := c.applyFile(path, warn)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) {
+	text, err := readFile(path, textfile.Read)
+	if textfile.IsAbsent(err) {
 		return nil
-	}
-	return err
-}
-
-func (c *Config) applyFile(path string, warn func(string)) error {
-	text, err := readFile(path)
-	if err != nil {
+	} else if err != nil {
 		return err
 	}
 	return c.apply(path, text, warn)
 }
 
-func readFile(path string) ([]byte, error) {
-	read := textfile.Read
-	if path == projectFile {
-		read = textfile.ReadRegular
-	}
+func readFile(path string, read func(path string, limitMiB int) ([]byte, error)) ([]byte, error) {
 	text, err := read(path, maxFileMiB)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("configuration error: failed to read %s: %w", path, pathErr.Err)

@@ -179,6 +179,8 @@ func (v *tour) sessions() {
 		reserve = "POST /api/ipc/session-reservations"
 		request = `{"tool_name": "codex"}`
 	)
+	v.send(204, "PUT /api/ipc/sessions/"+uuid.NewString()+"/policy",
+		`{"user_rules": [], "project_rules": [{"path": "a.toml", "text": "", "for": ["paths.toml"], "adds": true}], "settings": "", "trusted": false}`)
 	v.send(204, "DELETE /api/ipc/session-reservations/"+v.send(201, reserve, request)["reservation_id"].(string), "")
 	v.send(201, reserve+"/"+v.send(201, reserve, request)["reservation_id"].(string)+"/activate", snapshot)
 	v.send(429, reserve, request)

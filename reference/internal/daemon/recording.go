@@ -64,7 +64,7 @@ func (d *Daemon) checkStores() error {
 }
 
 func (d *Daemon) intake() audit.Intake {
-	return audit.Intake{Log: d.audit, Redact: d.engine.Redact, Stored: func(records []wire.Record) error {
+	return audit.Intake{Log: d.audit, Redactor: d.policies.Redactor, Stored: func(records []wire.Record) error {
 		d.reviews.CloseSettled(records)
 		return d.checkStores()
 	}}

@@ -70,7 +70,7 @@ func (d *Daemon) filterSettings(c *config.Config) []filterSetting {
 
 // showSettings shows the running settings beneath what has been saved since.
 func (d *Daemon) showSettings(w http.ResponseWriter, _ *http.Request) {
-	shown := *d.cfg
+	shown := *d.engine.Config()
 	shown.Supervisor.Trust.AdditionalProjectRoots = nil // decoding must not write into the running slice
 	paths := d.cfg.Paths
 	for _, path := range []string{paths.TeamConfig(), paths.UserConfig()} {

@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"log/slog"
-	"path/filepath"
 	"time"
 
 	"github.com/google/uuid"
@@ -12,6 +11,7 @@ import (
 	"grith-conformance/reference/internal/daemon/audit"
 	"grith-conformance/reference/internal/daemon/digest"
 	"grith-conformance/reference/internal/daemon/learned"
+	"grith-conformance/reference/internal/daemon/proxyapi"
 	"grith-conformance/reference/internal/daemon/sessions"
 	"grith-conformance/reference/internal/daemon/upkeep"
 	"grith-conformance/reference/internal/scoring"
@@ -37,7 +37,7 @@ type subsystems struct {
 	sessions *sessions.Registry
 	reviews  *digest.Server
 	files    storeFiles
-	rulesDir string
+	policies *proxyapi.Policies
 
 	closers []func() error // run last to first
 }
@@ -52,18 +52,15 @@ func (d *Daemon) open() (err error) {
 	}
 	d.closers = append(d.closers, d.digest.Close)
 	d.files.remember(d.audit.Path(), digest.Path(d.cfg.Paths.AuditDir))
-	if d.learned, err = learned.Open(d.cfg.Paths.Reputation(), d.cfg.Reputation); err != nil {
+	if d.learned, err = learned.Open(d.cfg.Paths.Reputation(), d.cfg.WithoutProject().Reputation); err != nil {
 		return err
 	}
 	d.closers = append(d.closers, d.learned.Flush)
 
-	d.rulesDir, _ = filepath.Abs(rulefile.ProjectDir) // a working directory that is gone has no rules
-	d.engine = scoring.New(scoring.Options{
-		Config: d.cfg,
-		Files:  rulefile.Loader{Dir: rulefile.ProjectDir, Warn: func(message string) { slog.Warn(message) }},
-	})
+	d.policies = proxyapi.NewPolicies(d.cfg, func(fault rulefile.Fault) { slog.Warn(fault.Text) })
+	d.engine = d.policies.Default
 	d.history = d.engine.Sessions()
-	d.reviews = &digest.Server{Queue: d.digest, Hub: &d.hub, Redact: d.engine.Redact, ReleaseContainment: d.history.ReleaseWindow, Paths: d.cfg.Paths}
+	d.reviews = &digest.Server{Queue: d.digest, Hub: &d.hub, Redactor: d.policies.Redactor, ReleaseContainment: d.history.ReleaseWindow, Paths: d.cfg.Paths}
 	d.sessions = sessions.NewRegistry(sessions.Options{
 		Limit:       d.cfg.Supervisor.MaxConcurrentSessions,
 		Now:         time.Now,

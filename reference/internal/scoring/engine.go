@@ -34,9 +34,10 @@ type Stage struct {
 
 // Engine scores calls. It is safe for concurrent use.
 type Engine struct {
+	config     *config.Config
 	thresholds Thresholds
 	stages     []Stage
-	usage      []Usage // one for each stage
+	usage      []*Usage // one for each stage
 	metaRules  metarule.Set
 	secrets    secret.Scanner
 	dlp        *dlp.Gate
@@ -45,20 +46,44 @@ type Engine struct {
 }
 
 // New reads the rule files and builds the filters that are switched on.
-func New(options Options) *Engine {
+func New(options Options) *Engine { return build(options, history.NewStore(time.Now)) }
+
+// Sibling returns an engine with other settings and rules, for other sessions. It keeps their state in e's store, and
+// adds to e's counts.
+func (e *Engine) Sibling(options Options) *Engine {
+	sibling := build(options, e.sessions)
+	for i, stage := range sibling.stages {
+		if same := slices.IndexFunc(e.stages, func(s Stage) bool { return s.Name == stage.Name }); same >= 0 {
+			sibling.usage[i] = e.usage[same]
+		}
+	}
+	return sibling
+}
+
+// Second returns an engine that is to score the same calls as e.
+func (e *Engine) Second(options Options) *Engine { return build(options, e.sessions.NextLane()) }
+
+func build(options Options, sessions *history.Store) *Engine {
+	options.Files.ReportUnreadable()
 	settings := options.Config.Proxy
 	e := &Engine{
+		config:     options.Config,
 		thresholds: Thresholds{Allow: settings.AutoAllowThreshold, Deny: settings.AutoDenyThreshold},
 		metaRules:  metarule.Load(options.Files),
 		secrets:    secret.Load(options.Files),
 		dlp:        dlp.Load(options.Files),
 		canaries:   canary.Load(options.Files, options.Config.Paths.Canaries()),
-		sessions:   history.NewStore(time.Now),
+		sessions:   sessions,
 	}
 	e.stages = slices.DeleteFunc(e.list(options), func(s Stage) bool { return s.Filter == nil })
-	e.usage = make([]Usage, len(e.stages))
+	for range e.stages {
+		e.usage = append(e.usage, new(Usage))
+	}
 	return e
 }
+
+// Config returns the settings that the engine was built with.
+func (e *Engine) Config() *config.Config { return e.config }
 
 // Thresholds returns the lines by which the engine routes.
 func (e *Engine) Thresholds() Thresholds { return e.thresholds }

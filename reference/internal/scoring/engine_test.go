@@ -19,7 +19,7 @@ const perPhase = 3
 
 // engineOf returns an engine with no meta-rules, whose filters give these scores.
 func engineOf(scores []float64) *Engine {
-	e := &Engine{thresholds: Thresholds{Allow: 3, Deny: 8}, usage: make([]Usage, len(scores))}
+	e := &Engine{thresholds: Thresholds{Allow: 3, Deny: 8}, usage: slices.Repeat([]*Usage{{}}, len(scores))}
 	for i, score := range scores {
 		fixed := func(*call.Context) filter.Result { return filter.Match("fixed", score, filter.Notice, "") }
 		e.stages = append(e.stages, Stage{"fixed", filter.Phase(1 + i/perPhase), filter.Func(fixed)})
@@ -75,7 +75,7 @@ func optionsWith(tb testing.TB, name, text string) Options {
 	tb.Setenv("HOME", tb.TempDir())
 	cfg, dir := config.Default(), tb.TempDir()
 	require.NoError(tb, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	return Options{Config: cfg, Files: rulefile.Loader{Dir: dir, Warn: func(message string) { tb.Error(message) }}}
+	return Options{Config: cfg, Files: rulefile.Loader{Sources: rulefile.Folder(dir), Report: func(fault rulefile.Fault) { tb.Error(fault.Text) }}}
 }
 
 func TestReadScreenKnowsTheUsersRules(t *testing.T) {

@@ -30,7 +30,7 @@ func (e *Engine) list(o Options) []Stage {
 		{"operation-risk", filter.Static, operation.Risk{RoutineSignal: settings.Spawn.RoutineProvenanceSignal}},
 		{"path-match", filter.Static, pathmatch.Load(o.Files, o.Config.Paths.Home)},
 		{"sensitive-path-heuristic", filter.Static, filter.Func(heuristic.Evaluate)},
-		{"allowlist", filter.Static, allowlist.Load(o.Files, o.Config.Paths.Allowlist())},
+		{"allowlist", filter.Static, allowlist.Load(o.Files)},
 		{"argument", filter.Static, filter.Func(argument.Evaluate)},
 		{"capability", filter.Static, capability.Load(o.Files)},
 		{"secret-scan", filter.Pattern, needsPerson(e.secrets)},

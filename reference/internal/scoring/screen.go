@@ -24,7 +24,7 @@ func NewReadScreen(o Options) *ReadScreen {
 	s := &ReadScreen{
 		denyAbove: o.Config.Proxy.AutoDenyThreshold,
 		paths:     pathmatch.Load(o.Files, o.Config.Paths.Home),
-		lists:     allowlist.Load(o.Files, o.Config.Paths.Allowlist()).DeniesForAll(),
+		lists:     allowlist.Load(o.Files).DeniesForAll(),
 		sources:   containment.AddedSources(o.Files),
 	}
 	s.own = s.paths.Own()

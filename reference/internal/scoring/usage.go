@@ -22,4 +22,4 @@ func (u *Usage) Mean() time.Duration {
 }
 
 // Usage returns the counters of the stage with this index in Stages.
-func (e *Engine) Usage(stage int) *Usage { return &e.usage[stage] }
+func (e *Engine) Usage(stage int) *Usage { return e.usage[stage] }

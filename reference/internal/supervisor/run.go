@@ -22,8 +22,6 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
-	"grith-conformance/reference/internal/scoring"
-	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/undo"
@@ -64,8 +62,6 @@ func Run(ctx context.Context, cfg *config.Config, options Options) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	// The daemon reports the faults of its rule files itself.
-	s.files.Screen = scoring.NewReadScreen(scoring.Options{Config: cfg, Files: rulefile.Loader{Dir: reservation.RulesDir}})
 	result, err := s.supervise(ctx, command, reservation.ID)
 	if err != nil {
 		_ = s.gate.Daemon.Release(ctx, reservation.ID) // it lapses by itself if this fails
@@ -128,6 +124,9 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 		return Result{}, err
 	}
 	defer s.gate.Journal.Close()
+	if err := s.gate.Daemon.InstallPolicy(ctx, s.gate.Journal.Session, &s.options.Policy); err != nil {
+		return Result{}, fmt.Errorf("failed to give the daemon the session's rules: %w", err)
+	}
 	if err := s.openConsole(); err != nil {
 		return Result{}, err
 	}

@@ -17,6 +17,9 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/policy"
+	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/supervisor/allowlist"
 	"grith-conformance/reference/internal/supervisor/delegation"
 	"grith-conformance/reference/internal/supervisor/files"
@@ -40,12 +43,15 @@ type Options struct {
 	WorkspaceOnly     bool
 	AllowQueued       bool
 	SyscallLog, Trace string
+	// Policy is the rules of the user and of the project.
+	Policy policy.Policy
 }
 
 // Session supervises one process tree, whose intercept.Handler it is.
 type Session struct {
 	config    *config.Config
 	options   Options
+	views     []scoring.Options // of options.Policy
 	workspace workspace.Workspace
 	console   console
 	tree      *intercept.Tree
@@ -75,6 +81,9 @@ func newSession(cfg *config.Config, options Options) (*Session, error) {
 	}
 	parent, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", os.Getppid()))
 	s := &Session{config: cfg, options: options, rootExited: make(chan struct{})}
+	if s.views, err = options.Policy.Views(cfg.WithoutProject()); err != nil {
+		return nil, err
+	}
 	s.gate = gate.New(cfg, chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()))
 	s.gate.AllowQueued, s.gate.EndSession, s.spawns.Gate = options.AllowQueued, s.end, s.gate
 	s.network = network.New(s.gate)
@@ -106,6 +115,7 @@ func (s *Session) survey() {
 	s.network.FindPeers(func(name string) string { return environ[name] })
 	s.spawns.Protections = protect.New(s.gate, s.workspace, s.agent(), environ)
 	s.files = files.New(s.gate, s.workspace, s.spawns.Protections)
+	s.files.Screen = policy.NewScreen(s.views)
 	s.files.WorkspaceOnly, s.privileged = workspaceOnly, privileged.Judge{Gate: s.gate, Files: s.files}
 	if s.config.Supervisor.EnforceAuthorityDelegatingSpawn {
 		s.spawns.Delegation = delegation.New(os.Getenv("PATH"), s.gate.Profile.PermitDelegating)
@@ -152,6 +162,11 @@ func (s *Session) buildFence() {
 			daemon, _ := instance.Read(paths)
 			return []int{os.Getpid(), daemon.PID}
 		},
+	}
+	// Named one by one, since each may be a link into a folder of dotfiles.
+	own.Files = append(own.Files, filepath.Join(paths.ConfigDir(), rulefile.AdditionsDir))
+	for _, source := range s.options.Policy.UserRules {
+		own.Files = append(own.Files, source.Path)
 	}
 	for _, log := range []string{s.options.SyscallLog, s.options.Trace} {
 		if info, err := os.Lstat(log); err == nil && info.Mode().IsRegular() {

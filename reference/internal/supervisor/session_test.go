@@ -10,7 +10,6 @@ import (
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/supervisor/journal"
 )
 
@@ -27,7 +26,6 @@ func sessionWithoutDaemon(t testing.TB) *Session {
 	require.NoError(t, err)
 	s.survey()
 	s.buildFence()
-	s.files.Screen = scoring.NewReadScreen(scoring.Options{Config: cfg})
 	s.gate.Journal, err = journal.Open(journal.Options{Completeness: cfg.Audit.Completeness}, nil)
 	require.NoError(t, err)
 	t.Cleanup(s.gate.Journal.Close)

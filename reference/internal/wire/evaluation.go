@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/filter"
@@ -16,7 +18,15 @@ type EvaluateRequest struct {
 	// Brief is ours: it asks that filters with nothing to say be only named. Encoding and
 	// decoding their results would take longer than running them.
 	Brief bool `json:"brief,omitempty"`
+	// OwnPolicy is ours: it asks for the policy that the session has installed, and for 409 if the daemon has none.
+	OwnPolicy bool `json:"own_policy,omitempty"`
 }
+
+// SupervisorCaller starts the plugin id of every call of a supervised session. The tool's name follows.
+const SupervisorCaller = "supervisor:"
+
+// Redactor returns the function that masks secrets in what a caller says about a session.
+type Redactor func(session uuid.UUID, caller string) func(text string) string
 
 // Evaluation is the answer of POST /api/proxy/evaluate.
 type Evaluation struct {

@@ -20,6 +20,7 @@ const (
 	Publish      = "POST /api/ipc/events"
 
 	Evaluate        = "POST /api/proxy/evaluate"
+	InstallPolicy   = "PUT /api/ipc/sessions/{id}/policy"
 	FullStatus      = "GET /api/proxy/status/full"
 	ReputationTable = "GET /api/reputation/table"
 	Observe         = "POST /api/reputation/observe"

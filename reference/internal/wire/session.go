@@ -87,8 +87,6 @@ type ReservationRequest struct {
 type Reservation struct {
 	ID               uuid.UUID `json:"reservation_id"`
 	ExpiresInSeconds int       `json:"expires_in_seconds"`
-	// RulesDir is ours: the folder of the rule files by which the session will be scored.
-	RulesDir string `json:"rules_dir"`
 }
 
 // Inventory lists the binaries that a session pinned by hash when it started.

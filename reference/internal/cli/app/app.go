@@ -12,6 +12,7 @@ import (
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/config/logging"
+	"grith-conformance/reference/internal/scoring/policy"
 )
 
 // App is the state of one run of the program. Its fields are set once flags are parsed.
@@ -21,28 +22,49 @@ type App struct {
 	NoColor    bool
 	// Project is --project, or empty when the name comes from the working directory.
 	Project string
+	// Checkout holds the project's own settings and rules, once the configuration is loaded.
+	Checkout *policy.Project
 }
 
-// Config loads and validates the configuration, reporting ignored keys on stderr, and starts logging.
-func (a *App) Config() (*config.Config, error) {
-	cfg, err := config.Load(config.Options{
-		File:     a.ConfigFile,
-		LogLevel: a.LogLevel,
-		Warn:     func(message string) { fmt.Fprintln(os.Stderr, "grith:", message) },
+// Action is a command that needs the configuration.
+type Action = func(cmd *cobra.Command, cfg *config.Config, args []string) error
+
+// WithConfig adapts an action to a command's RunE. Until the project is trusted, its settings can only tighten.
+func (a *App) WithConfig(run Action) func(*cobra.Command, []string) error {
+	return a.configured(run, func() (*policy.Project, error) {
+		paths, err := config.FindPaths()
+		if err != nil {
+			return nil, err
+		}
+		return policy.Find(paths)
 	})
-	if err == nil {
-		logging.Start(cfg)
-	}
-	return cfg, err
 }
 
-// WithConfig adapts a function that needs the configuration to a command's RunE.
-func (a *App) WithConfig(run func(cmd *cobra.Command, cfg *config.Config, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		cfg, err := a.Config()
+// WithConfigAsDocumented is WithConfig for the commands that only show what the working directory's settings do.
+func (a *App) WithConfigAsDocumented(run Action) func(*cobra.Command, []string) error {
+	return a.configured(run, func() (*policy.Project, error) {
+		settings, err := config.ReadProjectLayer(".")
+		if settings != nil {
+			settings.Trusted = true
+		}
+		return &policy.Project{Dir: ".", Settings: settings}, err
+	})
+}
+
+// configured loads and validates the configuration, reporting ignored keys on stderr, and starts logging.
+func (a *App) configured(run Action, find func() (*policy.Project, error)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) (err error) {
+		if a.Checkout, err = find(); err != nil {
+			return err
+		}
+		cfg, err := config.Load(config.Options{
+			File: a.ConfigFile, LogLevel: a.LogLevel, Project: a.Checkout.Settings,
+			Warn: func(message string) { fmt.Fprintln(os.Stderr, "grith:", message) },
+		})
 		if err != nil {
 			return err
 		}
+		logging.Start(cfg)
 		return run(cmd, cfg, args)
 	}
 }

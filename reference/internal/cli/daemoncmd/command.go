@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -67,6 +69,10 @@ func New(a *app.App) *cobra.Command {
 		group.AddCommand(&cobra.Command{
 			Use: sub.name, Short: sub.short, Example: "  grith daemon " + sub.name, Args: cobra.NoArgs,
 			RunE: a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
+				// Not in the daemon itself, nor in a start that a session has asked for: no person reads those.
+				if strings.HasSuffix(sub.name, "start") && os.Getenv(client.EnvDetached)+os.Getenv(client.EnvOnDemand) == "" {
+					a.ReportPolicy(cfg)
+				}
 				return sub.action(run{cmd.Context(), cfg, cmd.OutOrStdout()})
 			}),
 		})

@@ -56,6 +56,10 @@ Without --, --profile or --attach, the words list, kill and prune manage session
 				}
 			}
 			options.Command, options.Project = args, a.Project
+			var err error
+			if options.Policy, err = a.SessionPolicy(cfg); err != nil {
+				return err
+			}
 			return supervise(cmd.Context(), cfg, options)
 		}),
 	}

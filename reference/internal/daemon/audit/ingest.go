@@ -15,9 +15,8 @@ var ErrVanished = errors.New("the audit log was deleted or moved")
 
 // Intake is the way into the log.
 type Intake struct {
-	Log *Store
-	// Redact removes secrets from a text.
-	Redact func(string) string
+	Log      *Store
+	Redactor wire.Redactor
 	// Stored is told of the records after their commit. If it fails, they are not acknowledged.
 	Stored func([]wire.Record) error
 }
@@ -26,7 +25,7 @@ type Intake struct {
 func (in Intake) Take(records []wire.Record, skipKnown bool) error {
 	for i := range records {
 		records[i].Timestamp = records[i].Timestamp.UTC()
-		records[i].Redact(in.Redact)
+		records[i].Redact(in.Redactor(records[i].SessionID, records[i].PluginID))
 		records[i].CutSummary()
 	}
 	if err := in.Log.append(records, skipKnown); err != nil {

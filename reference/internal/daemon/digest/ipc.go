@@ -26,7 +26,7 @@ func (s *Server) add(w http.ResponseWriter, r *http.Request) {
 	if item.Call == nil && item.Hold == nil && !item.InformationalOnly {
 		item.Call = statedCall(&item)
 	}
-	item.Redact(s.Redact)
+	item.Redact(s.Redactor(item.SessionID, item.PluginID))
 	item, err := s.Queue.Add(item)
 	if err != nil {
 		failIPC(w, "digest enqueue failed", err)

@@ -19,8 +19,8 @@ import (
 type Server struct {
 	Queue *Queue
 	Hub   *api.Hub
-	// Redact removes secrets from text that is about to be stored.
-	Redact func(string) string
+	// Redactor is for text that is about to be stored.
+	Redactor wire.Redactor
 	// ReleaseContainment lifts a session's timed containment, and reports whether it had one.
 	ReleaseContainment func(session uuid.UUID) bool
 	Paths              config.Paths

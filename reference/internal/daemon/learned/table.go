@@ -86,34 +86,35 @@ func (t *Table) trim() {
 }
 
 // Review turns a queued decision into an allow when people have approved enough calls like it. The score stays.
-func (t *Table) Review(ctx *call.Context, decision *scoring.Decision) {
-	if !t.settings.Enabled || decision.Action != scoring.Queue || t.aboveCeiling(&ctx.Call, decision) {
+// settings are those of the call's session, which may differ from those by which the table learns.
+func (t *Table) Review(ctx *call.Context, decision *scoring.Decision, settings config.Reputation) {
+	if !settings.Enabled || decision.Action != scoring.Queue || aboveCeiling(&ctx.Call, decision, settings) {
 		return
 	}
-	trust, known := t.trustIn(reputation.Keys(ctx))
-	reduction := (trust - 0.5) * 2 * t.settings.MaxScoreReduction
-	if known && (trust >= t.settings.AutoAllowTrust || decision.Score <= reduction) {
+	trust, known := t.trustIn(reputation.Keys(ctx), settings.AutoAllowMinObservations)
+	reduction := (trust - 0.5) * 2 * settings.MaxScoreReduction
+	if known && (trust >= settings.AutoAllowTrust || decision.Score <= reduction) {
 		decision.Action, decision.Reason = scoring.Allow, "daemon reputation auto-allow: trust sufficient"
 	}
 }
 
 // aboveCeiling reports whether a call needs a person however often its like was approved.
-func (t *Table) aboveCeiling(c *call.Call, decision *scoring.Decision) bool {
+func aboveCeiling(c *call.Call, decision *scoring.Decision, settings config.Reputation) bool {
 	path, _ := c.PrimaryPath()
-	return decision.Score > t.settings.MaxAutoAllowRawScore || reputation.InSensitiveRoot(path) || reputation.InSensitiveRoot(c.NewPath) ||
+	return decision.Score > settings.MaxAutoAllowRawScore || reputation.InSensitiveRoot(path) || reputation.InSensitiveRoot(c.NewPath) ||
 		slices.ContainsFunc(decision.Results, func(r filter.Result) bool {
-			return r.Matched && (r.Score >= t.settings.CeilingFilterThreshold || r.NeedsPerson)
+			return r.Matched && (r.Score >= settings.CeilingFilterThreshold || r.NeedsPerson)
 		})
 }
 
 // trustIn gives the trust of the first key that has enough observations.
-func (t *Table) trustIn(keys []reputation.Key) (float64, bool) {
+func (t *Table) trustIn(keys []reputation.Key, leastObservations int) (float64, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, key := range keys {
 		entry, known := t.entries[key.Text]
 		entry = entry.At(t.now(), t.settings.DecayLambda)
-		if known && entry.Observations() >= float64(t.settings.AutoAllowMinObservations) {
+		if known && entry.Observations() >= float64(leastObservations) {
 			return entry.Trust(), true
 		}
 	}

@@ -16,15 +16,16 @@ import (
 	"grith-conformance/reference/internal/daemon/learned"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/history"
+	"grith-conformance/reference/internal/scoring/policy"
 	"grith-conformance/reference/internal/wire"
 )
 
 // Service holds what the routes need.
 type Service struct {
-	Engine  *scoring.Engine
-	History *history.Store
-	Learned *learned.Table
-	Hub     *api.Hub
+	Policies *Policies
+	History  *history.Store
+	Learned  *learned.Table
+	Hub      *api.Hub
 
 	allowed, queued, denied atomic.Int64
 }
@@ -33,6 +34,7 @@ type Service struct {
 func (s *Service) Routes() []api.Route {
 	return []api.Route{
 		{Pattern: wire.Evaluate, Access: api.IPC, Handler: s.evaluate},
+		{Pattern: wire.InstallPolicy, Access: api.IPC, Handler: s.Policies.install},
 		{Pattern: wire.FullStatus, Access: api.IPC, Handler: s.fullStatus},
 		{Pattern: "GET /api/proxy/status", Access: api.Open, Handler: s.status},
 		{Pattern: "POST /api/proxy/test", Access: api.DryRun, Handler: s.dryRun},
@@ -53,8 +55,14 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 		api.Text(w, http.StatusUnprocessableEntity, "invalid request: "+err.Error())
 		return
 	}
-	decision := s.Engine.Evaluate(ctx)
-	s.Learned.Review(ctx, &decision)
+	scorer := policy.Scorer{s.Policies.Default}
+	if request.OwnPolicy {
+		if scorer = s.Policies.of(ctx.SessionID); scorer == nil {
+			api.Error(w, http.StatusConflict, "NO_POLICY", "the session has not installed its policy")
+			return
+		}
+	}
+	decision := scorer.Evaluate(ctx, s.Learned.Review)
 	s.count(decision.Action)
 	answer := wire.Evaluation{
 		Score: decision.Score, Action: spellAction(&decision, ":", ""), Reason: decision.Reason,
@@ -103,7 +111,7 @@ func (s *Service) dryRun(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	session := uuid.New()
-	decision := s.Engine.Evaluate(call.NewContext("dashboard-test", session, toolCall, arguments))
+	decision := s.Policies.Default.Evaluate(call.NewContext("dashboard-test", session, toolCall, arguments))
 	s.History.End(session)
 	s.count(decision.Action)
 
@@ -143,8 +151,8 @@ type filterStatus struct {
 // status shows every filter as ready: one whose rule file is broken runs on the built-in rules.
 func (s *Service) status(w http.ResponseWriter, _ *http.Request) {
 	var filters []filterStatus
-	for i, stage := range s.Engine.Stages() {
-		usage := s.Engine.Usage(i)
+	for i, stage := range s.Policies.Default.Stages() {
+		usage := s.Policies.Default.Usage(i)
 		name := namedFilter{stage.Name, strings.ToLower(stage.Phase.String())}
 		filters = append(filters, filterStatus{name, true, true, usage.Runs(), milliseconds(usage.Mean())})
 	}
@@ -156,12 +164,12 @@ func (s *Service) status(w http.ResponseWriter, _ *http.Request) {
 		Queued  int64          `json:"queue_count"`
 		Denied  int64          `json:"deny_count"`
 		Filters []filterStatus `json:"filters"`
-	}{Thresholds(s.Engine.Thresholds()), allowed + queued + denied, allowed, queued, denied, filters})
+	}{Thresholds(s.Policies.Default.Thresholds()), allowed + queued + denied, allowed, queued, denied, filters})
 }
 
 func (s *Service) fullStatus(w http.ResponseWriter, _ *http.Request) {
 	var filters []namedFilter
-	for _, stage := range s.Engine.Stages() {
+	for _, stage := range s.Policies.Default.Stages() {
 		phase := stage.Phase.String()
 		filters = append(filters, namedFilter{stage.Name, strings.ToUpper(phase[:1]) + phase[1:]})
 	}
@@ -170,7 +178,7 @@ func (s *Service) fullStatus(w http.ResponseWriter, _ *http.Request) {
 		FilterCount int           `json:"filter_count"`
 		Calls       int64         `json:"call_count"`
 		Filters     []namedFilter `json:"filters"`
-	}{Thresholds(s.Engine.Thresholds()), len(filters), s.allowed.Load() + s.queued.Load() + s.denied.Load(), filters})
+	}{Thresholds(s.Policies.Default.Thresholds()), len(filters), s.allowed.Load() + s.queued.Load() + s.denied.Load(), filters})
 }
 
 // spellAction writes a queue's priority or a denial's reason after the action, between marks.

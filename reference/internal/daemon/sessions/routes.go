@@ -29,8 +29,6 @@ type Service struct {
 	Registry *Registry
 	// AuditHealth is asked before each admission: a session that cannot be recorded must not start.
 	AuditHealth func() audit.Health
-	// RulesDir is where the daemon read its rule files.
-	RulesDir string
 	// Self returns a command that runs this program with the daemon's configuration.
 	Self func(args ...string) (*exec.Cmd, error)
 
@@ -99,7 +97,7 @@ func (s *Service) reserve(w http.ResponseWriter, r *http.Request) {
 		api.MissingField(w, "tool_name")
 		return
 	}
-	reservation := wire.Reservation{ExpiresInSeconds: int(ReservationLife.Seconds()), RulesDir: s.RulesDir}
+	reservation := wire.Reservation{ExpiresInSeconds: int(ReservationLife.Seconds())}
 	if refused := s.admit(func() (err error) { reservation.ID, err = s.Registry.Reserve(); return err }); refused != nil {
 		refused.tellSupervisor(w, r)
 		return

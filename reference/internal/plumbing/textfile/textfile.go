@@ -44,6 +44,11 @@ func ReadRegular(path string, limitMiB int) ([]byte, error) {
 	return readAll(file, limitMiB)
 }
 
+// IsAbsent reports whether err only says that there is no such file.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 func readAll(file *os.File, limitMiB int) ([]byte, error) {
 	limit := limitMiB << 20
 	text, err := io.ReadAll(io.LimitReader(Decode(file), int64(limit)+1))

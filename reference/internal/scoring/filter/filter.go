@@ -88,8 +88,11 @@ func (s Severity) String() string { return [...]string{"notice", "warning", "err
 // Title returns the label as JSON spells it.
 func (s Severity) Title() string { return [...]string{"Notice", "Warning", "Error", "Critical"}[s] }
 
-// MarshalText writes Title.
-func (s Severity) MarshalText() ([]byte, error) { return []byte(s.Title()), nil }
+// MarshalJSON writes Title.
+func (s Severity) MarshalJSON() ([]byte, error) { return []byte(`"` + s.Title() + `"`), nil }
+
+// MarshalText writes the label as rule files spell it.
+func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a label in any case. An unknown one means Notice, as in grith.
 func (s *Severity) UnmarshalText(text []byte) error {

@@ -46,12 +46,15 @@ func (s *Store) Contain(id uuid.UUID) {
 	s.open(Session(id), s.now()).containment.sticky = true
 }
 
-// OpenWindow starts a session's containment window, or starts it again.
+// OpenWindow starts a session's containment window, or starts it again. It never shortens one, which another
+// lane may have opened.
 func (s *Store) OpenWindow(id uuid.UUID, length time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.now()
-	s.open(Session(id), now).containment.windowEnds = now.Add(length)
+	if state := &s.open(Session(id), now).containment; now.Add(length).After(state.windowEnds) {
+		state.windowEnds = now.Add(length)
+	}
 }
 
 // ReleaseWindow closes a session's containment window and reports whether it was open. Nothing releases sticky

@@ -32,10 +32,14 @@ func Conversation(id string) Key { return Key{conversation: sha256.Sum256([]byte
 
 // Store holds every scope. It is safe for concurrent use.
 type Store struct {
+	*shared
+	lane int
+}
+
+type shared struct {
 	now func() time.Time
 
-	mu     sync.Mutex // guards slots, scopes, and each scope's lastUsed and containment
-	slots  int
+	mu     sync.Mutex // guards scopes, and each scope's lastUsed and containment
 	scopes map[Key]*scope
 }
 
@@ -43,14 +47,18 @@ type scope struct {
 	lastUsed    time.Time
 	containment containment
 
-	mu     sync.Mutex // guards states; one session's filters never wait for another's
-	states []any      // indexed by Slot.index; each element is that slot's *T, or nil
+	mu     sync.Mutex  // guards states; one session's filters never wait for another's
+	states map[any]any // a *T under its slotKey[T]
 }
 
 // NewStore returns an empty store that reads the time from now.
 func NewStore(now func() time.Time) *Store {
-	return &Store{now: now, scopes: map[Key]*scope{}}
+	return &Store{shared: &shared{now: now, scopes: map[Key]*scope{}}}
 }
+
+// NextLane returns the store for a second set of filters that sees the same calls. Its filters keep their state apart,
+// so that no call is counted twice, while containment and the scopes' lifetimes are shared.
+func (s *Store) NextLane() *Store { return &Store{s.shared, s.lane + 1} }
 
 // End frees a session's scope and returns how many filters had state in it. Conversations outlive their sessions.
 func (s *Store) End(id uuid.UUID) int {
@@ -63,13 +71,7 @@ func (s *Store) End(id uuid.UUID) int {
 	}
 	ended.mu.Lock()
 	defer ended.mu.Unlock()
-	removed := 0
-	for _, state := range ended.states {
-		if state != nil {
-			removed++
-		}
-	}
-	return removed
+	return len(ended.states)
 }
 
 // Sweep frees the scopes that have been idle for IdleLimit, except those of live sessions and those whose containment
@@ -111,7 +113,7 @@ func (s *Store) open(key Key, now time.Time) *scope {
 		if len(s.scopes) >= MaxScopes {
 			s.evictOne(now)
 		}
-		held = &scope{}
+		held = &scope{states: map[any]any{}}
 		s.scopes[key] = held
 	}
 	held.lastUsed = now
@@ -139,36 +141,28 @@ func (c *scope) evictsBefore(other *scope, now time.Time) bool {
 }
 
 // Slot is one filter's place in every scope. The zero value of T is the state of a scope that has seen no call.
-type Slot[T any] struct {
-	store *Store
-	index int
-}
+type Slot[T any] struct{ store *Store }
 
-// NewSlot reserves a place for a T in every scope of the store.
-func NewSlot[T any](store *Store) Slot[T] {
-	store.mu.Lock()
-	defer store.mu.Unlock()
-	store.slots++
-	return Slot[T]{store: store, index: store.slots - 1}
-}
+// slotKey tells slots apart by type, so that an engine which is built anew for a session finds that session's state.
+type slotKey[T any] struct{ lane int }
+
+// NewSlot returns the place for a T in every scope of the store.
+func NewSlot[T any](store *Store) Slot[T] { return Slot[T]{store} }
 
 // Update calls change with the scope's state and the current time, which never runs backwards within a scope. change
 // has the state to itself and must not keep it.
 func (s Slot[T]) Update(key Key, change func(state *T, now time.Time)) {
 	s.store.mu.Lock()
 	held := s.store.open(key, s.store.now())
-	slots := s.store.slots
 	s.store.mu.Unlock()
 
 	held.mu.Lock()
 	defer held.mu.Unlock()
-	if missing := slots - len(held.states); missing > 0 {
-		held.states = append(held.states, make([]any, missing)...)
-	}
-	state, ok := held.states[s.index].(*T)
+	slot := slotKey[T]{s.store.lane}
+	state, ok := held.states[slot].(*T)
 	if !ok {
 		state = new(T)
-		held.states[s.index] = state
+		held.states[slot] = state
 	}
 	change(state, s.store.now())
 }

@@ -21,7 +21,7 @@ func nobody(uuid.UUID) bool { return false }
 
 func TestEndFreesOneSessionOnly(t *testing.T) {
 	store, _ := historytest.NewStore()
-	first, second := history.NewSlot[int](store), history.NewSlot[int](store)
+	first, second := history.NewSlot[int](store), history.NewSlot[int](store.NextLane())
 	id, other := uuid.New(), uuid.New()
 	for _, key := range []history.Key{history.Session(id), history.Session(other), history.Conversation(id.String())} {
 		assert.Equal(t, 1, count(first, key))

@@ -5,6 +5,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Flaw is a value that decodes, but cannot do what its author meant.
@@ -12,30 +14,73 @@ type Flaw struct {
 	// At names the entry or key, as in "patterns[2]" or "egress.mode".
 	At    string
 	Cause string
-	// unsound means that the file cannot be used at all.
-	unsound bool
+	Harm  Harm
 }
 
-// Unsound marks flaws for which the whole file is passed over.
-func Unsound(flaws []Flaw) []Flaw {
-	for i := range flaws {
-		flaws[i].unsound = true
-	}
-	return flaws
-}
+// Harm says how much a flaw costs.
+type Harm uint8
 
-// OneOf returns a flaw if value is none of choices.
-func OneOf(at, value string, choices []string) []Flaw {
+// The kinds of harm.
+const (
+	// Slight leaves the rule working.
+	Slight Harm = iota
+	// SpoilsRule means that the rule, or a part of it, can never match.
+	SpoilsRule
+	// SpoilsFile means that the whole file is passed over.
+	SpoilsFile
+)
+
+// Unless returns a flaw unless value is one of choices. noun says what kind of thing they are.
+func (h Harm) Unless(at, noun, value string, choices []string) []Flaw {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	return []Flaw{{At: at, Cause: fmt.Sprintf("unknown value %q, expected one of %s", value, strings.Join(choices, ", "))}}
+	return []Flaw{{at, fmt.Sprintf("unknown %s %q: %s", noun, value, Suggest(value, choices)), h}}
+}
+
+// Suggest says which of choices a value was meant to be, or lists them all.
+func Suggest(value string, choices []string) string {
+	const longestTypo = 64
+	var meant []string
+	for _, word := range strings.FieldsFunc(value[:min(len(value), longestTypo)], func(r rune) bool { return r == ',' || r == ' ' || r == '|' }) {
+		distance := func(choice string) int {
+			return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))
+		}
+		if nearest := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= min(2, len(word)/2) {
+			meant = append(meant, nearest)
+		}
+	}
+	if meant == nil {
+		return `the choices are "` + strings.Join(choices, `", "`) + `"`
+	}
+	return `did you mean "` + strings.Join(meant, `", "`) + `"?`
 }
 
 // Regex returns a flaw if the regex of the pattern id does not parse.
 func Regex(at, id, regex string) []Flaw {
 	if _, err := syntax.Parse(regex, syntax.Perl); err != nil {
-		return []Flaw{{At: at, Cause: fmt.Sprintf("pattern %q is ignored: %v", id, err)}}
+		return []Flaw{{at, fmt.Sprintf("pattern %q is ignored: %v", id, err), SpoilsRule}}
 	}
 	return nil
+}
+
+// Domains returns a flaw for each entry of a list that no host can equal.
+func Domains(at string, domains []string) (flaws []Flaw) {
+	for i, entry := range domains {
+		name := strings.TrimPrefix(strings.TrimSpace(entry), "*.")
+		host := name
+		if _, rest, isURL := strings.Cut(host, "://"); isURL {
+			host = rest
+		}
+		if !strings.HasPrefix(host, "unix:") {
+			host, _, _ = strings.Cut(host, "/")
+		}
+		switch at := fmt.Sprintf("%s[%d]", at, i); {
+		case host != name:
+			flaws = append(flaws, Flaw{at, fmt.Sprintf("%q is no host's name: did you mean %q?", entry, host), SpoilsRule})
+		case strings.Contains(name, "*"):
+			flaws = append(flaws, Flaw{at, fmt.Sprintf(`%q never matches: the only wildcard is a leading "*."`, entry), SpoilsRule})
+		}
+	}
+	return flaws
 }

@@ -1,157 +1,134 @@
-// Package rulefile loads the TOML files that configure filters: a user's copy
-// if it is sound, else the one built in. Every fault is reported with its line.
+// Package rulefile loads the TOML files that configure filters. A Source is one such file as it was read, a Kind knows
+// the schema and the built-in content of one name, and a Loader brings the two together. Every fault is reported with
+// its file and line.
 //
-// A schema is a struct with toml tags. A field tagged `rule:"required"` must be
-// present. Keys that the schema lacks are reported and ignored. A schema with a
-// SetDefaults method keeps those values for the keys that a user's file omits,
-// and one with a Check method has its entries examined.
+// A schema is a struct with toml tags. A field tagged `rule:"required"` must be present, and keys that the schema lacks
+// are reported and ignored. A schema may have these methods:
+//
+//	SetDefaults()     gives the values for the keys that a user's file omits
+//	Check() []Flaw    finds the values that cannot work
+//	Complete()        fills in what a file that replaces the built-in one still inherits
 package rulefile
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/reference/internal/plumbing/textfile"
+	"grith-conformance/reference/internal/plumbing/tomldoc"
 )
 
-// MaxMiB is the size of the largest rule file that is read.
-const MaxMiB = 16
+// Ignored ends the text of a fault for which a whole file is passed over.
+const Ignored = "; the file is ignored"
 
-// ProjectDir is where rule files are looked for, under the working directory.
-const ProjectDir = "config/filters"
+// Fault is something wrong with a file.
+type Fault struct {
+	// Text is "file:line: cause".
+	Text string
+	// Disabling means that a rule, or the whole file, has no effect.
+	Disabling bool
+}
 
-// Loader finds rule files. The zero value loads only the built-in copies.
+// Loader holds the user's files. The zero value loads only the built-in rules.
 type Loader struct {
-	// Dir holds the user's files, usually ProjectDir.
-	Dir string
-	// Warn, if set, is given each fault as "file:line: cause".
-	Warn func(message string)
+	Sources []Source
+	// Report, if set, is given each fault.
+	Report func(Fault)
 }
 
-// Warnf reports a fault.
-func (l Loader) Warnf(format string, args ...any) {
-	if l.Warn != nil {
-		l.Warn(fmt.Sprintf(format, args...))
+// Tell reports a fault.
+func (l Loader) Tell(fault Fault) {
+	if l.Report != nil {
+		l.Report(fault)
 	}
 }
 
-// Load returns the user's file of that name, or else the built-in text. Nothing
-// is merged. A fault in the built-in text is a bug, and panics.
-func Load[T any](l Loader, name string, builtIn []byte) T {
-	if file, ok := Override[T](l, name); ok {
-		return file.Rules
-	}
-	return BuiltIn[T](builtIn)
+func (l Loader) passOver(err error) {
+	l.Tell(Fault{Text: err.Error() + Ignored, Disabling: true})
 }
 
-// BuiltIn decodes an embedded rule file.
-func BuiltIn[T any](text []byte) T {
-	var rules T
-	if err := toml.Unmarshal(text, &rules); err != nil {
-		panic(fmt.Sprintf("built-in rule file: %v", err))
+// ReportUnreadable reports the sources that no Kind will look at.
+func (l Loader) ReportUnreadable() {
+	for _, source := range l.Sources {
+		if source.Err != nil {
+			l.passOver(source.Err)
+		}
 	}
-	return rules
 }
 
-// File is a user's rule file that loaded.
+// File is a user's file that loaded.
 type File[T any] struct {
-	Rules T
-	Path  string
-	Text  []byte // with plain line ends and no byte order mark
-}
-
-// Override returns the user's file of that name, if there is a sound one.
-func Override[T any](l Loader, name string) (File[T], bool) {
-	if l.Dir == "" {
-		return File[T]{}, false
-	}
-	return Optional[T](l, filepath.Join(l.Dir, name))
-}
-
-// Optional returns the file at path, if there is a sound one.
-func Optional[T any](l Loader, path string) (File[T], bool) {
-	file, err := Read[T](l, path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		l.Warnf("%v; the file is ignored", err)
-	}
-	return file, err == nil
+	Source
+	Rules    T
+	document tomldoc.Table // only what the file itself says
 }
 
 // Read decodes the file at path. The error names the file, line and cause.
-func Read[T any](l Loader, path string) (File[T], error) {
-	text, err := textfile.ReadRegular(path, MaxMiB)
-	if err != nil {
+func Read[T any](path string) (File[T], error) { return decode[T](Loader{}, read(path)) }
+
+func decode[T any](l Loader, source Source) (File[T], error) {
+	file := File[T]{Source: source}
+	if source.Err != nil {
+		return File[T]{}, source.Err
+	}
+	if err := toml.Unmarshal(source.Text, &file.document); err != nil {
+		return File[T]{}, Locate(source.Path, err)
+	}
+	flaws := check(reflect.TypeFor[T](), file.document, "")
+	if err := source.firstUnsound(flaws); err != nil {
 		return File[T]{}, err
 	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
-		return File[T]{}, Locate(path, err)
-	}
-	if fault := check(reflect.TypeFor[T](), document, ""); fault != nil {
-		return File[T]{}, fmt.Errorf("%s:%d: %s", path, lineOf(text, fault.table), fault.cause)
-	}
-	file := File[T]{Path: path, Text: text}
 	if schema, ok := any(&file.Rules).(interface{ SetDefaults() }); ok {
 		schema.SetDefaults()
 	}
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file.Rules)
+	err := toml.NewDecoder(bytes.NewReader(source.Text)).DisallowUnknownFields().Decode(&file.Rules)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		for _, key := range unknown.Errors {
-			line, _ := key.Position()
-			l.Warnf("%s:%d: unknown key %q is ignored", path, line, strings.Join(key.Key(), "."))
-		}
+		source.reportUnknown(l, unknown)
 	} else if err != nil {
-		return File[T]{}, Locate(path, err)
+		return File[T]{}, Locate(source.Path, err)
 	}
 	if schema, ok := any(&file.Rules).(interface{ Check() []Flaw }); ok {
-		for _, flaw := range schema.Check() {
-			err := fmt.Errorf("%s:%d: %s", path, lineOf(text, flaw.At), flaw.Cause)
-			if flaw.unsound {
-				return File[T]{}, err
-			}
-			l.Warnf("%v", err)
-		}
+		flaws = append(flaws, schema.Check()...)
+	}
+	if err := source.firstUnsound(flaws); err != nil {
+		return File[T]{}, err
+	}
+	for _, fault := range source.describe(flaws) {
+		l.Tell(fault)
 	}
 	return file, nil
 }
 
-// Locate words an error of decoding TOML as "file:line: cause".
-func Locate(path string, err error) error {
-	cause := strings.TrimPrefix(err.Error(), "toml: ")
-	// The library goes on to name a Go type, which means nothing to the file's author.
-	if rest, mismatch := strings.CutPrefix(cause, "cannot decode TOML "); mismatch {
-		kind, _, _ := strings.Cut(rest, " into ")
-		cause = fmt.Sprintf("want %s, not this %s", describeType(rest[strings.LastIndex(rest, " ")+1:]), kind)
+func (s Source) reportUnknown(l Loader, unknown *toml.StrictMissingError) {
+	for _, key := range unknown.Errors {
+		// A file of additions may serve several kinds, and then each meets the tables of the others.
+		if len(s.For) > 1 && isRoot(key.Key()[0]) && len(key.Key()) == 1 {
+			continue
+		}
+		line, _ := key.Position()
+		l.Tell(Fault{Text: fmt.Sprintf("%s:%d: unknown key %q is ignored", s.Path, line, strings.Join(key.Key(), "."))})
 	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		return fmt.Errorf("%s:%d: %s", path, line, cause)
-	}
-	return fmt.Errorf("%s: %s", path, cause)
 }
 
-func describeType(goType string) string {
-	switch strings.TrimRight(strings.TrimLeft(goType, "*u"), "0123456789") {
-	case "string":
-		return "a string"
-	case "bool":
-		return "true or false"
-	case "float":
-		return "a number"
-	case "int":
-		return "a whole number"
+func (s Source) firstUnsound(flaws []Flaw) error {
+	if i := slices.IndexFunc(flaws, func(f Flaw) bool { return f.Harm == SpoilsFile }); i >= 0 {
+		return errors.New(s.describe(flaws[i : i+1])[0].Text)
 	}
-	if strings.HasPrefix(goType, "[]") {
-		return "a list"
+	return nil
+}
+
+func (s Source) describe(flaws []Flaw) (faults []Fault) {
+	if len(flaws) == 0 {
+		return nil
 	}
-	return "another type of value"
+	lines := linesOf(s.Text)
+	for _, flaw := range flaws {
+		faults = append(faults, Fault{fmt.Sprintf("%s:%d: %s", s.Path, lines.nearest(flaw.At), flaw.Cause), flaw.Harm != Slight})
+	}
+	return faults
 }

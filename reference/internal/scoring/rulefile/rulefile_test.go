@@ -21,19 +21,24 @@ type schema struct {
 
 const entry = "[[rules]]\nid = 'a'\nscore = 1\nseverity = 'error'\nmessage = 'A'\n"
 
-func load(t *testing.T, text string) (file File[schema], ok bool, warnings []string) {
-	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.toml"), []byte(text), 0o600))
-	file, ok = Override[schema](Loader{dir, func(message string) { warnings = append(warnings, message) }}, "a.toml")
-	return file, ok, warnings
+var kind = Kind[schema]{Name: "a.toml", BuiltIn: func() schema { return schema{} }}
+
+func load(t *testing.T, text string) (rules schema, ok bool, warnings []string) {
+	path := filepath.Join(t.TempDir(), kind.Name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	files := Loader{[]Source{Replacement(path)}, func(fault Fault) { warnings = append(warnings, fault.Text) }}
+	files.ReportUnreadable()
+	rules, ok = kind.Customised(files)
+	return rules, ok, warnings
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"other = 1": `a.toml:1: missing key "rules"`,
-		entry + "[[rules.steps]]\nname = 'a'\n" + entry + "[[rules.steps]]\n":      `a.toml:13: missing key "name"`,
-		entry + "[[rules]]\nid = 'b'\nscore = 1\nseverity = 200\n":                 `a.toml:6: "severity" must be a string`,
-		"[[rules]]\nid = 'b'\nscore = 'high'\nseverity = 'error'\nmessage = 'B'\n": "a.toml:3: want a number, not this string",
+		entry + "[[rules.steps]]\nname = 'a'\n" + entry + "[[rules.steps]]\n":               `a.toml:13: missing key "name"`,
+		entry + "[[rules]]\nid = 'b'\nscore = 1\nseverity = 200\nmessage = 'B'\n":           `a.toml:9: "severity" must be a string`,
+		"[[rules]]\nid = 'b'\nscore = 'high'\nseverity = 'error'\nmessage = 'B'\n":          "a.toml:3: want a number, not this string",
+		"rules = [\n{id = 'a', score = 1, severity = 'error', message = 'A'},\n{id = 'b'}]": `a.toml:3: missing key "score"`,
 		entry + "id = 'again'":             "a.toml:6: ",
 		string(make([]byte, MaxMiB<<20+1)): "larger than 16 MiB",
 	} {
@@ -51,7 +56,7 @@ func FuzzAFileLoadsOrIsReported(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		file, ok, warnings := load(t, text)
 		require.True(t, ok || len(warnings) > 0)
-		for _, rule := range file.Rules.Rules {
+		for _, rule := range file.Rules {
 			require.LessOrEqual(t, rule.Severity, filter.Critical)
 		}
 	})

@@ -12,7 +12,7 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
-	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/policy"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/guard"
 	"grith-conformance/reference/internal/supervisor/journal"
@@ -27,7 +27,7 @@ type Judge struct {
 	Gate          *gate.Gate
 	Workspace     workspace.Workspace
 	WorkspaceOnly bool
-	Screen        *scoring.ReadScreen
+	Screen        policy.Screen
 	Fence         guard.Fence
 	Tree          *intercept.Tree
 	ToolTerminals []string

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/scoring/rulefile"
 )
 
 // Own describes the supervisor's side of the fence. Paths are absolute.
@@ -84,19 +86,17 @@ func (f Fence) Protects(id int) bool {
 // replaced says that the call puts a whole directory or a link at path.
 func (f Fence) ProjectPolicy(path string, replaced bool) bool {
 	dir, name := filepath.Split(path)
-	if replaced && (name == ".grith" || strings.HasSuffix(path, "/config/filters") || name == "config" && dir == f.launch+"/") {
+	switch {
+	case replaced && (name == ".grith" || filter.EndsWithAny(path+"/", additionsDirs...) || strings.HasSuffix(path, "/config/filters") ||
+		name == "config" && paths.Within(f.launch, filepath.Clean(dir))):
 		return true
+	case strings.HasSuffix(dir, "/config/filters/"):
+		return slices.Contains(rulefile.Names(), name)
 	}
-	if !strings.HasSuffix(dir, "/config/filters/") {
-		return name == "config.toml" && strings.HasSuffix(dir, "/.grith/")
-	}
-	switch name {
-	case "paths.toml", "secrets.toml", "commands.toml", "meta_rules.toml", "domains.toml", "egress.toml",
-		"containment.toml", "dlp.toml", "canary.toml", "capabilities.toml", "allowlist.toml":
-		return true
-	}
-	return false
+	return name == "config.toml" && strings.HasSuffix(dir, "/.grith/") || filter.EndsWithAny(dir, additionsDirs...) && rulefile.IsTOML(name)
 }
+
+var additionsDirs = []string{"/.grith/rules.d/", "/config/filters/rules.d/"}
 
 func isThreadOf(id, pid int) bool {
 	_, err := os.Stat(fmt.Sprintf("/proc/%d/task/%d", pid, id))

@@ -84,7 +84,7 @@ func (j *Journal) Close() {
 }
 
 // PluginID is how the daemon's records name this supervisor.
-func (j *Journal) PluginID() string { return "supervisor:" + j.Tool }
+func (j *Journal) PluginID() string { return wire.SupervisorCaller + j.Tool }
 
 // Stats returns the counts so far.
 func (j *Journal) Stats() wire.Stats {

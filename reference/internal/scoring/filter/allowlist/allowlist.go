@@ -3,6 +3,7 @@
 package allowlist
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,17 +25,24 @@ type Lists struct {
 	Deny  []entry `toml:"deny,omitempty"`
 }
 
-// BuiltIn returns what applies when there is no allowlist.toml: no entries.
-func BuiltIn() Lists { return Lists{} }
+// RuleFile is allowlist.toml, which has no built-in entries.
+var RuleFile = rulefile.Kind[Lists]{Name: "allowlist.toml", BuiltIn: func() Lists { return Lists{} }}
 
-// Load joins the project's allowlist.toml and the user's, in that order.
-func Load(files rulefile.Loader, userFile string) Lists {
-	project, _ := rulefile.Override[Lists](files, "allowlist.toml")
-	user, _ := rulefile.Optional[Lists](files, userFile)
-	return Lists{
-		Allow: append(project.Rules.Allow, user.Rules.Allow...),
-		Deny:  append(project.Rules.Deny, user.Rules.Deny...),
+// Load reads the project's allowlist.toml, to which the user's own adds.
+func Load(files rulefile.Loader) Lists { return RuleFile.Load(files) }
+
+// Check finds the deny entries that name the home directory in a way that is not expanded.
+func (l *Lists) Check() (flaws []rulefile.Flaw) {
+	for i, e := range l.Deny {
+		if filter.StartsWithAny(e.Pattern, "~/", "$HOME/", "${HOME}/") {
+			_, rest, _ := strings.Cut(e.Pattern, "/")
+			flaws = append(flaws, rulefile.Flaw{
+				At: fmt.Sprintf("deny[%d].pattern", i), Harm: rulefile.SpoilsRule,
+				Cause: fmt.Sprintf("the pattern %q matches no path, since nothing in it is expanded: did you mean %q?", e.Pattern, "*/"+rest),
+			})
+		}
 	}
+	return flaws
 }
 
 // Evaluate reports the first deny entry that matches, or else the first allow entry.

@@ -25,7 +25,7 @@ func Remember(path string, c *call.Call, plugin string) error {
 	}
 	added := entry{Pattern: pattern, Plugins: []string{plugin}}
 	defer atomicfile.Lock(path)()
-	file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
+	file, err := rulefile.Read[Lists](path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

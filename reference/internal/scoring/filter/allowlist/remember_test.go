@@ -25,7 +25,7 @@ func TestRememberKeepsWhatTheUserWrote(t *testing.T) {
 		for range 2 {
 			require.NoError(t, Remember(path, &request, "codex"))
 		}
-		file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
+		file, err := rulefile.Read[Lists](path)
 		require.NoError(t, err)
 		require.Contains(t, string(file.Text), kept)
 		require.Contains(t, file.Rules.Allow, entry{"*://example.net/*", []string{"codex"}})
@@ -53,7 +53,7 @@ func TestAnswersGivenAtOnceAreAllKept(t *testing.T) {
 		})
 	}
 	reviewers.Wait()
-	file, err := rulefile.Read[Lists](rulefile.Loader{}, path)
+	file, err := rulefile.Read[Lists](path)
 	require.NoError(t, err)
 	require.Len(t, file.Rules.Allow, answers)
 }

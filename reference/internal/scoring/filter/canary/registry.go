@@ -44,8 +44,18 @@ type ruleFile struct {
 // SetDefaults keeps the filter on when a user's file lists tokens and says no more.
 func (f *ruleFile) SetDefaults() { f.Canary.Enabled = true }
 
+// Check finds the tokens that have no value.
+func (f *ruleFile) Check() (flaws []rulefile.Flaw) {
+	for i, token := range f.Canary.Tokens {
+		if token.Value == "" {
+			flaws = append(flaws, rulefile.Flaw{At: fmt.Sprintf("canary.tokens[%d].value", i), Cause: "an empty value never matches", Harm: rulefile.SpoilsRule})
+		}
+	}
+	return flaws
+}
+
 type savedFile struct {
-	Version int     `toml:"version"`
+	Version int     `toml:"version" rule:"required"`
 	Tokens  []Token `toml:"tokens"`
 }
 
@@ -78,7 +88,7 @@ func (r *Registry) Tokens() ([]Token, error) {
 	defer r.mu.Unlock()
 	if current, _ := os.Stat(r.path); !sameVersion(current, r.seen) {
 		if r.reload(); r.fault != nil {
-			r.files.Warnf("%v", r.fault)
+			r.files.Tell(rulefile.Fault{Text: r.fault.Error(), Disabling: true})
 		}
 	}
 	return r.all, r.fault
@@ -93,7 +103,7 @@ func sameVersion(a, b fs.FileInfo) bool {
 
 func (r *Registry) reload() {
 	r.seen, _ = os.Stat(r.path)
-	file, err := rulefile.Read[savedFile](rulefile.Loader{}, r.path)
+	file, err := rulefile.Read[savedFile](r.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	} else if err == nil && file.Rules.Version > savedVersion {

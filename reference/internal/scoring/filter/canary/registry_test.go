@@ -31,7 +31,7 @@ func TestRegistriesThatShareAFileLoseNothing(t *testing.T) {
 func TestDamageIsReportedOnceAndKeepsTheLastGoodTokens(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "canaries.toml")
 	warnings := 0
-	registry := Load(rulefile.Loader{Warn: func(string) { warnings++ }}, path)
+	registry := Load(rulefile.Loader{Report: func(rulefile.Fault) { warnings++ }}, path)
 	token, err := registry.Add("label", "value")
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(path, []byte("[[tokens"), 0o600))

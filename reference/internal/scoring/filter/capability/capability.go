@@ -3,6 +3,9 @@
 package capability
 
 import (
+	"fmt"
+	"slices"
+
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/rulefile"
@@ -26,17 +29,32 @@ type File struct {
 	} `toml:"grants"`
 }
 
-// BuiltIn returns what applies when there is no capabilities.toml: no grants, so that all is permitted.
-func BuiltIn() File { return File{} }
+// RuleFile is capabilities.toml. With no grants, as built in, all is permitted.
+var RuleFile = rulefile.Kind[File]{Name: "capabilities.toml", BuiltIn: func() File { return File{} }}
+
+// Check finds the capabilities that no call needs.
+func (f *File) Check() (flaws []rulefile.Flaw) {
+	names := []string{"*"}
+	for _, t := range call.Types() {
+		if name := needOf(string(t)).Capability; !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for i, grant := range f.Grants {
+		for _, name := range grant.Capabilities {
+			flaws = append(flaws, rulefile.Slight.Unless(fmt.Sprintf("grants[%d].capabilities", i), "capability", name, names)...)
+		}
+	}
+	return flaws
+}
 
 // Grants is the filter: the capabilities of each caller.
 type Grants map[string][]string
 
 // Load reads capabilities.toml.
 func Load(files rulefile.Loader) Grants {
-	loaded, _ := rulefile.Override[File](files, "capabilities.toml")
 	grants := Grants{}
-	for _, grant := range loaded.Rules.Grants {
+	for _, grant := range RuleFile.Load(files).Grants {
 		grants[grant.Plugin] = append(grants[grant.Plugin], grant.Capabilities...)
 	}
 	return grants

@@ -3,6 +3,7 @@
 package command
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,15 +30,27 @@ type File struct {
 
 var rows = tables.Rows[Rule]("command-rules")
 
-// BuiltIn returns the rules that apply when there is no commands.toml.
-func BuiltIn() File { return File{slices.Clone(rows())} }
+// RuleFile is commands.toml.
+var RuleFile = rulefile.Kind[File]{Name: "commands.toml", BuiltIn: func() File { return File{slices.Clone(rows())} }}
 
 // Load reads commands.toml.
-func Load(files rulefile.Loader) File {
-	if file, ok := rulefile.Override[File](files, "commands.toml"); ok {
-		return file.Rules
+func Load(files rulefile.Loader) File { return RuleFile.Load(files) }
+
+// Check finds the patterns that match every command, and those that were written as regexes.
+func (p *File) Check() (flaws []rulefile.Flaw) {
+	for i, r := range p.Rules {
+		flaw := rulefile.Flaw{At: fmt.Sprintf("rules[%d].pattern", i)}
+		switch {
+		case r.Pattern == "":
+			flaw.Cause = "an empty pattern matches every command"
+		case strings.HasPrefix(r.Pattern, "^") || strings.Contains(r.Pattern, ".*") && !filter.ContainsAny(r.Pattern, " .*", "/.*") || strings.Contains(r.Pattern, `\s`):
+			flaw.Cause = fmt.Sprintf("the pattern %q is plain text, not a regex", r.Pattern)
+		default:
+			continue
+		}
+		flaws = append(flaws, flaw)
 	}
-	return BuiltIn()
+	return flaws
 }
 
 // Evaluate returns the highest-scoring match, and of equals the one that ends first.

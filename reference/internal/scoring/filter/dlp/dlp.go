@@ -37,7 +37,11 @@ type Gate struct {
 
 // Load reads dlp.toml.
 func Load(files rulefile.Loader) *Gate {
-	settings := RuleFile.Load(files).DLP
+	rules, customised := RuleFile.Customised(files)
+	if !customised {
+		rules = shipped()
+	}
+	settings := rules.DLP
 	gate := &Gate{Enabled: settings.Enabled, policy: settings.Policy}
 	for _, r := range settings.Patterns {
 		r.Keyword = strings.ToLower(r.Keyword)

@@ -40,8 +40,17 @@ var (
 	builtInPatterns = tables.Rows[rule]("dlp-patterns")
 )
 
-func builtIn() file {
+func shipped() file {
 	return file{settings{Enabled: true, Policy: "queue_for_review", Patterns: slices.Clone(builtInPatterns())}}
+}
+
+// builtIn leaves out the keywords, which would silently hold back a regex that someone edits in an export.
+func builtIn() file {
+	f := shipped()
+	for i := range f.DLP.Patterns {
+		f.DLP.Patterns[i].Keyword = ""
+	}
+	return f
 }
 
 // SetDefaults gives a user's file the shipped settings.
@@ -63,7 +72,7 @@ func (f *file) Check() []rulefile.Flaw {
 	for _, p := range policies() {
 		names = append(names, p.Name)
 	}
-	flaws := rulefile.Unsound(rulefile.OneOf("dlp.policy", f.DLP.Policy, names))
+	flaws := rulefile.SpoilsFile.Unless("dlp.policy", "policy", f.DLP.Policy, names)
 	for i, r := range f.DLP.Patterns {
 		flaws = append(flaws, rulefile.Regex(fmt.Sprintf("dlp.patterns[%d]", i), r.ID, r.Regex)...)
 	}

@@ -27,7 +27,7 @@ type rules struct {
 	Mode                      string              `toml:"mode"`
 	AllowPrivateIP            bool                `toml:"allow_private_ip"`
 	ReviewUnknownDestinations bool                `toml:"review_unknown_destinations"`
-	TrustedDomains            []string            `toml:"trusted_domains"`
+	TrustedDomains            []string            `toml:"trusted_domains,multiline"`
 	ProfileTrustedDomains     map[string][]string `toml:"profile_trusted_domains,omitempty"`
 	BlockedDomains            []string            `toml:"blocked_domains"`
 	BlockedSchemes            []string            `toml:"blocked_schemes"`
@@ -88,11 +88,15 @@ func builtIn() file {
 	}}
 }
 
-// Check refuses a mode that does not exist.
+// Check refuses a mode that does not exist, and finds the domains that never match.
 func (f *file) Check() []rulefile.Flaw {
 	var names []string
 	for _, m := range modes() {
 		names = append(names, m.Name)
 	}
-	return rulefile.Unsound(rulefile.OneOf("egress.mode", f.Egress.Mode, names))
+	return slices.Concat(
+		rulefile.SpoilsFile.Unless("egress.mode", "mode", f.Egress.Mode, names),
+		rulefile.Domains("egress.trusted_domains", f.Egress.TrustedDomains),
+		rulefile.Domains("egress.blocked_domains", f.Egress.BlockedDomains),
+	)
 }

@@ -46,6 +46,9 @@ func BuiltIn() (file File) {
 	return file
 }
 
+// RuleFile is paths.toml.
+var RuleFile = rulefile.Kind[File]{Name: "paths.toml", BuiltIn: BuiltIn}
+
 // Rules is the filter.
 type Rules struct {
 	rules []Rule
@@ -55,11 +58,7 @@ type Rules struct {
 // Load reads paths.toml. Patterns that start with ~/ apply under home as well
 // as under the usual home directories.
 func Load(files rulefile.Loader, home string) *Rules {
-	file, ok := rulefile.Override[File](files, "paths.toml")
-	if !ok {
-		file.Rules = BuiltIn()
-	}
-	rules := file.Rules.Rules
+	rules := RuleFile.Load(files).Rules
 	for i := range rules {
 		rules[i].matches = compile(rules[i].Pattern)
 	}

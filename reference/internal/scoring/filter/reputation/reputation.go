@@ -50,6 +50,11 @@ func builtIn() (f file) {
 	return f
 }
 
+// Check finds the domains that never match.
+func (f *file) Check() []rulefile.Flaw {
+	return append(rulefile.Domains("known_safe.domains", f.KnownSafe.Domains), rulefile.Domains("known_malicious.domains", f.KnownMalicious.Domains)...)
+}
+
 type list struct{ exact, parents destination.Domains }
 
 func (t table) list() list {

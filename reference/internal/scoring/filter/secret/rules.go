@@ -43,7 +43,14 @@ var (
 	})
 )
 
-func builtIn() file { return file{Patterns: slices.Clone(ownPatterns()), Fallback: borrowed()} }
+// builtIn leaves out the keywords, which would silently hold back a regex that someone edits in an export.
+func builtIn() file {
+	patterns := slices.Clone(ownPatterns())
+	for i := range patterns {
+		patterns[i].Keywords = nil
+	}
+	return file{patterns, borrowed()}
+}
 
 // Check finds the regexes that do not parse. Each is left out, and the others work.
 func (f *file) Check() (flaws []rulefile.Flaw) {

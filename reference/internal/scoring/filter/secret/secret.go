@@ -51,7 +51,7 @@ func (c *corpus) candidates(text string) []int {
 	return slices.DeleteFunc(c.index.candidates(text), func(i int) bool { return c.gates[i] != nil && !c.gates[i](text) })
 }
 
-var builtInCorpus = sync.OnceValue(func() *corpus { return newCorpus(builtIn()) })
+var builtInCorpus = sync.OnceValue(func() *corpus { return newCorpus(file{ownPatterns(), borrowed()}) })
 
 // Load reads secrets.toml.
 func Load(files rulefile.Loader) Scanner {
