@@ -67,13 +67,15 @@ func (p *Policy) ID() string {
 
 // Views returns each set of settings and rules by which a call is scored: for a project that is not trusted, first the
 // user's own and then the project's. base is the configuration with no project.
-func (p *Policy) Views(base *config.Config) ([]scoring.Options, error) {
+func (p *Policy) Views(base *config.Config) (_ []scoring.Options, err error) {
 	own := scoring.Options{Config: base, Files: rulefile.Loader{Sources: p.UserRules}}
 	if p.Settings == "" && len(p.ProjectRules) == 0 {
 		return []scoring.Options{own}, nil
 	}
-	cfg, err := base.With([]byte(p.Settings))
-	project := scoring.Options{Config: cfg, Files: rulefile.Loader{Sources: p.Rules()}}
+	project := scoring.Options{Config: base, Files: rulefile.Loader{Sources: p.Rules()}}
+	if p.Settings != "" {
+		project.Config, err = base.With([]byte(p.Settings))
+	}
 	if p.Trusted {
 		return []scoring.Options{project}, err
 	}
