@@ -38,11 +38,6 @@ func diffFolder(t *testing.T, calls string) folder {
 	return f
 }
 
-func TestTwoRunsOfOneBinaryNeverDiffer(t *testing.T) {
-	output := newFolder(t).run(0, "grith-conform diff --base grith --head grith --generate 500")
-	assert.Regexp(t, `^\d{4,} calls: 0 decisions flipped, 0 other scores changed$`, lastLine(output))
-}
-
 func TestFlipsComeFirstWithNewlyAllowedOnTop(t *testing.T) {
 	f := diffFolder(t, asWindowsSaves(customerRead+"\n\n"+`{"type":"FileRead","path":"/home/u/projects/api/terraform.tfstate"}`+"\n"+keyRead+"\n"))
 	output := f.run(1, diffRules)

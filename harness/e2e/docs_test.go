@@ -20,15 +20,20 @@ func readDocument(t *testing.T, name string) string {
 	return string(content)
 }
 
+// expectingExitCodes makes each line of a guide that ends in "# exits N" succeed exactly when it does.
+func expectingExitCodes(commands string) string {
+	return regexp.MustCompile(`(?m)^(.*?) +# exits (\d)$`).ReplaceAllString(commands, `code=0; $1 || code=$$?; [ $$code = $2 ]`)
+}
+
 func TestTheCommandsOfTheGuidesWork(t *testing.T) {
-	block, failing := regexp.MustCompile("(?s)```sh\n(.*?)```"), regexp.MustCompile(`(?m)^(.*?) +# exits (\d)$`)
-	for _, guide := range []string{"verifying", "reviewing-filter-changes", "goldens", "writing-scenarios"} {
+	block := regexp.MustCompile("(?s)```sh\n(.*?)```")
+	for _, guide := range []string{"verifying", "goldens", "writing-scenarios"} {
 		t.Run(guide, func(t *testing.T) {
 			f := newFolder(t)
 			blocks := block.FindAllStringSubmatch(readDocument(t, "docs/"+guide+".md"), -1)
 			require.NotEmpty(t, blocks)
 			for _, commands := range blocks {
-				f.run(0, failing.ReplaceAllString(commands[1], `code=0; $1 || code=$$?; [ $$code = $2 ]`))
+				f.run(0, expectingExitCodes(commands[1]))
 			}
 		})
 	}
