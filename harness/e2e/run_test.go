@@ -29,6 +29,8 @@ func TestWhatCannotBeJudgedExitsTwoWithTheCause(t *testing.T) {
 	f := newFolder(t)
 	f.write("bad/a.feature", "Feature: a\n  Scenario: b\n    When I dance\n")
 	f.write("outline/a.feature", "Feature: a\n  Scenario Outline: b\n    Given a file \"<file>\"\n    Examples:\n      | path |\n      | x |\n")
+	f.write("outline/sound.feature", "Feature: a\n  Scenario: b\n    Given a file \"x\"\n")
+	f.write("pasted/a.FEATURE", "Feature: a\r  Scenario: b\r    Given a file \"x\"\r    Given\u00a0a file \"y\"\r")
 	f.write("tags/a.feature", "Feature: a\n  @NOSUCH-1\n  Scenario: b\n    Given a file \"x\"\n")
 	f.write("own/mixed.feature", mixedFeature)
 	for arguments, cause := range map[string]string{
@@ -39,6 +41,8 @@ func TestWhatCannotBeJudgedExitsTwoWithTheCause(t *testing.T) {
 		"--impl grith --json absent/r.json":                   "cannot write absent/r.json",
 		"--impl grith --features bad":                         "bad/a.feature:2: I dance: no such step",
 		"--impl grith --features outline":                     "outline/a.feature:3: <file> names no column",
+		"--impl grith --features outline --only sound":        "<file> names no column",
+		"--impl grith --features pasted":                      "Given<no-break space>a file",
 		"--impl grith --filters own":                          "own holds no rule file",
 		"--impl grith --features tags":                        "@NOSUCH-1: no such requirement",
 		"--impl grith --features own --only mixed/is-skipped": "every selected scenario was skipped",

@@ -111,15 +111,18 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 }
 
 // load returns the suite of every release, and the scenarios chosen for one. It refuses a suite with any fault,
-// unless --only picks sound scenarios out of it: their author is at work.
+// unless --only picks sound scenarios out of a checkout: their author is at work.
 func (f *runFlags) load(cmd *cobra.Command, r release.Release) (*suite.Suite, []suite.Scenario, error) {
 	binder := steps.NewBinder()
 	s, faults := f.source.load(binder)
+	if faults != nil && (f.source.ownFeatures != "" || len(f.selection.only) == 0) {
+		return s, nil, faults
+	}
 	if f.source.ownFeatures != "" && !cmd.Flags().Changed("basis") {
 		f.selection.bases = []string{"all"}
 	}
 	scenarios, err := f.selection.pick(s.For(r))
-	if faults == nil || err != nil || len(f.selection.only) == 0 {
+	if faults == nil || err != nil {
 		return s, scenarios, errors.Join(faults, err)
 	}
 	if err := binder.Bind(scenarios); err != nil {

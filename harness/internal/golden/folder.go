@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"grith-conformance/harness/internal/textfile"
 )
@@ -22,7 +23,7 @@ func Load(folder fs.FS, label string) ([]File, error) {
 	var files []File
 	var problems []error
 	walkErr := fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(name) != Extension {
+		if err != nil || !strings.EqualFold(filepath.Ext(name), Extension) {
 			return err
 		}
 		text, err := textfile.ReadFS(folder, name)

@@ -13,6 +13,7 @@ import (
 	"grith-conformance/harness/internal/steps/phrase"
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/harness/internal/textfile"
 )
 
 // Definition is one sentence that features may use.
@@ -98,7 +99,7 @@ func (b *Binder) Bind(scenarios []suite.Scenario) error {
 		scenario := &scenarios[i]
 		for j := range scenario.Steps {
 			if err := b.bind(scenario, &scenario.Steps[j]); err != nil {
-				problems = append(problems, fmt.Errorf("%s: %s: %w", scenario.Source, scenario.Steps[j].Text, err))
+				problems = append(problems, fmt.Errorf("%s: %s: %w", scenario.Source, textfile.Reveal(scenario.Steps[j].Text), err))
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 
 	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/harness/internal/textfile"
 )
 
 // taggedScenario is a scenario whose tags have yet to be read.
@@ -38,7 +39,7 @@ func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]tagge
 	newID := (&messages.Incrementing{}).NewId
 	document, err := gherkin.ParseGherkinDocument(strings.NewReader(text), newID)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, fmt.Errorf("%s: %s", file, textfile.Reveal(err.Error()))
 	}
 	if document.Feature == nil {
 		return nil, nil

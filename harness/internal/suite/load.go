@@ -36,7 +36,7 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 	taken := map[string]string{}
 	s.drivingRows = map[string]bool{}
 	walkErr := fs.WalkDir(fsys, dir, func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(name) != ".feature" {
+		if err != nil || !strings.EqualFold(path.Ext(name), ".feature") {
 			return err
 		}
 		text, err := textfile.ReadFS(fsys, name)
@@ -45,7 +45,7 @@ func (s *Suite) addFeatures(fsys fs.FS, dir, label string, requirementNeeded boo
 		}
 		relative := strings.TrimPrefix(name, dir+"/")
 		fmt.Fprintf(digest, "%s\x00%s\x00", relative, text)
-		parsed, err := parseFeature(path.Join(label, relative), strings.TrimSuffix(relative, ".feature"), text, &s.Spec)
+		parsed, err := parseFeature(path.Join(label, relative), strings.TrimSuffix(relative, path.Ext(name)), text, &s.Spec)
 		problems = append(problems, err)
 		beside := func(file string) (fs.File, error) { return fsys.Open(path.Join(path.Dir(name), file)) }
 		if !requirementNeeded {

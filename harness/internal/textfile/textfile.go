@@ -48,5 +48,8 @@ func readAll(r io.Reader, name string) (string, error) {
 	if len(text) > MaxSize {
 		return "", fmt.Errorf("%s: larger than the limit of %d MiB", name, MaxSize>>20)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
+
+// Reveal spells out the no-break spaces of a line that is quoted in an error, which look like ordinary ones.
+func Reveal(text string) string { return strings.ReplaceAll(text, "\u00a0", "<no-break space>") }
