@@ -26,7 +26,7 @@ type File struct {
 	Grants []struct {
 		Plugin       string   `toml:"plugin" rule:"required"`
 		Capabilities []string `toml:"capabilities" rule:"required"`
-	} `toml:"grants"`
+	} `toml:"grants,omitempty"`
 }
 
 // RuleFile is capabilities.toml. With no grants, as built in, all is permitted.
