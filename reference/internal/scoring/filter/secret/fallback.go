@@ -56,15 +56,22 @@ func lazily(allowances []allowance) (compiled allows) {
 }
 
 func (f *fallback) addTo(c *corpus) {
-	common := lazily(f.Allow)
+	compile := f.compiler()
 	for _, p := range f.Patterns {
-		if gate := gateFor(p); gate != nil {
+		// A gate is sound only for the regex that it was written for.
+		if gate := gateFor(p.ID, p.Keywords); gate != nil && isBorrowed(p) {
 			c.gates[len(c.patterns)] = gate
 		}
-		c.add(p.Regex, p.Keywords, func() *pattern {
-			finding := filter.Finding{ID: p.ID, Score: f.Score, Severity: f.Severity, Message: filter.Fill(f.Message, "id", p.ID)}
-			return p.compile(finding, slices.Concat(common, lazily(p.Allow)))
-		})
+		c.add(p.Regex, p.Keywords, func() *pattern { return compile(p) })
+	}
+}
+
+// compiler returns a function that compiles a pattern with the finding and the allowances that all of them share.
+func (f *fallback) compiler() func(fallbackPattern) *pattern {
+	common := lazily(f.Allow)
+	return func(p fallbackPattern) *pattern {
+		finding := filter.Finding{ID: p.ID, Score: f.Score, Severity: f.Severity, Message: filter.Fill(f.Message, "id", p.ID)}
+		return p.compile(finding, slices.Concat(common, lazily(p.Allow)))
 	}
 }
 

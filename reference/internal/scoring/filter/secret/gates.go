@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 
 	"grith-conformance/reference/internal/scoring/filter"
@@ -10,23 +9,17 @@ import (
 // gateFor returns a cheap test that every text matching a rule of gitleaks
 // passes, or nil. Three rules have large regexes and keywords as common as "api"
 // and "curl"; without a gate they would double the cost of many ordinary calls.
-// A fuzz test holds each gate to its rule, so a user's own regex gets none.
-func gateFor(p fallbackPattern) (gate func(text string) bool) {
-	switch p.ID {
+// A fuzz test holds each gate to its rule.
+func gateFor(id string, keywords []string) func(text string) bool {
+	switch id {
 	case "curl-auth-header":
-		gate = func(text string) bool { return filter.ContainsAny(text, "-H", "--header") }
+		return func(text string) bool { return filter.ContainsAny(text, "-H", "--header") }
 	case "curl-auth-user":
-		gate = func(text string) bool { return strings.Contains(text, "-u") }
+		return func(text string) bool { return strings.Contains(text, "-u") }
 	case "generic-api-key":
-		gate = func(text string) bool { return assignsLongValue(fold(text), p.Keywords) }
+		return func(text string) bool { return assignsLongValue(fold(text), keywords) }
 	}
-	unchanged := func(shipped fallbackPattern) bool {
-		return shipped.ID == p.ID && shipped.Regex == p.Regex && slices.Equal(shipped.Keywords, p.Keywords)
-	}
-	if gate == nil || !slices.ContainsFunc(borrowed().Patterns, unchanged) {
-		return nil
-	}
-	return gate
+	return nil
 }
 
 // assignsLongValue looks for a keyword, then an operator, then a value of some length.

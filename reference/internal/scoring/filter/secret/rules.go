@@ -3,13 +3,9 @@ package secret
 import (
 	"fmt"
 	"slices"
-	"sync"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/rulefile"
-	"grith-conformance/spec/gitleaks"
 	"grith-conformance/spec/tables"
 )
 
@@ -33,14 +29,6 @@ var (
 	limit       = tables.Numbers("secret-limits")
 	excuses     = tables.Groups("secret-excuses", "marks", "text")
 	lowSignal   = tables.Groups("secret-low-signal-paths", "position", "text")
-
-	borrowed = sync.OnceValue(func() fallback {
-		var extract file
-		if err := toml.Unmarshal(gitleaks.Rules, &extract); err != nil {
-			panic(fmt.Sprintf("the extract of gitleaks: %v", err))
-		}
-		return extract.Fallback
-	})
 )
 
 // builtIn leaves out the keywords, which would silently hold back a regex that someone edits in an export.

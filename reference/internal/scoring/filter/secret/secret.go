@@ -51,7 +51,11 @@ func (c *corpus) candidates(text string) []int {
 	return slices.DeleteFunc(c.index.candidates(text), func(i int) bool { return c.gates[i] != nil && !c.gates[i](text) })
 }
 
-var builtInCorpus = sync.OnceValue(func() *corpus { return newCorpus(file{ownPatterns(), borrowed()}) })
+var builtInCorpus = sync.OnceValue(func() *corpus {
+	c := newCorpus(file{Patterns: ownPatterns()})
+	addBorrowed(c)
+	return c
+})
 
 // Load reads secrets.toml.
 func Load(files rulefile.Loader) Scanner {

@@ -40,6 +40,16 @@ func TestEveryBuiltInPatternCompilesAndHasKeywords(t *testing.T) {
 	}
 }
 
+func TestTheExtractIsReadAsAParserReadsIt(t *testing.T) {
+	quick, parsed := builtInCorpus(), newCorpus(file{ownPatterns(), borrowed()})
+	require.Equal(t, parsed.index, quick.index)
+	require.Len(t, parsed.gates, len(quick.gates))
+	for i, compile := range parsed.patterns {
+		require.Equal(t, compile().Finding, quick.patterns[i]().Finding)
+		require.Equal(t, compile().regex.String(), quick.patterns[i]().regex.String())
+	}
+}
+
 func TestTheManualStatesTheTrueCount(t *testing.T) {
 	page, err := os.ReadFile("../../../../../docs/rule-files.md")
 	require.NoError(t, err)
