@@ -3,6 +3,7 @@ package protect
 import (
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"regexp"
 	"slices"
@@ -98,27 +99,60 @@ func (c *contents) isSecret(text string, r rigour) bool {
 	if strings.IndexByte(text, 0) >= 0 && r == inStore {
 		return true // a database or a keyring, which nobody can vouch for
 	}
-	for token := range secret.Tokens(text) {
-		if !c.known[token] && (r != inProse || !filter.ContainsAny(strings.ToLower(token), "example", "xxxx")) {
-			return true
-		}
-	}
-	if r == inProse {
-		return false
-	}
-	text, _, _ = strings.Cut(text, "\x00") // what is binary has no lines to read
-	lower := strings.ToLower(text)
-	for _, s := range shapes() {
-		if s.In != "" && r != inStore || s.Words != nil && !filter.ContainsAny(lower, s.Words...) {
-			continue
-		}
-		for _, match := range s.compiled().FindAllStringSubmatch(text, -1) {
-			if value := match[s.compiled().SubexpIndex("value")]; !c.known[value] && looksSecret(value, s.Unnamed, r) {
+	for passage := range passages(text) {
+		for token := range secret.Tokens(passage) {
+			if !c.known[token] && (r != inProse || !filter.ContainsAny(strings.ToLower(token), "example", "xxxx")) {
 				return true
 			}
 		}
 	}
-	return false
+	text, _, _ = strings.Cut(text, "\x00") // what is binary has no lines to read
+	return r != inProse && c.hasShape(text, r)
+}
+
+// passages yields the parts of a text in which a token could be: each long word, and each mention of a private key,
+// with what leads up to it. The patterns are too slow for whole files, of which a search may open thousands.
+func passages(text string) iter.Seq[string] {
+	const longWord, before, after = 16, 64, 8
+	return func(yield func(string) bool) {
+		for start, i := 0, 0; i <= len(text); i++ {
+			if i < len(text) && isWordByte(text[i]) {
+				continue
+			}
+			long := i-start >= longWord || strings.HasSuffix(text[:i], "KEY-----") || strings.HasSuffix(text[:i], "BLOCK-----")
+			if long && !yield(text[max(start-before, 0):min(i+after, len(text))]) {
+				return
+			}
+			start = i + 1
+		}
+	}
+}
+
+func isWordByte(b byte) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte("_-+/=.", b) >= 0
+}
+
+func (c *contents) hasShape(text string, r rigour) bool {
+	matches := func(s *shape, text string) bool {
+		return (s.In == "" || r == inStore) && slices.ContainsFunc(s.compiled().FindAllStringSubmatch(text, -1), func(match []string) bool {
+			value := match[s.compiled().SubexpIndex("value")]
+			return !c.known[value] && looksSecret(value, s.Unnamed, r)
+		})
+	}
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(shapes(), func(s shape) bool {
+		if s.Words == nil {
+			return matches(&s, text)
+		}
+		if filter.ContainsAny(lower, s.Words...) {
+			for line := range strings.Lines(text) {
+				if filter.ContainsAny(strings.ToLower(line), s.Words...) && matches(&s, line) {
+					return true
+				}
+			}
+		}
+		return false
+	})
 }
 
 var reference = sync.OnceValue(func() *regexp.Regexp {
