@@ -386,7 +386,7 @@ Feature: Running a tool under exec
     @EXEC-40
     Scenario: Taint outlives the daemon that recorded it
       Given the daemon is running
-      And a secret in "~/.npmrc"
+      And a file "~/.npmrc"
       And exec has the flags "--allow-queued"
       When the agent does `clean = connect 192.0.2.1:443; secret = read ~/.npmrc; pause; connect 192.0.2.2:443`
       And the daemon is killed
