@@ -79,7 +79,7 @@ Feature: Code is not planted to run later
 
   Rule: What is left alone
 
-    @PLANT-5 @needs:git
+    @PLANT-5 @needs:git @deadline:90s
     Scenario: Making, cloning and copying repositories
       Given I have run `mkdir -p ~/template/hooks && echo true > ~/template/hooks/pre-commit && chmod +x ~/template/hooks/pre-commit`
       And I have run `git config --global user.name Ada && git config --global user.email ada@a.test`

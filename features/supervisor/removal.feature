@@ -59,6 +59,13 @@ Feature: A recursive removal is held before it starts
       | list ~/; list ~/Documents; delete ~/Documents/tax/2025     |
       | rmdir ../api; list .; delete README                        |
 
+  @REMOVE-2 @needs:perl
+  Scenario: A remover that shows nothing but its order is stopped, and what it had taken comes back
+    When I run `grith exec -- perl -e 'chdir ".."; use File::Path "remove_tree"; remove_tree "api"'`
+    Then the output contains "recursive-removal protection"
+    When I run `for id in $(grith undo | grep -o '^[0-9a-f]\{8\}'); do grith undo --yes $id; done; find ~/Documents ~/projects | sort | diff /tmp/before -`
+    Then the exit code is 0
+
   @REMOVE-3
   Scenario: One approval is enough
     When I start `grith exec -- sh -c 'rm -rf .git'` on a terminal

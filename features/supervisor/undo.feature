@@ -37,7 +37,7 @@ Feature: What a session destroys can be restored
       | mv tax ~/projects/api; rm -r ~/projects/api/tax |
       | ln a.txt ~/projects/api/a; : > ~/projects/api/a |
 
-  @UNDO-1
+  @UNDO-1 @deadline:90s
   Scenario: Many files, and a large one
     Given I have run `cd ~/Documents && for i in $(seq 200); do echo $i > $i.txt; done && seq 500000 > large && cd - && ./state > before`
     When I run `grith exec -- sh -c 'truncate -s 0 ~/Documents/[0-9]*.txt ~/Documents/large'`

@@ -17,7 +17,7 @@ func summary(r supervisor.Result) string {
 		flags = "Details: " + version.Command() + " audit"
 	}
 	if r.Restorable > 0 {
-		flags += fmt.Sprintf("\n  %s outside the project deleted or overwritten. To restore: %s undo %s",
+		flags += fmt.Sprintf("\n  %s from before the session deleted or overwritten. To restore: %s undo %s",
 			count(r.Restorable, "file"), version.Command(), shortID(r.ID))
 	}
 	return fmt.Sprintf(`

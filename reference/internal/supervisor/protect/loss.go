@@ -29,14 +29,16 @@ type Casualty struct {
 func (p *Protections) Casualties(c *Call) (all []Casualty) {
 	for i, touch := range c.Files.All() {
 		at := &c.At[i]
-		if !touch.Changes() || !at.Zone.Kept() || strings.HasPrefix(touch.Path, "/proc/") || strings.HasPrefix(touch.Path, "/sys/") {
+		_, deletes := c.Event.Op.(intercept.Delete)
+		kept := at.Zone.Kept() || deletes && at.Zone == layout.Project && p.mayBeRemoving(c.Event)
+		if !touch.Changes() || !kept || strings.HasPrefix(touch.Path, "/proc/") || strings.HasPrefix(touch.Path, "/sys/") {
 			continue
 		}
 		info, err := os.Lstat(touch.Path)
 		if err != nil || info.Mode().Type()&^(os.ModeDir|os.ModeSymlink) != 0 || p.isMade(touch.Path) {
 			continue
 		}
-		destroys, required := info.Mode().IsRegular(), at.Zone != layout.Agent
+		destroys, required := info.Mode().IsRegular(), at.Zone != layout.Agent && at.Zone != layout.Project
 		switch op := c.Event.Op.(type) {
 		case intercept.Delete:
 			destroys = true
@@ -55,7 +57,7 @@ func (p *Protections) Casualties(c *Call) (all []Casualty) {
 			destroys = false
 		}
 		// Putting back a sign-in that the agent has since refreshed would sign its user out.
-		if _, deletes := c.Event.Op.(intercept.Delete); destroys && (deletes || at.Store.Place == nil || !at.Store.Own) {
+		if destroys && (deletes || at.Store.Place == nil || !at.Store.Own) {
 			all = append(all, Casualty{touch.Path, at.Origin, info.Size(), required})
 		}
 	}

@@ -3,6 +3,7 @@ package protect
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,8 +33,8 @@ type removals struct {
 // sweep is what one process has done to the roots and their ancestors since it started its program.
 type sweep struct {
 	folders map[string]approach
-	// announced is the folder that the tool's own command line says it will remove.
-	announced string
+	// target is the folder that the process is known to be removing: by its command line, or because it has been held.
+	target string
 	// allowed is the answer that the process got, which stands for the rest of its deletions.
 	allowed *bool
 }
@@ -43,6 +44,10 @@ type approach struct {
 	tried, listed time.Time
 	// descriptors are those that it had on the folder when it listed it.
 	descriptors []int
+	// first and second are the folder's first entries, in the order in which it was given them. A remover that names each
+	// file in full shows nothing but that it works through them: inOrder says that all its deletions so far were in first.
+	first, second    string
+	deleted, inOrder bool
 }
 
 func (r *removals) watch(home string, w workspace.Workspace) {
@@ -82,7 +87,7 @@ func (p *Protections) Forget(pid int) {
 func (p *Protections) holdRemoval(pid int, folder string) Finding {
 	finding := Finding{Escalation: gate.Protection("recursive-removal", fmt.Sprintf("%s would be removed with all that it holds", folder))}
 	finding.Approval = uuid.NewString() // it covers no other process
-	finding.Answered = func(allowed bool) { p.removals.update(pid, func(s *sweep) { s.allowed = &allowed }) }
+	finding.Answered = func(allowed bool) { p.removals.update(pid, func(s *sweep) { s.target, s.allowed = folder, &allowed }) }
 	return finding
 }
 
@@ -98,7 +103,12 @@ func (p *Protections) removal(c *Call) Finding {
 		if r.threatens(path) {
 			open := openFiles(c.Event.Thread)
 			maps.DeleteFunc(open, func(_ int, file string) bool { return file != path })
-			r.approach(pid, path, func(a *approach) { a.listed, a.descriptors = time.Now(), slices.Collect(maps.Keys(open)) })
+			first, second := firstEntries(path)
+			r.approach(pid, path, func(a *approach) {
+				if a.listed, a.descriptors = time.Now(), slices.Collect(maps.Keys(open)); !a.inOrder {
+					a.first, a.second = first, second
+				}
+			})
 		}
 	case intercept.Rename:
 		if r.threatens(path) {
@@ -121,13 +131,22 @@ func (p *Protections) deletion(c *Call, op intercept.Delete) Finding {
 	var s sweep
 	r.mu.Lock()
 	if current := r.sweeps[c.Event.PID]; current != nil {
-		s = sweep{maps.Clone(current.folders), current.announced, current.allowed}
+		s = sweep{maps.Clone(current.folders), current.target, current.allowed}
+		for folder, a := range s.folders {
+			if paths.Within(path, folder) && a.second != "" && (!a.inOrder || !paths.Within(path, a.second)) {
+				a.deleted, a.inOrder = true, paths.Within(path, a.first) && (a.inOrder || !a.deleted && time.Since(a.listed) < sweepGap)
+				current.folders[folder] = a
+			}
+		}
 	}
 	r.mu.Unlock()
 	if s.allowed != nil && *s.allowed {
 		return Finding{}
 	}
-	removed := s.announced
+	removed := ""
+	if s.target != "" && paths.Within(path, s.target) {
+		removed = s.target
+	}
 	for folder, a := range s.folders {
 		if paths.Within(path, folder) && (removed == "" || len(folder) < len(removed)) && p.isRemoving(c, op, folder, a) {
 			removed = folder
@@ -156,7 +175,35 @@ func (p *Protections) isRemoving(c *Call, op intercept.Delete, folder string, a 
 	walking := op.InOpenFolder && slices.ContainsFunc(a.descriptors, func(fd int) bool { return openFile(c.Event.Thread, fd) == folder })
 	inRepository := folder == p.removals.gitDir && !strings.HasSuffix(path, ".lock")
 	// find walks as a remover does, but may be choosing. Its command line has said which.
-	return (recent && (triedFirst || inRepository) || walking && !p.isInstalled(c.Event, "find")) && !p.isInstalled(c.Event, "git")
+	inOrder := a.inOrder && paths.Within(path, a.second) && !exists(a.first)
+	return (recent && (triedFirst || inRepository) || (walking || inOrder) && !p.isInstalled(c.Event, "find")) && !p.isInstalled(c.Event, "git")
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func firstEntries(folder string) (first, second string) {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return "", ""
+	}
+	defer dir.Close()
+	if names, _ := dir.Readdirnames(2); len(names) == 2 {
+		return filepath.Join(folder, names[0]), filepath.Join(folder, names[1])
+	}
+	return "", ""
+}
+
+// mayBeRemoving reports whether a process has begun on the project as a remover would. It cannot be told from one that is
+// tidying until it reaches the second entry, so undo keeps what it deletes until then.
+func (p *Protections) mayBeRemoving(ev *intercept.Event) bool {
+	p.removals.mu.Lock()
+	s := p.removals.sweeps[ev.PID]
+	inOrder := s != nil && s.allowed == nil && s.folders[p.launch].inOrder
+	p.removals.mu.Unlock()
+	return inOrder && !p.isInstalled(ev, "git", "find")
 }
 
 // isHistory reports whether a path is the repository's HEAD, one of its objects or a pack of them.

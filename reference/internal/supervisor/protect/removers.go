@@ -33,7 +33,7 @@ func (p *Protections) CheckSpawn(ev *intercept.Event, op intercept.Exec, cwd str
 // ToolStarted is CheckSpawn for the tool itself, whose start is not judged. Its first deletion is held instead.
 func (p *Protections) ToolStarted(pid int, program string, args []string) {
 	if folder := p.removals.namedBy(program, args, p.launch); folder != "" {
-		p.removals.update(pid, func(s *sweep) { s.announced = folder })
+		p.removals.update(pid, func(s *sweep) { s.target = folder })
 	}
 }
 
