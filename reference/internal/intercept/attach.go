@@ -48,7 +48,7 @@ func (t *Tree) seize(thread Thread) error {
 	if err != nil && !isTracedByUs(thread.TID) { // as is the child of a thread seized before
 		return err
 	}
-	t.add(thread)
+	t.add(thread, stranger())
 	return unix.PtraceInterrupt(thread.TID)
 }
 
@@ -90,7 +90,7 @@ func (t *Tree) Detach() {
 		t.Kill()
 		return
 	}
-	go t.bell.run(func() {
+	t.bell.post(func() {
 		t.detaching = true
 		for _, thread := range t.threads() {
 			_ = unix.PtraceInterrupt(thread.TID)

@@ -3,6 +3,7 @@ package intercept
 import (
 	"encoding/binary"
 	"path"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,9 +16,6 @@ func fileDecoders() map[string]decoder {
 	modifyAt := func(c *trapped) Op { return Modify{c.pathAt(0, atFlags(c.int(2)))} }
 	remove := func(c *trapped) Op { return Delete{Path: c.path(0, noFollow)} }
 	list := onDescriptor(0, func(c *trapped, dir Path) Op { return List{c.int(0), dir} })
-	readFrom := func(arg int) decoder {
-		return onDescriptor(arg, func(c *trapped, file Path) Op { return ReadDescriptor{c.int(arg), file} })
-	}
 	return map[string]decoder{
 		"open":              func(c *trapped) Op { return c.open(unix.AT_FDCWD, 0, c.int(1), follow) },
 		"openat":            func(c *trapped) Op { return c.open(c.int(0), 1, c.int(2), follow) },
@@ -65,11 +63,43 @@ func fileDecoders() map[string]decoder {
 
 		"getdents":   list,
 		"getdents64": list,
-		"mmap":       readFrom(4),
+		"mmap":       decodeMmap,
 		"sendfile":   readFrom(1),
 		"splice":     readFrom(0),
 		"tee":        readFrom(0),
+
+		"dup": changes(descriptors), "dup2": changes(descriptors), "dup3": changes(descriptors), "fcntl": changes(descriptors),
+		"chdir": changes(workingDir), "fchdir": changes(workingDir),
 	}
+}
+
+// changes decodes a call that is not judged, and only has to wait its turn.
+func changes(what anchor) decoder {
+	return func(c *trapped) Op {
+		c.claim.changes = what
+		return nil
+	}
+}
+
+func readFrom(arg int) decoder {
+	return func(c *trapped) Op {
+		file, named := c.descriptor(c.int(arg))
+		// Swapping the descriptor would gain nothing over read, which is never judged.
+		if c.claim.uses = 0; !named {
+			return nil
+		}
+		return ReadDescriptor{c.int(arg), file}
+	}
+}
+
+func decodeMmap(c *trapped) Op {
+	if c.args[3]&unix.MAP_FIXED != 0 {
+		c.spareVault(c.args[0], c.args[1])
+	}
+	if c.args[3]&(unix.MAP_ANONYMOUS|unix.MAP_DENYWRITE) != 0 {
+		return nil
+	}
+	return readFrom(4)(c)
 }
 
 // path resolves an argument from the working directory.
@@ -101,14 +131,28 @@ func (c *trapped) open(dir, nameArg, flags int, how lookup) Op {
 	if flags&unix.O_NOFOLLOW != 0 || flags&(exclusive|unix.O_PATH) == exclusive {
 		how |= noFollow
 	}
-	return Open{c.resolve(dir, c.name(nameArg), how), flags}
+	open := Open{c.resolve(dir, c.name(nameArg), how), flags}
+	if name := open.Path.Name; flags&unix.O_ACCMODE != unix.O_RDONLY && flags&unix.O_PATH == 0 {
+		switch {
+		case isProcessMemory(name):
+			c.doubt = unix.EACCES
+		case strings.HasPrefix(name, "/proc/") && strings.Contains(name, "/attr/"): // asks for another security label
+			c.confine()
+		}
+	}
+	return open
 }
 
 func decodeOpenat2(c *trapped) Op {
 	if c.args[3] < unix.SizeofOpenHow {
 		c.fail(unix.EINVAL)
+	} else if c.args[3] > pageSize {
+		c.fail(unix.E2BIG)
 	}
-	openHow := c.read(c.args[2], unix.SizeofOpenHow)
+	if c.settled != nil {
+		return nil
+	}
+	openHow := c.argument(2, int(c.args[3]))
 	how := follow
 	// The other resolve flags can only make the call fail.
 	if binary.NativeEndian.Uint64(openHow[16:])&unix.RESOLVE_IN_ROOT != 0 {
@@ -123,6 +167,8 @@ func decodeOpenByHandle(c *trapped) Op {
 	const headerSize, maxHandleSize = 8, 128
 	header := c.read(c.args[1], headerSize)
 	handle := c.read(c.args[1]+headerSize, int(min(binary.NativeEndian.Uint32(header), maxHandleSize)))
+	c.keep(1, append(header, handle...))
+	c.countFrom(c.int(0))
 	mount, err := c.Dup(c.int(0))
 	if c.int(0) == unix.AT_FDCWD {
 		mount, err = unix.Open(c.proc("cwd"), unix.O_DIRECTORY|unix.O_CLOEXEC, 0)

@@ -53,9 +53,13 @@ func processDecoders() map[string]decoder {
 		"process_vm_writev": memoryAccess,
 		"pidfd_getfd":       decodePidfdGetfd,
 
-		"unshare": func(c *trapped) Op { return Namespace{c.args[0]} },
+		"unshare": func(c *trapped) Op {
+			c.changeStanding()
+			return Namespace{c.args[0]}
+		},
 		"setns": func(c *trapped) Op {
 			c.tree.viewsDiffer.Store(true)
+			c.claim.remounts = true
 			return Namespace{uint64(uint32(c.args[1]))}
 		},
 
@@ -97,18 +101,17 @@ func (c *trapped) exec(dir, nameArg int, how lookup) Op {
 }
 
 func (c *trapped) argv(addr uint64) []string {
-	const pointerSize = 8
 	var pointers []uint64
-	for ; addr != 0 && c.settled == nil; addr += pointerSize {
+	for ; addr != 0 && c.settled == nil; addr += wordSize {
 		word := c.from(addr)
-		if len(word) < pointerSize {
-			word = c.read(addr, pointerSize)
+		if len(word) < wordSize {
+			word = c.read(addr, wordSize)
 		}
 		pointer := binary.NativeEndian.Uint64(word)
 		if pointer == 0 {
 			break
 		}
-		if pointers = append(pointers, pointer); len(pointers)*pointerSize > maxArguments {
+		if pointers = append(pointers, pointer); len(pointers)*wordSize > maxArguments {
 			c.fail(unix.E2BIG)
 		}
 	}
@@ -124,17 +127,24 @@ func (c *trapped) argv(addr uint64) []string {
 
 // decodeLoaded describes the program that an exec has just loaded, unless it
 // is the one that was allowed.
-func (t *Tree) decodeLoaded(caller *tracee, allowed Exec) *trapped {
+func (t *Tree) decodeLoaded(caller *tracee, allowed *trapped) *trapped {
 	c := &trapped{Event: Event{Thread: caller.Thread, Syscall: "execve", Number: unix.SYS_EXECVE}, tree: t, tracee: caller, loaded: true}
 	args, err := c.Args()
 	if err != nil {
 		c.fail(err)
 	}
 	name, _ := c.linkTarget(c.proc("exe"))
-	if program := (Path{name, true}); program != allowed.Path || !slices.Equal(args, allowed.Args) {
-		c.Op = Exec{Path: program, Typed: name, Args: args, Loaded: true}
+	if loaded := (Exec{Path: Path{name, true}, Typed: name, Args: args, Loaded: true}); allowed == nil || !allowed.starts(loaded) {
+		c.Op = loaded
 	}
 	return c
+}
+
+// starts reports whether an allowed exec was of the very file, and with the arguments, that the kernel has loaded.
+func (c *trapped) starts(loaded Exec) bool {
+	asked := c.Op.(Exec)
+	return asked.Path == loaded.Path && slices.Equal(asked.Args, loaded.Args) &&
+		c.found.identity == identify(unix.AT_FDCWD, Thread{TID: c.PID}.proc("exe"))
 }
 
 func (c *trapped) untracedClone() Op {
@@ -143,18 +153,11 @@ func (c *trapped) untracedClone() Op {
 }
 
 func decodeClone3(c *trapped) Op {
-	if c.args[1] < 8 {
+	if c.args[1] < wordSize || c.args[1] > pageSize { // the kernel refuses these unread
 		return nil
 	}
-	if binary.NativeEndian.Uint64(c.read(c.args[0], 8))&unix.CLONE_UNTRACED != 0 {
+	if binary.NativeEndian.Uint64(c.argument(0, int(c.args[1])))&unix.CLONE_UNTRACED != 0 {
 		return c.untracedClone()
-	}
-	// The flags are in memory, where another thread may yet change them. A
-	// traced child is announced before the call returns, which cancels this.
-	c.afterwards = func(result int64) {
-		if result > 0 {
-			c.tree.killEscapee(c.Thread)
-		}
 	}
 	return nil
 }
@@ -167,6 +170,8 @@ func decodePrctl(c *trapped) Op {
 		// It would hide the caller's memory from the supervisor too, and every
 		// later call would have to fail as unreadable.
 		c.settled = new(Return(0))
+	case c.int(0) == unix.PR_SET_MM && slices.Contains([]int{unix.PR_SET_MM_MAP, unix.PR_SET_MM_START_BRK, unix.PR_SET_MM_BRK}, c.int(1)):
+		c.fail(unix.EPERM) // with the heap laid over the vault, brk would unmap it
 	}
 	return nil
 }
@@ -187,6 +192,7 @@ func (c *trapped) crossProcess(pid int) CrossProcess {
 }
 
 func decodePidfdGetfd(c *trapped) Op {
+	c.claim.uses, c.claim.changes = descriptors, descriptors
 	pid := readStatus(c.proc("fdinfo/" + strconv.Itoa(c.int(0)))).field("Pid")
 	number, err := strconv.Atoi(pid)
 	if err != nil {

@@ -20,11 +20,11 @@ func socketDecoders() map[string]decoder {
 	return map[string]decoder{
 		"socket": decodeSocket,
 		"connect": func(c *trapped) Op {
-			return Connect{c.socket(), c.address(c.sockaddr(Span{c.args[1], c.int(2)}), follow)}
+			return Connect{c.socket(), c.address(c.sockaddr(1), follow)}
 		},
 		"bind": func(c *trapped) Op {
 			socket := c.socket()
-			return Bind{socket, c.address(socket.completeFamily(c.sockaddr(Span{c.args[1], c.int(2)})), noFollow)}
+			return Bind{socket, c.address(socket.completeFamily(c.sockaddr(1)), noFollow)}
 		},
 		"listen": decodeListen,
 		"sendto": func(c *trapped) Op {
@@ -33,7 +33,7 @@ func socketDecoders() map[string]decoder {
 			}
 			socket := c.socket()
 			data := []Span{{c.args[1], int(min(c.args[2], maxTransfer))}}
-			return Send{socket, []Message{{c.destination(socket, Span{c.args[4], c.int(5)}), data}}, c.int(3)}
+			return Send{socket, []Message{{c.destination(socket, c.sockaddr(4)), data}}, c.int(3)}
 		},
 		"sendmsg":  func(c *trapped) Op { return c.send(c.int(2)) },
 		"sendmmsg": func(c *trapped) Op { return c.send(c.int(3)) },
@@ -45,6 +45,7 @@ func socketDecoders() map[string]decoder {
 
 func decodeSocket(c *trapped) Op {
 	const typeBits = 0xf // the rest are flags
+	c.claim.changes = descriptors
 	if isJudgeable(c.int(0), c.int(1)&typeBits, c.int(2)) {
 		return nil
 	}
@@ -75,6 +76,7 @@ func (c *trapped) socket() Socket {
 
 func (c *trapped) socketAndName() (socket Socket, local Address) {
 	socket.FD = c.int(0)
+	c.claim.uses |= descriptors
 	fd, err := c.Dup(socket.FD)
 	if err != nil {
 		c.fail(err)
@@ -105,12 +107,16 @@ func (s Socket) completeFamily(raw []byte) []byte {
 	return raw
 }
 
-func (c *trapped) sockaddr(at Span) []byte {
-	if at.Len < 0 {
+// sockaddr reads the address that an argument points to, whose length is the next.
+func (c *trapped) sockaddr(arg int) []byte {
+	return c.argument(arg, c.addressSize(c.int(arg+1)))
+}
+
+func (c *trapped) addressSize(given int) int {
+	if given < 0 {
 		c.fail(unix.EINVAL)
-		return nil
 	}
-	return c.read(at.Addr, min(at.Len, maxSockaddr))
+	return max(0, min(given, maxSockaddr))
 }
 
 func (c *trapped) address(raw []byte, how lookup) Address {
@@ -121,8 +127,8 @@ func (c *trapped) address(raw []byte, how lookup) Address {
 	return address
 }
 
-func (c *trapped) destination(socket Socket, at Span) Address {
-	return c.address(socket.completeFamily(c.sockaddr(at)), follow)
+func (c *trapped) destination(socket Socket, raw []byte) Address {
+	return c.address(socket.completeFamily(raw), follow)
 }
 
 func decodeListen(c *trapped) Op {
@@ -140,25 +146,32 @@ type header struct {
 
 func (h header) named() bool { return h.name.Addr != 0 && h.name.Len != 0 }
 
-// headers reads the msghdr of sendmsg or recvmsg, or the vector of sendmmsg or recvmmsg.
-func (e *Event) headers() ([]header, error) {
-	count, size := 1, unix.SizeofMsghdr
+// messageCount is the number of headers that the call has.
+func (e *Event) messageCount() int {
 	if e.vectored() {
-		count, size = int(min(uint32(e.args[2]), maxVector)), sizeofMmsghdr
+		return int(min(uint32(e.args[2]), maxVector))
 	}
-	raw := make([]byte, count*size)
-	if err := e.Read(e.args[1], raw); err != nil {
-		return nil, err
+	return 1
+}
+
+func (e *Event) headerSize() int {
+	if e.vectored() {
+		return sizeofMmsghdr
 	}
-	headers := make([]header, 0, count)
-	for one := range slices.Chunk(raw, size) {
+	return unix.SizeofMsghdr
+}
+
+// headers parses the msghdr of sendmsg or recvmsg, or the vector of sendmmsg or recvmmsg.
+func (e *Event) headers(raw []byte) []header {
+	var headers []header
+	for one := range slices.Chunk(raw, e.headerSize()) {
 		order := binary.NativeEndian
 		headers = append(headers, header{
 			name:   Span{order.Uint64(one), int(int32(order.Uint32(one[8:])))},
 			pieces: Span{order.Uint64(one[16:]), int(min(order.Uint64(one[24:]), maxVector+1))},
 		})
 	}
-	return headers, nil
+	return headers
 }
 
 func (e *Event) vectored() bool {
@@ -166,29 +179,42 @@ func (e *Event) vectored() bool {
 }
 
 func (c *trapped) send(flags int) Op {
-	headers, err := c.headers()
-	if err != nil {
-		c.fail(err)
+	if c.messageCount() == 0 {
+		return nil
 	}
+	// The headers are kept even if they name nobody, or a name could be added to them.
+	headers := c.headers(c.argument(1, c.messageCount()*c.headerSize()))
 	if !slices.ContainsFunc(headers, header.named) {
 		return nil
 	}
 	send := Send{Socket: c.socket(), Flags: flags}
-	for _, h := range headers {
-		var message Message
+	for i, h := range headers {
+		var to Address
 		if h.named() {
-			message.To = c.destination(send.Socket, h.name)
+			raw := c.read(h.name.Addr, c.addressSize(h.name.Len))
+			c.copied.point(i*c.headerSize(), c.copied.add(raw))
+			to = c.destination(send.Socket, raw)
 		}
-		if h.pieces.Len > maxVector {
-			c.fail(unix.EMSGSIZE)
-		}
-		for iovec := range slices.Chunk(c.read(h.pieces.Addr, h.pieces.Len*unix.SizeofIovec), unix.SizeofIovec) {
-			size := min(binary.NativeEndian.Uint64(iovec[8:]), maxTransfer)
-			message.Data = append(message.Data, Span{binary.NativeEndian.Uint64(iovec), int(size)})
-		}
-		send.Messages = append(send.Messages, message)
+		send.Messages = append(send.Messages, Message{to, c.pieces(h)})
 	}
 	return send
+}
+
+func (c *trapped) pieces(h header) (data []Span) {
+	if h.pieces.Len > maxVector {
+		c.fail(unix.EMSGSIZE)
+	}
+	for iovec := range slices.Chunk(c.read(h.pieces.Addr, h.pieces.Len*unix.SizeofIovec), unix.SizeofIovec) {
+		size := min(binary.NativeEndian.Uint64(iovec[8:]), maxTransfer)
+		data = append(data, Span{binary.NativeEndian.Uint64(iovec), int(size)})
+	}
+	return data
+}
+
+// sentWhole reports whether size is all of one message of a sendmmsg, which stops at the first that is cut short.
+func (c *trapped) sentWhole(index int, size int64) bool {
+	h := c.headers(c.copied.data[index*sizeofMmsghdr:][:sizeofMmsghdr])[0]
+	return int64(Message{Data: c.pieces(h)}.size()) == size
 }
 
 // Sent answers a Send whose first count messages, at least one, the Handler
@@ -218,7 +244,9 @@ func (m Message) size() (total int) {
 // It must be asked before the call, which overwrites the sizes.
 func (e *Event) senderBuffers() ([]header, error) {
 	if e.Number != unix.SYS_RECVFROM {
-		return e.headers()
+		raw := make([]byte, e.messageCount()*e.headerSize())
+		err := e.Read(e.args[1], raw)
+		return e.headers(raw), err
 	}
 	var size [4]byte
 	err := e.Read(e.args[5], size[:])
@@ -227,6 +255,12 @@ func (e *Event) senderBuffers() ([]header, error) {
 
 // decodeReceive never fails the call: receiving is observed, not judged.
 func decodeReceive(c *trapped) Op {
+	defer func() {
+		c.claim = claim{}
+		if c.Number != unix.SYS_RECVFROM { // a message may bring descriptors
+			c.claim = claim{changes: descriptors, lingers: true}
+		}
+	}()
 	if buffers, _ := c.senderBuffers(); !slices.ContainsFunc(buffers, header.named) {
 		return nil
 	}

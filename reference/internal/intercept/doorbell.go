@@ -3,7 +3,6 @@ package intercept
 import (
 	"os"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -26,10 +25,13 @@ var wakeSignalInterrupts = sync.OnceFunc(func() {
 // syscall. Waiting for a second source instead would cost that thread another
 // syscall, or a hand-off, at every trapped call.
 type doorbell struct {
-	tid      int
-	tasks    chan func()
-	closed   chan struct{}
-	blocking atomic.Bool
+	tid    int
+	closed chan struct{}
+
+	mu       sync.Mutex // guards the rest
+	tasks    []func()
+	blocking bool
+	ringing  bool // it will be rung again
 }
 
 // newDoorbell belongs to the calling thread, which must be locked.
@@ -38,48 +40,61 @@ func newDoorbell() *doorbell {
 	var wake unix.Sigset_t
 	wake.Val[0] = 1 << (wakeSignal - 1)
 	_ = unix.PthreadSigmask(unix.SIG_UNBLOCK, &wake, nil)
-	return &doorbell{tid: unix.Gettid(), tasks: make(chan func(), 64), closed: make(chan struct{})}
+	return &doorbell{tid: unix.Gettid(), closed: make(chan struct{})}
 }
 
-// run has the owner's thread run task, and waits for that, or for the owner to finish.
-func (b *doorbell) run(task func()) {
-	done := make(chan struct{})
-	select {
-	case b.tasks <- func() { task(); close(done) }:
-	case <-b.closed:
+// post has the owner's thread run task, unless the owner finishes first.
+func (b *doorbell) post(task func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tasks = append(b.tasks, task)
+	b.ring()
+}
+
+// ring needs mu.
+func (b *doorbell) ring() {
+	if !b.blocking || len(b.tasks) == 0 {
+		return
+	}
+	_ = unix.Tgkill(os.Getpid(), b.tid, wakeSignal)
+	if b.ringing {
 		return
 	}
 	// A signal that lands just before the owner blocks is lost, so ring again.
-	for {
-		if b.blocking.Load() {
-			_ = unix.Tgkill(os.Getpid(), b.tid, wakeSignal)
-		}
-		select {
-		case <-done:
-			return
-		case <-b.closed:
-			return
-		case <-time.After(time.Millisecond):
-		}
-	}
+	b.ringing = true
+	time.AfterFunc(time.Millisecond, func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.ringing = false
+		b.ring()
+	})
 }
 
 // answer runs the waiting tasks.
 func (b *doorbell) answer() {
-	b.awake()
-	for len(b.tasks) > 0 {
-		(<-b.tasks)()
+	b.mu.Lock()
+	tasks := b.tasks
+	b.tasks, b.blocking = nil, false
+	b.mu.Unlock()
+	for _, task := range tasks {
+		task()
 	}
 }
 
 // mayBlock announces that the owner is about to block, unless a task is waiting.
 func (b *doorbell) mayBlock() bool {
-	b.blocking.Store(true)
-	return len(b.tasks) == 0
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.blocking = len(b.tasks) == 0
+	return b.blocking
 }
 
 // awake spares the owner's other syscalls from being interrupted.
-func (b *doorbell) awake() { b.blocking.Store(false) }
+func (b *doorbell) awake() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.blocking = false
+}
 
 func (b *doorbell) close() {
 	b.awake()

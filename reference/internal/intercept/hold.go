@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // signalPoll is how long a signal may wait for a held thread. The kernel tells
@@ -44,12 +42,8 @@ func (t *Tree) hold(c *trapped, decide func(context.Context) Verdict) {
 		watcher := time.AfterFunc(signalPoll, func() { t.watchSignals(ctx, c.tracee) })
 		defer watcher.Stop()
 		verdict := decide(ctx)
-		switch current := t.endHold(h, verdict); {
-		case current == nil:
-		case current.notification != nil:
-			t.conclude(current, verdict)
-		default:
-			t.bell.run(func() {
+		if current := t.endHold(h, verdict); current != nil {
+			t.bell.post(func() {
 				if t.find(c.TID) == c.tracee {
 					t.conclude(current, verdict)
 				}
@@ -84,24 +78,27 @@ func (thread *tracee) drop(h *hold) (found bool) {
 
 // conclude enforces a late verdict, if the call still means what was judged.
 func (t *Tree) conclude(judged *trapped, verdict Verdict) {
-	current := judged
-	if verdict.Allows() && !judged.loaded {
-		current = t.decode(judged.tracee, judged.request, judged.notification)
-		if !current.means(judged) {
-			verdict = t.ask(current)
-		}
+	if !verdict.Allows() || judged.loaded {
+		t.enforce(judged, verdict)
+		return
 	}
-	t.enforce(current, verdict)
+	judged.tracee.cleared.Store(&clearance{judged, verdict})
+	if judged.notification != nil {
+		t.divertNow(judged)
+	} else {
+		t.admit(judged.tracee, judged.request)
+	}
 }
 
-func (c *trapped) means(other *trapped) bool {
-	return c.settled == nil && c.Number == other.Number && reflect.DeepEqual(c.Op, other.Op)
+// repeats reports whether c is the same call as an earlier one, and means the same.
+func (c *trapped) repeats(earlier *trapped) bool {
+	return c.settled == nil && c.request == earlier.request && reflect.DeepEqual(c.Op, earlier.Op)
 }
 
 // rejoinHold reports whether c repeats a parked call, and if so takes it over.
 func (t *Tree) rejoinHold(c *trapped) bool {
 	t.mu.Lock()
-	i := slices.IndexFunc(c.tracee.holds, func(h *hold) bool { return h.parked && c.request == h.call.request && c.means(h.call) })
+	i := slices.IndexFunc(c.tracee.holds, func(h *hold) bool { return h.parked && c.repeats(h.call) })
 	if i < 0 {
 		t.mu.Unlock()
 		return false
@@ -115,6 +112,9 @@ func (t *Tree) rejoinHold(c *trapped) bool {
 	t.mu.Unlock()
 	if verdict != nil {
 		t.enforce(c, *verdict)
+	} else if c.notification == nil {
+		t.endRun(c.tracee)
+		c.tracee.acceptSignals()
 	}
 	return true
 }
@@ -125,7 +125,7 @@ func (t *Tree) watchSignals(ctx context.Context, thread *tracee) {
 	for {
 		s := thread.status()
 		if (s.signals("SigPnd")|s.signals("ShdPnd"))&^s.signals("SigBlk") != 0 {
-			t.bell.run(func() { t.park(thread) })
+			t.bell.post(func() { t.park(thread) })
 		}
 		select {
 		case <-ctx.Done():
@@ -154,16 +154,7 @@ func (t *Tree) park(thread *tracee) {
 	h.parked = true
 	c := h.call
 	t.mu.Unlock()
-
-	// The interrupt sends the thread through the kernel's signal code even if
-	// another thread has taken the signal by now. Only that code knows to turn
-	// errRestartAlways into a restart.
-	_ = unix.PtraceInterrupt(thread.TID)
-	if c.notification != nil {
-		t.listener.reply(*c.notification, Fail(errRestartAlways))
-		return
-	}
-	t.skip(thread, func() error { return repeatSyscall(thread.TID) })
+	t.setBack(c)
 }
 
 // denyHolds runs on the tracer's thread.

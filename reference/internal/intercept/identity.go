@@ -10,6 +10,7 @@ import (
 type identity struct {
 	device, inode, mount uint64
 	kind                 uint16 // the S_IFMT bits
+	driver               uint32 // a device's major number
 }
 
 // identify returns the identity of name in dir, or of dir itself if name is
@@ -19,12 +20,23 @@ func identify(dir int, name string) identity {
 	if unix.Statx(dir, name, unix.AT_EMPTY_PATH|unix.AT_STATX_DONT_SYNC, unix.STATX_TYPE|unix.STATX_INO|unix.STATX_MNT_ID, &s) != nil {
 		return identity{}
 	}
-	return identity{unix.Mkdev(s.Dev_major, s.Dev_minor), s.Ino, s.Mnt_id, s.Mode & unix.S_IFMT}
+	return identity{unix.Mkdev(s.Dev_major, s.Dev_minor), s.Ino, s.Mnt_id, s.Mode & unix.S_IFMT, s.Rdev_major}
+}
+
+// openResolved opens a name that has no symlink in it.
+func openResolved(name string, flags int) (int, error) {
+	return unix.Openat2(unix.AT_FDCWD, name, &unix.OpenHow{Flags: uint64(uint32(flags)), Resolve: unix.RESOLVE_NO_SYMLINKS})
+}
+
+func fileSystemType(fd int) (uint32, error) {
+	var fs unix.Statfs_t
+	err := unix.Fstatfs(fd, &fs)
+	return uint32(fs.Type), err
 }
 
 // isAt reports whether name leads the supervisor to the open file, by no symlink.
 func isAt(fd int, name string) bool {
-	there, err := unix.Openat2(unix.AT_FDCWD, name, &unix.OpenHow{Flags: pathOnly | unix.O_NOFOLLOW, Resolve: unix.RESOLVE_NO_SYMLINKS})
+	there, err := openResolved(name, pathOnly|unix.O_NOFOLLOW)
 	if err != nil {
 		return false
 	}

@@ -1,5 +1,12 @@
 package intercept
 
+// A clearance is the verdict on a call that was allowed but has not run. It
+// spares the Handler a second question when the thread makes that call again.
+type clearance struct {
+	call    *trapped
+	verdict Verdict
+}
+
 // judge takes a call to its verdict, on the thread that received it.
 func (t *Tree) judge(c *trapped) {
 	if !t.rejoinHold(c) {
@@ -13,9 +20,9 @@ func (t *Tree) ask(c *trapped) Verdict {
 		return *c.settled
 	case c.Op == nil:
 		return Allow()
-	case c.notification != nil && !t.listener.isPending(*c.notification):
-		// The caller has died, and what was read may be another process's.
-		return Deny()
+	}
+	if cleared := c.tracee.cleared.Swap(nil); cleared != nil && c.repeats(cleared.call) {
+		return cleared.verdict
 	}
 	return t.handler.Decide(&c.Event)
 }
@@ -23,31 +30,32 @@ func (t *Tree) ask(c *trapped) Verdict {
 // enforce carries out a verdict. Unless the call is a notification, it must
 // run on the tracer's thread.
 func (t *Tree) enforce(c *trapped, verdict Verdict) {
+	if verdict.Allows() && c.doubt != 0 {
+		verdict = Fail(c.doubt)
+	}
+	if !verdict.Allows() && c.notification == nil {
+		t.endRun(c.tracee)
+		c.tracee.acceptSignals()
+	}
 	// A tree that is being let go cannot wait, so there Later refuses.
 	if verdict.action == later && (!t.attached || !t.detaching) {
 		t.hold(c, verdict.decide)
 		return
 	}
-	if verdict.Allows() && c.doubt != 0 {
-		verdict = Fail(c.doubt)
-	}
 	if verdict.action == kill || c.loaded && !verdict.Allows() {
 		c.kill()
 	}
-	if c.notification != nil {
+	switch {
+	case c.notification != nil && verdict.Allows():
+		t.serve(c, verdict)
+	case c.notification != nil:
 		t.listener.reply(*c.notification, verdict)
-		return
-	}
-	if verdict.Allows() {
-		c.tracee.afterwards = c.afterwards
-		switch op := c.Op.(type) {
-		case Exec:
-			c.tracee.allowedExec = op
-		case Receive:
-			if verdict.sender != nil {
-				c.tracee.afterwards = c.rewriteSenders(verdict.sender)
-			}
+	case verdict.Allows():
+		if _, isExec := c.Op.(Exec); isExec && !c.loaded {
+			c.tracee.allowedExec = c
 		}
+		t.letRun(c, verdict)
+	default:
+		t.release(c.tracee, verdict)
 	}
-	t.release(c.tracee, verdict)
 }

@@ -54,7 +54,7 @@ func (t *Tree) launch(command Command) (err error) {
 		return fmt.Errorf("supervise %s: %w", command.Path, err)
 	}
 	t.rootStopped.Store(true) // by seize, which is no news for OnStop
-	t.add(root.Thread)
+	t.add(root.Thread, &process{kin: t.newKin()})
 	return nil
 }
 

@@ -47,6 +47,7 @@ func (l *listener) serve(t *Tree) (stop func()) {
 	stopped := false
 	go func() {
 		runtime.LockOSThread()
+		blockSignals()
 		bell := newDoorbell()
 		defer bell.close()
 		bells <- bell
@@ -58,7 +59,7 @@ func (l *listener) serve(t *Tree) (stop func()) {
 	}()
 	bell := <-bells
 	return func() {
-		bell.run(func() { stopped = true })
+		bell.post(func() { stopped = true })
 		<-bell.closed
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -81,13 +82,7 @@ func (l *listener) serveOne(t *Tree, bell *doorbell) bool {
 		t.Kill()
 		return false
 	}
-	r := request{number: int(n.number), args: n.args}
-	t.mu.Lock()
-	caller := t.tracees[int(n.tid)]
-	if caller != nil {
-		caller.received = r
-	}
-	t.mu.Unlock()
+	caller := t.find(int(n.tid))
 	if caller == nil {
 		// Every traced thread is known before it runs, so this one escaped.
 		if l.isPending(n.id) {
@@ -95,7 +90,13 @@ func (l *listener) serveOne(t *Tree, bell *doorbell) bool {
 		}
 		return true
 	}
-	t.judge(t.decode(caller, r, new(n.id)))
+	if current := caller.run.Load(); current != nil { // a diverted call, which the tracer has allowed
+		current.entered.Store(true)
+		l.reply(n.id, Allow())
+		current.awaitsListener.Store(false)
+		return true
+	}
+	t.judgeNotified(t.decode(caller, request{number: int(n.number), args: n.args}, new(n.id)))
 	return true
 }
 
@@ -122,6 +123,30 @@ func (l *listener) reply(id uint64, verdict Verdict) {
 	}
 	// The only failure is that the caller has died.
 	_ = l.control(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&r))
+}
+
+// addition is struct seccomp_notif_addfd.
+type addition struct {
+	id                             uint64
+	flags, source, number, fdFlags uint32
+}
+
+// install ends a call by giving its caller a duplicate of fd.
+//
+// If a signal were to interrupt the request, the kernel would have the call return
+// 0, which its caller would take for a descriptor. So the thread must block them.
+func (l *listener) install(c *trapped, fd, flags int) {
+	a := addition{id: *c.notification, flags: unix.SECCOMP_ADDFD_FLAG_SEND, source: uint32(fd), fdFlags: uint32(flags)}
+	l.mu.RLock()
+	err := blockingIoctl(l.fd, unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&a))
+	l.mu.RUnlock()
+	switch {
+	case err == nil:
+	case errors.Is(err, unix.EINPROGRESS): // SIGSTOP has done just that
+		c.kill()
+	default: // such as EMFILE
+		l.reply(a.id, Fail(errnoOf(err)))
+	}
 }
 
 // control makes a request that does not block.

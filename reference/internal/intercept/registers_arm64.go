@@ -14,8 +14,11 @@ const (
 
 	// Here the kernel chooses between EINTR and a restart from a copy of the
 	// result that a tracer cannot reach. So there is no listener, and nothing
-	// for interruptedSyscall and forceRestart to do.
+	// for interruptedSyscall to do.
 	canRestartInterrupted = false
+
+	// Go programs are loaded at 64 KiB, so nothing is free below them.
+	vaultAddress = 0x7000_0000
 
 	generalRegisters = 1     // NT_PRSTATUS
 	syscallRegister  = 0x404 // NT_ARM_SYSTEM_CALL
@@ -23,13 +26,30 @@ const (
 
 func interruptedSyscall(int) (r request, interrupted bool) { return r, false }
 
-func forceRestart(int) {}
-
 func withSyscall(regs unix.PtraceRegs, number uint64, args [6]uint64) unix.PtraceRegs {
-	copy(regs.Regs[:], args[:])
 	regs.Regs[8] = number
+	return withArguments(regs, args)
+}
+
+func withArguments(regs unix.PtraceRegs, args [6]uint64) unix.PtraceRegs {
+	copy(regs.Regs[:], args[:])
 	return regs
 }
+
+func withResult(regs unix.PtraceRegs, result int64) unix.PtraceRegs {
+	regs.Regs[0] = uint64(result)
+	return regs
+}
+
+// replaceSyscall turns the call at whose entry tid is stopped, with these registers, into another.
+func replaceSyscall(tid int, regs unix.PtraceRegs, number int, args [6]uint64) error {
+	return errors.Join(unix.PtraceSetRegs(tid, new(withArguments(regs, args))), setRegisters(tid, syscallRegister, int64(number), 4))
+}
+
+func setResult(tid int, result int64) error { return setRegisters(tid, generalRegisters, result, 8) }
+
+// restoreFirstArgument has nothing to mend in a new thread: that register holds the result.
+func restoreFirstArgument(int, uint64) {}
 
 func syscallResult(regs *unix.PtraceRegs) int64 { return int64(regs.Regs[0]) }
 

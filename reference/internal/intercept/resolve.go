@@ -5,6 +5,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -43,6 +44,15 @@ func (t Thread) link(fd int) string {
 	return t.proc("fd/" + strconv.Itoa(fd))
 }
 
+// found is what a lookup has learnt besides a name.
+type found struct {
+	identity identity
+	// isOrdinary is set for a regular file or a directory that opens alike for the supervisor.
+	isOrdinary bool
+	// missing is the lookup's error, if nothing is there.
+	missing syscall.Errno
+}
+
 // resolve finds the file that the caller means by name, starting at dir.
 func (c *trapped) resolve(dir int, name string, how lookup) Path {
 	switch {
@@ -55,55 +65,65 @@ func (c *trapped) resolve(dir int, name string, how lookup) Path {
 		file, _ := c.descriptor(dir)
 		return file
 	}
-	if how&dirIsRoot == 0 && !c.tree.viewsDiffer.Load() {
+	if !path.IsAbs(name) || how&dirIsRoot != 0 {
+		c.countFrom(dir)
+	}
+	if how&dirIsRoot == 0 && (!c.tree.viewsDiffer.Load() || c.isPeer()) {
 		if file, sure := c.resolveDirectly(dir, name, how); sure {
 			return file
 		}
 	}
-	return c.walk(dir, name, how)
+	c.passThrough(name)
+	file := c.walk(dir, name, how)
+	c.passThrough(file.Name)
+	return file
 }
 
 // resolveDirectly lets the kernel resolve the path for the supervisor, in a
 // few syscalls. That gives the tracee's answer as long as both see the same
 // mounts and the path keeps out of /proc.
 func (c *trapped) resolveDirectly(dir int, name string, how lookup) (file Path, sure bool) {
-	open := unix.OpenHow{Flags: pathOnly, Resolve: unix.RESOLVE_NO_SYMLINKS}
-	// In a tree walk most names have one component. ENOTDIR can then only mean
-	// that it is there, so asking for a directory leaves nothing to close.
-	single := !strings.Contains(name, "/")
-	if single {
-		open.Flags |= unix.O_DIRECTORY
-	}
 	if !path.IsAbs(name) {
-		base, err := readlink(unix.AT_FDCWD, c.link(dir))
-		if err != nil || !isPlainName(base) {
+		link := c.link(dir)
+		base, err := readlink(unix.AT_FDCWD, link)
+		if err != nil || !isPlainName(base) || c.tree.viewsDiffer.Load() && identify(unix.AT_FDCWD, base) != identify(unix.AT_FDCWD, link) {
 			return Path{}, false
 		}
 		name = base + "/" + name
 	}
+	flags := pathOnly
 	if how&noFollow != 0 {
-		open.Flags |= unix.O_NOFOLLOW
+		flags |= unix.O_NOFOLLOW
 	}
+	c.passThrough(name)
 	// With no symlink on the way, cleaning the text is resolving it.
-	fd, err := unix.Openat2(unix.AT_FDCWD, name, &open)
+	fd, err := openResolved(name, flags)
 	switch {
 	case err == nil:
-		unix.Close(fd)
-		fallthrough
-	case single && errors.Is(err, unix.ENOTDIR):
+		defer closeQuickly(fd)
+		c.examine(fd)
 		return Path{tidyProc(path.Clean(name)), true}, true
 	case isMissing(err):
+		c.found = found{missing: errnoOf(err)}
 		return Path{path.Clean(name), false}, true
 	case !errors.Is(err, unix.ELOOP):
 		return Path{}, false
 	}
-	open.Flags, open.Resolve = open.Flags&^unix.O_DIRECTORY, unix.RESOLVE_NO_MAGICLINKS
-	if fd, err = unix.Openat2(unix.AT_FDCWD, name, &open); err != nil {
+	if fd, err = unix.Openat2(unix.AT_FDCWD, name, &unix.OpenHow{Flags: uint64(flags), Resolve: unix.RESOLVE_NO_MAGICLINKS}); err != nil {
 		return Path{}, false
 	}
-	defer unix.Close(fd)
+	defer closeQuickly(fd)
+	c.examine(fd)
 	name, err = readlink(unix.AT_FDCWD, ownLink(fd))
-	return Path{name, true}, err == nil && isPlainName(name) && !strings.HasPrefix(name, "/proc/")
+	// A call on a socket may wait for long, so it must not claim every name.
+	sure = err == nil && isPlainName(name) && !strings.HasPrefix(name, "/proc/") && c.found.identity.kind != unix.S_IFSOCK
+	c.claim.anyName = c.claim.anyName || sure
+	return Path{name, true}, sure
+}
+
+func (c *trapped) examine(fd int) {
+	id := identify(fd, "")
+	c.found = found{identity: id, isOrdinary: c.notification != nil && (id.kind == unix.S_IFREG || id.kind == unix.S_IFDIR) && isLocal(fd)}
 }
 
 func isMissing(err error) bool { return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) }
@@ -130,6 +150,7 @@ func tidyProc(name string) string {
 // descriptor returns the file behind one of the caller's descriptors, and
 // whether it has a place in the file system.
 func (c *trapped) descriptor(fd int) (file Path, named bool) {
+	c.countFrom(fd)
 	name, named := c.linkTarget(c.link(fd))
 	if !named {
 		name = ownLink(fd)

@@ -17,7 +17,7 @@ import (
 // ownCall pretends that the test is a tracee, so that the kernel can be asked
 // the same question.
 func ownCall(walking bool) *trapped {
-	c := &trapped{Event: Event{Thread: Thread{os.Getpid(), os.Getpid()}}, tree: new(Tree)}
+	c := &trapped{Event: Event{Thread: Thread{os.Getpid(), os.Getpid()}}, tree: new(Tree), tracee: &tracee{process: stranger()}}
 	c.tree.viewsDiffer.Store(walking)
 	return c
 }

@@ -3,7 +3,6 @@ package intercept
 import (
 	"os"
 	"runtime"
-	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -13,11 +12,13 @@ import (
 const (
 	errRestartUnlessHandled syscall.Errno = 512 // ERESTARTSYS: EINTR if the handler lacks SA_RESTART
 	errRestartAlways        syscall.Errno = 513 // ERESTARTNOINTR
+	errRestartIfUnhandled   syscall.Errno = 514 // ERESTARTNOHAND: EINTR if there is a handler
 )
 
 // onSignal passes on a signal that a thread is about to take.
 func (t *Tree) onSignal(thread *tracee, signal syscall.Signal) {
 	if t.listener != nil {
+		thread.acceptSignals()
 		t.restartInterrupted(thread)
 	}
 	switch signal {
@@ -81,6 +82,10 @@ func (t *Tree) onPause(thread *tracee) {
 	if thread.PID == t.root {
 		t.rootStopped.Store(false)
 	}
+	if thread.setOut {
+		thread.setOut = false
+		thread.deferSignals()
+	}
 	t.resume(thread, 0)
 }
 
@@ -93,10 +98,16 @@ func (t *Tree) RootStopped() bool { return t.rootStopped.Load() }
 func (t *Tree) Suspend(resumed func()) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	// A stop would break off a descriptor's installation: see listener.install.
+	t.traffic.mu.Lock()
+	for len(t.traffic.handing) > 0 {
+		t.traffic.handed.Wait()
+	}
 	// SIGTSTP, unlike SIGSTOP, is dropped if no shell is there to continue us.
 	caught := swapSignalAction(unix.SIGTSTP, &signalAction{})
 	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), unix.SIGTSTP)
 	swapSignalAction(unix.SIGTSTP, &caught)
+	t.traffic.mu.Unlock()
 
 	resumed()
 	target := t.root
@@ -110,33 +121,7 @@ func (t *Tree) Suspend(resumed func()) {
 // listener. The kernel would fail the call with EINTR, which a program does
 // not expect of, say, opening a plain file.
 func (t *Tree) restartInterrupted(thread *tracee) {
-	r, interrupted := interruptedSyscall(thread.TID)
-	if entry, listed := r.entry(); !interrupted || !listed || !entry.Fast {
-		return
+	if r, interrupted := interruptedSyscall(thread.TID); interrupted && r.isFast() && r != thread.sleptIn {
+		_ = setResult(thread.TID, -int64(errRestartAlways))
 	}
-	t.mu.Lock()
-	reachedListener := thread.received == r
-	t.mu.Unlock()
-	// The same call may have been made twice, so having reached the listener
-	// proves nothing unless the call itself can wait.
-	if !reachedListener || !canWait(t.decode(thread, r, nil).Op) {
-		forceRestart(thread.TID)
-	}
-}
-
-// canWait reports whether op opens a FIFO, or a device that may wait for a peer.
-func canWait(op Op) bool {
-	const memoryDevices, terminalAliases, pseudoTerminals = 1, 5, 136
-	open, isOpen := op.(Open)
-	var file unix.Stat_t
-	if !isOpen || open.Flags&(unix.O_NONBLOCK|unix.O_PATH) != 0 || unix.Stat(open.Path.Name, &file) != nil {
-		return false
-	}
-	switch file.Mode & unix.S_IFMT {
-	case unix.S_IFIFO:
-		return open.Flags&unix.O_ACCMODE != unix.O_RDWR
-	case unix.S_IFCHR:
-		return !slices.Contains([]uint32{memoryDevices, terminalAliases, pseudoTerminals}, unix.Major(file.Rdev))
-	}
-	return false
 }

@@ -39,6 +39,43 @@ func wait(pid, options int) (tid int, status syscall.WaitStatus, err error) {
 	return tid, status, err
 }
 
+// poll is a wait for any tracee that does not block. It returns 0 if none has anything to report.
+func poll() (tid int, status syscall.WaitStatus) {
+	found, _, errno := unix.RawSyscall6(unix.SYS_WAIT4, ^uintptr(0), uintptr(unsafe.Pointer(&status)), unix.WNOHANG|ownTracees, 0, 0, 0)
+	if errno != 0 {
+		return 0, 0
+	}
+	return int(found), status
+}
+
+// What kcmp can compare.
+const (
+	kcmpFiles = 2
+	kcmpFS    = 3
+)
+
+// mayShare reports false only if two threads certainly do not share a resource.
+func mayShare(a, b int, resource uintptr) bool {
+	order, _, errno := unix.RawSyscall6(unix.SYS_KCMP, uintptr(a), uintptr(b), resource, 0, 0, 0)
+	return errno != 0 || order == 0
+}
+
+// blockSignals leaves the calling thread, which must be locked, only those that its own faults raise.
+func blockSignals() {
+	var all unix.Sigset_t
+	all.Val[0] = ^uint64(1<<(unix.SIGSEGV-1) | 1<<(unix.SIGBUS-1) | 1<<(unix.SIGFPE-1))
+	_ = unix.PthreadSigmask(unix.SIG_BLOCK, &all, nil)
+}
+
+// The next two cannot block, so they spare the listener the runtime's bookkeeping.
+
+func closeQuickly(fd int) { _, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(fd), 0, 0) }
+
+func setStatusFlags(fd, flags int) error {
+	_, _, errno := unix.RawSyscall(unix.SYS_FCNTL, uintptr(fd), unix.F_SETFL, uintptr(flags))
+	return asError(errno)
+}
+
 // isTracedByUs reports whether the calling thread has yet to hear of tid's end.
 func isTracedByUs(tid int) bool {
 	return unix.Waitid(unix.P_PID, tid, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|ownTracees, nil) == nil
@@ -76,6 +113,11 @@ func signalSender(tid int) int {
 	}
 	_ = ptracePointer(unix.PTRACE_GETSIGINFO, tid, 0, unsafe.Pointer(&info))
 	return int(info.pid)
+}
+
+// signalMask gets or sets the signals that a stopped thread blocks.
+func signalMask(request, tid int, mask *uint64) error {
+	return ptracePointer(request, tid, unsafe.Sizeof(*mask), unsafe.Pointer(mask))
 }
 
 // signalAction is the kernel's struct sigaction. Its zero is the default action.

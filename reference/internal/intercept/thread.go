@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"slices"
@@ -58,6 +59,12 @@ func readProc(path string) ([]byte, error) {
 
 // Parent returns the id of the process's parent, or 0 if it cannot be told.
 func (t Thread) Parent() int { return t.status().number("PPid") }
+
+// isAsleep reports whether the thread waits in the kernel for something that may never happen.
+func (t Thread) isAsleep() bool {
+	stat, _ := readProc("/proc/" + strconv.Itoa(t.PID) + "/task/" + strconv.Itoa(t.TID) + "/stat")
+	return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" S"))
+}
 
 // A status is the text of a /proc/PID/status or fdinfo file: "Name:\tvalue" lines.
 type status string

@@ -3,6 +3,7 @@ package intercept
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -17,45 +18,62 @@ import (
 // syscallStop is the stop signal of PTRACE_SYSCALL under PTRACE_O_TRACESYSGOOD.
 const syscallStop = unix.SIGTRAP | 0x80
 
+// A report is what wait says of one thread.
+type report struct {
+	tid    int
+	status syscall.WaitStatus
+}
+
 // trace answers ptrace stops until no tracee is left.
 func (t *Tree) trace() error {
 	defer t.bell.close()
-	for t.bell.answer(); !t.empty(); t.bell.answer() {
+	var round []report
+	for t.bell.answer(); !t.empty() || len(t.orphans) > 0; t.bell.answer() {
+		t.admitWaiting()
 		if !t.bell.mayBlock() {
 			continue
 		}
-		tid, status, err := wait(-1, 0)
-		switch {
-		case errors.Is(err, unix.EINTR):
-		case err != nil:
+		var err error
+		if round, err = t.collect(round[:0]); err != nil {
 			t.Kill()
 			return fmt.Errorf("wait for supervised processes: %w", err)
-		case status.Stopped():
-			t.bell.awake()
-			t.onStop(t.recognise(tid), status)
-		default:
-			t.bell.awake()
-			t.onEnd(tid, status)
+		}
+		for _, r := range round {
+			switch thread := t.find(r.tid); {
+			case !r.status.Stopped():
+				t.onEnd(r.tid, r.status)
+			case thread == nil:
+				t.onStranger(r.tid, r.status)
+			default:
+				t.onStop(thread, r.status)
+			}
 		}
 	}
 	return nil
 }
 
-// recognise copes with a child that stops before its parent has announced it.
-func (t *Tree) recognise(tid int) *tracee {
-	if known := t.find(tid); known != nil {
-		return known
+// collect waits for one report, and then takes all others that are ready. wait
+// always looks at the threads in the same order, so to answer each report as it
+// comes would starve those that are last.
+func (t *Tree) collect(round []report) ([]report, error) {
+	tid, status, err := wait(-1, 0)
+	t.bell.awake()
+	if errors.Is(err, unix.EINTR) {
+		return round, nil
 	}
-	if unix.Tgkill(tid, tid, 0) == nil { // a new process, which spares reading its status
-		return t.add(Thread{tid, tid})
+	for ; tid > 0; tid, status = poll() {
+		// A second report means that the thread of the first was killed, and its id may be another's by now.
+		round = slices.DeleteFunc(round, func(r report) bool { return r.tid == tid && r.status.Stopped() })
+		round = append(round, report{tid, status})
 	}
-	return t.add(Thread{Thread{TID: tid}.status().number("Tgid"), tid})
+	return round, err
 }
 
 func (t *Tree) onEnd(tid int, status syscall.WaitStatus) {
 	if tid == t.root && !t.rootEnded {
 		t.status, t.rootEnded = status, true
 	}
+	delete(t.orphans, tid)
 	// The kernel reports a process's first thread last.
 	if gone := t.forget(tid); gone != nil && gone.PID == tid {
 		t.handler.Exited(tid)
@@ -67,9 +85,16 @@ func (t *Tree) onStop(thread *tracee, status syscall.WaitStatus) {
 		thread.killOnExit = true
 		_ = unix.PtraceSetOptions(thread.TID, traceOptions|unix.PTRACE_O_EXITKILL)
 	}
-	switch event, signal := status>>16, status.StopSignal(); {
-	case event == unix.PTRACE_EVENT_SECCOMP, signal == syscallStop:
+	event, signal := status>>16, status.StopSignal()
+	if event == unix.PTRACE_EVENT_SECCOMP || signal == syscallStop {
 		t.onSyscall(thread)
+		return
+	}
+	if between := thread.between; between != nil {
+		thread.between = nil
+		between(false)
+	}
+	switch {
 	case event == unix.PTRACE_EVENT_EXEC:
 		t.onExec(thread)
 	case event == unix.PTRACE_EVENT_STOP && signal != unix.SIGTRAP:
@@ -87,12 +112,13 @@ func (t *Tree) onStop(thread *tracee, status syscall.WaitStatus) {
 func (t *Tree) resume(thread *tracee, signal syscall.Signal) {
 	request := unix.PTRACE_CONT
 	switch {
-	case t.detaching:
+	case t.detaching && thread.afterwards == nil:
 		request = unix.PTRACE_DETACH
 		t.forget(thread.TID)
-	case t.attached, thread.afterwards != nil:
+	case t.attached, thread.afterwards != nil, thread.diverted:
 		request = unix.PTRACE_SYSCALL
 	}
+	thread.leftWithVault = thread.process.hasVault
 	_ = ptrace(request, thread.TID, 0, uintptr(signal))
 }
 
@@ -106,32 +132,55 @@ func (t *Tree) onSyscall(thread *tracee) {
 			thread.afterwards = nil
 			afterwards(info.result())
 		}
+		if !thread.diverted {
+			thread.acceptSignals()
+		}
 		t.resume(thread, 0)
 	case info.op == unix.PTRACE_SYSCALL_INFO_SECCOMP && (t.attached || info.filterData != trap.Mark):
 		// The tracee's own filter asked for a tracer, and would have found none.
+		thread.beforeFilter = false
 		t.release(thread, Fail(unix.ENOSYS))
 	case t.attached && info.request().endsThread():
 		t.letExit(thread)
-	default:
-		t.judge(t.decode(thread, info.request(), nil))
+	case t.attached || info.op == unix.PTRACE_SYSCALL_INFO_SECCOMP:
+		t.onEntry(thread, info.request(), false)
+	case info.request().isFast():
+		thread.diverted = false
+		t.onEntry(thread, info.request(), true)
+	default: // a signal's handler has come before the diverted call
+		thread.acceptSignals()
+		t.resume(thread, 0)
 	}
 }
 
-// release ends a stop at the entry of a syscall.
-func (t *Tree) release(thread *tracee, verdict Verdict) {
-	if !verdict.Allows() {
-		t.skip(thread, func() error { return skipSyscall(thread.TID, verdict.returned()) })
+func (t *Tree) onEntry(thread *tracee, r request, beforeFilter bool) {
+	between := thread.between
+	thread.between, thread.beforeFilter = nil, beforeFilter
+	if current := thread.run.Load(); between != nil && current != nil && current.call.request == r {
+		between(true)
+		t.resume(thread, 0)
 		return
 	}
-	t.resume(thread, 0)
+	t.endRun(thread)
+	t.admit(thread, r)
+}
+
+// release ends a stop at the entry of a syscall that is not to run.
+func (t *Tree) release(thread *tracee, verdict Verdict) {
+	t.skip(thread, func() error { return skipSyscall(thread.TID, verdict.returned()) })
 }
 
 // skip resumes a thread whose call the given change of registers cancels.
 func (t *Tree) skip(thread *tracee, change func() error) {
-	var changed unix.PtraceRegs
+	if thread.beforeFilter && thread.afterwards == nil {
+		// The thread's own seccomp filter has yet to run, and might kill it for a call with no number.
+		t.errand(thread, unix.SYS_GETPID, [6]uint64{}, func(int64) error { return change() })
+		return
+	}
 	err := change()
-	if err == nil && t.attached {
+	if err == nil && t.attached && thread.afterwards == nil {
 		// Its own seccomp filter runs after this stop, and may put an errno over the result.
+		var changed unix.PtraceRegs
 		err = unix.PtraceGetRegs(thread.TID, &changed)
 		thread.afterwards = func(int64) { _ = unix.PtraceSetRegs(thread.TID, &changed) }
 	}
@@ -147,47 +196,4 @@ func (t Thread) giveUp(cause error) {
 	if !errors.Is(cause, unix.ESRCH) {
 		t.kill()
 	}
-}
-
-// onChild records a new thread or process at once, so that the tree is not
-// taken for empty should its parent end first.
-func (t *Tree) onChild(parent *tracee) {
-	message, err := unix.PtraceGetEventMsg(parent.TID)
-	if tid := int(message); err == nil && t.find(tid) == nil && isTracedByUs(tid) {
-		child := Thread{tid, tid}
-		if unix.Tgkill(parent.PID, tid, 0) == nil {
-			child.PID = parent.PID
-		}
-		t.add(child)
-	}
-	parent.afterwards = nil
-	t.resume(parent, 0)
-}
-
-// killEscapee deals with a clone3 that made a child which nobody traces.
-func (t *Tree) killEscapee(parent Thread) {
-	for _, stray := range t.unseized() {
-		if !isTracedByUs(stray.TID) {
-			stray.kill()
-		}
-	}
-	parent.kill()
-}
-
-// onExec sees the process before the new program's first instruction. The
-// other threads are gone, and the one that called exec has taken over the id
-// of the first.
-func (t *Tree) onExec(first *tracee) {
-	former, err := unix.PtraceGetEventMsg(first.TID)
-	if err != nil {
-		first.kill()
-		return
-	}
-	var allowed Exec
-	if caller := t.find(int(former)); caller != nil {
-		allowed = caller.allowedExec
-	}
-	t.forget(int(former))
-	t.forget(first.TID)
-	t.judge(t.decodeLoaded(t.add(first.Thread), allowed))
 }

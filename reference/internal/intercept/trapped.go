@@ -39,6 +39,11 @@ type trapped struct {
 	// afterwards, if set, sees the result of the call if it runs.
 	afterwards func(result int64)
 
+	claim  claim
+	copied copied
+	// found is what the last path led to.
+	found found
+
 	window *window
 }
 
@@ -66,6 +71,8 @@ func decoders() map[string]decoder {
 	all := fileDecoders()
 	maps.Copy(all, socketDecoders())
 	maps.Copy(all, processDecoders())
+	maps.Copy(all, vaultDecoders())
+	maps.Copy(all, standingDecoders())
 	return all
 }
 
@@ -76,6 +83,12 @@ func (r request) entry() (syscallEntry, bool) {
 	}
 	entry := syscalls()[r.number]
 	return entry, entry.Row != nil && entry.Traps(r.args)
+}
+
+// isFast reports whether the filter sends the request to the listener, if there is one.
+func (r request) isFast() bool {
+	entry, listed := r.entry()
+	return listed && entry.IsFast(r.args)
 }
 
 // decode returns the request as a call that is ready for a verdict.
@@ -96,6 +109,7 @@ func (t *Tree) decode(caller *tracee, r request, notification *uint64) *trapped 
 		c.Syscall, c.Op = entry.Name, entry.decode(c)
 		windows.Put(c.window)
 		c.window = nil
+		c.completeClaim()
 	}
 	return c
 }
@@ -123,6 +137,13 @@ func (c *trapped) read(addr uint64, size int) []byte {
 	if err := c.Read(addr, data); err != nil {
 		c.fail(err)
 	}
+	return data
+}
+
+// argument reads the structure that an argument points to.
+func (c *trapped) argument(arg, size int) []byte {
+	data := c.read(c.args[arg], size)
+	c.keep(arg, data)
 	return data
 }
 
@@ -169,5 +190,9 @@ func (c *trapped) string(addr uint64, limit int, tooLong syscall.Errno) string {
 
 // name reads a path argument as it was written.
 func (c *trapped) name(arg int) string {
-	return c.string(c.args[arg], unix.PathMax, unix.ENAMETOOLONG)
+	name := c.string(c.args[arg], unix.PathMax, unix.ENAMETOOLONG)
+	if c.notification == nil {
+		c.keep(arg, []byte(name))
+	}
+	return name
 }

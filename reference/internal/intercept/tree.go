@@ -48,12 +48,19 @@ type Tree struct {
 	viewsDiffer atomic.Bool
 	killing     atomic.Bool
 	rootStopped atomic.Bool
+	// remounts counts the calls that may have changed another thread's root.
+	remounts atomic.Uint64
+
+	traffic traffic
 
 	// Only the tracer's thread uses these.
-	status     syscall.WaitStatus
-	rootEnded  bool
-	detaching  bool
-	suspending bool // the root's next stop is the user's wish
+	status          syscall.WaitStatus
+	rootEnded       bool
+	detaching       bool
+	suspending      bool // the root's next stop is the user's wish
+	lastKin         kin
+	orphans         map[int]orphan
+	watchingOrphans bool
 
 	mu      sync.Mutex // guards tracees, and what each says it guards
 	tracees map[int]*tracee
@@ -63,21 +70,34 @@ type Tree struct {
 type tracee struct {
 	Thread
 
-	// Tree.mu guards these.
-	holds    []*hold
-	received request // the last call that the listener got from it
+	process *process
+
+	holds []*hold // Tree.mu guards it
+
+	run      atomic.Pointer[run]
+	cleared  atomic.Pointer[clearance]
+	compared atomic.Pointer[comparison]
 
 	// Only the tracer's thread uses these.
-	allowedExec Exec
+	allowedExec *trapped
 	afterwards  func(result int64) // waits for the end of the current call
-	killOnExit  bool               // an attached thread has been given PTRACE_O_EXITKILL
-	exiting     bool               // an attached thread has called exit, and will not stop again
+	// between waits for the next stop, and is told whether that is the entry of the same call again.
+	between       func(reentered bool)
+	diverted      bool    // its next fast call is the tracer's
+	setOut        bool    // it has yet to stop on its way back to that call
+	ownMask       *uint64 // the signals that it blocks itself, while we defer more
+	beforeFilter  bool    // it is in such a call, which it entered with the seccomp filters still to run
+	sleptIn       request // the last such call that a signal woke
+	leftWithVault bool    // its process had the vault when it was last let go, so a child has it too
+	killOnExit    bool    // an attached thread has been given PTRACE_O_EXITKILL
+	exiting       bool    // an attached thread has called exit, and will not stop again
 }
 
 // newTree runs take, and later the whole trace, on one OS thread: the kernel
 // accepts ptrace requests from no other.
 func newTree(take func(*Tree) error) (*Tree, error) {
-	t := &Tree{tracees: map[int]*tracee{}, begin: make(chan struct{}), ended: make(chan error, 1)}
+	t := &Tree{tracees: map[int]*tracee{}, orphans: map[int]orphan{}, begin: make(chan struct{}), ended: make(chan error, 1)}
+	t.traffic.handed.L = &t.traffic.mu
 	taken := make(chan error)
 	go func() {
 		// The thread is never unlocked, so it ends with the goroutine, and
@@ -162,8 +182,8 @@ func (t *Tree) empty() bool {
 	return len(t.tracees) == 0
 }
 
-func (t *Tree) add(thread Thread) *tracee {
-	added := &tracee{Thread: thread}
+func (t *Tree) add(thread Thread, of *process) *tracee {
+	added := &tracee{Thread: thread, process: of}
 	t.mu.Lock()
 	t.tracees[thread.TID] = added
 	t.mu.Unlock()
@@ -180,6 +200,7 @@ func (t *Tree) forget(tid int) *tracee {
 	gone := t.tracees[tid]
 	if gone != nil {
 		delete(t.tracees, tid)
+		t.endRun(gone)
 		for _, held := range gone.holds {
 			held.withdraw()
 		}

@@ -140,12 +140,8 @@ func init() {
 	}
 }
 
-// raceClone3 forks until a child is untraced. That child keeps a lock for as long as it lives.
+// raceClone3 forks while another thread flips the flag that would leave the child untraced.
 func raceClone3() error {
-	lock, err := unix.Open("lock", unix.O_RDONLY, 0)
-	if err := errors.Join(err, unix.Flock(lock, unix.LOCK_EX)); err != nil {
-		return err
-	}
 	args := &struct {
 		flags atomic.Uint64
 		rest  [7]uint64
@@ -155,36 +151,34 @@ func raceClone3() error {
 			args.flags.Store(args.flags.Load() ^ unix.CLONE_UNTRACED)
 		}
 	}()
-	for {
+	for born := 0; born < 100; {
 		pid, _, errno := syscall.RawSyscall(unix.SYS_CLONE3, uintptr(unsafe.Pointer(args)), unsafe.Sizeof(*args), 0)
 		switch {
 		case errno == unix.EPERM:
 		case errno != 0:
 			return errno
 		case pid != 0:
-			_, _ = unix.Wait4(int(pid), nil, 0, nil)
+			var status unix.WaitStatus
+			if _, err := unix.Wait4(int(pid), &status, 0, nil); err != nil || status != 0 {
+				return fmt.Errorf("a child was not traced: %v, %w", status, err)
+			}
+			born++
 		default:
 			// A forked Go program has no runtime, so it keeps to raw syscalls.
 			// With no tracer, a trapped one fails.
-			if _, _, errno := syscall.RawSyscall(unix.SYS_PRCTL, unix.PR_SET_DUMPABLE, 1, 0); errno != 0 {
-				_, _, _ = syscall.RawSyscall6(unix.SYS_PPOLL, 0, 0, 0, 0, 0, 0)
-			}
-			_, _, _ = syscall.RawSyscall(unix.SYS_EXIT_GROUP, 0, 0, 0)
+			_, _, errno := syscall.RawSyscall(unix.SYS_PRCTL, unix.PR_SET_DUMPABLE, 1, 0)
+			_, _, _ = syscall.RawSyscall(unix.SYS_EXIT_GROUP, uintptr(errno), 0, 0)
 		}
 	}
+	return nil
 }
 
-func TestAChildThatWinsTheRaceToBeUntracedIsKilled(t *testing.T) {
-	r := newTrial(t, false)
-	lock, err := os.Create(r.at("lock"))
-	require.NoError(t, err)
-	defer lock.Close()
-	status, output := r.run(programCommand(t, "race the flags of clone3"))
+func TestNoChildWinsTheRaceToBeUntraced(t *testing.T) {
+	status, output := newTrial(t, false).run(programCommand(t, "race the flags of clone3"))
 	if output == unix.ENOSYS.Error()+"\n" {
 		t.Skip("a filter above us forbids clone3")
 	}
-	assert.Equal(t, unix.SIGKILL, status.Signal(), output)
-	assert.NoError(t, unix.Flock(int(lock.Fd()), unix.LOCK_EX))
+	assert.Zero(t, status, output)
 }
 
 func TestExecFromASecondThread(t *testing.T) {

@@ -41,10 +41,12 @@ func (c *trapped) walk(dir int, name string, how lookup) Path {
 	for c.settled == nil {
 		w.rest = strings.TrimLeft(w.rest, "/")
 		if w.rest == "" {
+			c.found = found{identity: identify(w.at, "")}
 			return Path{w.name(), true}
 		}
 		unwalked := w.rest
 		if err := w.step(how); err != nil {
+			c.found = found{missing: errnoOf(err)}
 			if !isMissing(err) {
 				c.doubt = errnoOf(err)
 			}
@@ -57,8 +59,12 @@ func (c *trapped) walk(dir int, name string, how lookup) Path {
 func (w *walker) step(how lookup) error {
 	part, _, _ := strings.Cut(w.rest, "/")
 	w.rest = w.rest[len(part):] // a slash that is left makes the kernel follow a symlink
-	if part == ".." && identify(w.at, "") == identify(w.root, "") {
-		return nil
+	if part == ".." {
+		if identify(w.at, "") == identify(w.root, "") {
+			return nil
+		}
+		left, _ := readlink(unix.AT_FDCWD, ownLink(w.at)) // moving it would give it another parent
+		w.passThrough(path.Base(left))
 	}
 	next, err := unix.Openat(w.at, part, pathOnly|unix.O_NOFOLLOW, 0)
 	if err != nil {
@@ -75,6 +81,8 @@ func (w *walker) step(how lookup) error {
 		if identify(w.at, "").inode != procRootInode {
 			// Such a link leads straight to a file, whatever its text says.
 			w.lastJump = w.name() + "/" + part
+			w.claim.uses, w.claim.jumps = descriptors|workingDir, true
+			w.claim.abroad = w.claim.abroad || !strings.HasPrefix(w.lastJump, "/proc/self/")
 			return w.move(unix.Openat(w.at, part, pathOnly, 0))
 		}
 		if part == "self" || part == "thread-self" {
@@ -85,6 +93,7 @@ func (w *walker) step(how lookup) error {
 	if err != nil {
 		return err
 	}
+	w.passThrough(target)
 	w.rest = target + w.rest
 	if path.IsAbs(target) {
 		return w.move(unix.FcntlInt(uintptr(w.root), unix.F_DUPFD_CLOEXEC, 0))
@@ -150,6 +159,6 @@ func (w *walker) name() string {
 }
 
 func isProc(fd int) bool {
-	var fs unix.Statfs_t
-	return unix.Fstatfs(fd, &fs) == nil && fs.Type == unix.PROC_SUPER_MAGIC
+	kind, _ := fileSystemType(fd)
+	return kind == unix.PROC_SUPER_MAGIC
 }

@@ -41,13 +41,18 @@ func interpret(t *testing.T, program []byte) func(arch uint32, number int, args 
 func probes(row Row) [][6]uint64 {
 	const ones = ^uint64(0)
 	all := [][6]uint64{{}, {ones, ones, ones, ones, ones, ones}}
-	for _, condition := range row.When {
-		var args [6]uint64
-		args[condition.Arg] = condition.Value
-		all = append(all, args)
-		for bit := range 64 {
-			args[condition.Arg] = condition.Value ^ 1<<bit
-			all = append(all, args)
+	for _, first := range append([]Condition{{Arg: row.SlowWith.Arg}}, row.When...) {
+		meeting := [6]uint64{ones, ones, ones, ones, ones, ones}
+		for c := &first; c != nil; c = c.And {
+			meeting[c.Arg] = c.Value
+		}
+		all = append(all, meeting)
+		for c := &first; c != nil && (row.When != nil || row.Fast); c = c.And {
+			for bit := range 64 {
+				args := meeting
+				args[c.Arg] ^= 1 << bit
+				all = append(all, args)
+			}
 		}
 	}
 	return all
@@ -69,7 +74,7 @@ func TestProgramsTrapExactlyTheTable(t *testing.T) {
 				for _, args := range probes(row) {
 					want := uint32(unix.SECCOMP_RET_ALLOW)
 					switch trapped := listed && row.Traps(args); {
-					case trapped && row.Fast && listener:
+					case trapped && row.IsFast(args) && listener:
 						want = unix.SECCOMP_RET_USER_NOTIF
 					case trapped, number >= FirstUncompiled:
 						want = unix.SECCOMP_RET_TRACE | Mark
@@ -101,7 +106,7 @@ func TestEveryForeignCallGoesToTheTracer(t *testing.T) {
 func TestJunkInTheUpperHalfOfAnIntEscapesNoCondition(t *testing.T) {
 	for _, row := range Table {
 		for _, condition := range row.When {
-			require.Zero(t, condition.Mask>>32, row.Name)
+			require.True(t, condition.Mask>>32 == 0 || condition.Mask == LowAddressMask, row.Name)
 		}
 	}
 }

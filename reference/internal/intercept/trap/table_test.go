@@ -13,11 +13,12 @@ func TestTrapsTheSyscallsOfTheSpec(t *testing.T) {
 		Syscall string `toml:"syscall"`
 		On      string `toml:"on"`
 	}
-	// These are trapped only to hide the DNS relay, and are never judged.
-	specified := []row{{"recvfrom", "all"}, {"recvmsg", "all"}, {"recvmmsg", "all"}}
-	specified = append(specified, tables.Rows[row]("syscalls")()...)
+	specified := tables.Rows[row]("syscalls")()
 	var trapped []row
 	for _, r := range Table {
+		if r.Unjudged {
+			continue
+		}
 		on := "all"
 		if r.ARM64 == Absent {
 			on = "x86_64"

@@ -62,17 +62,34 @@ func add(filter *seccomp.ScmpFilter, row trap.Row) error {
 	if row.Fast {
 		action = seccomp.ActNotify
 	}
+	if slow := row.SlowWith; slow.Mask != 0 {
+		// libseccomp does not rank rules that overlap, so each call must fit rules of one action only.
+		err := addRule(filter, call, action, trap.Condition{Arg: slow.Arg, Mask: slow.Mask})
+		for rest := slow.Mask; rest != 0; rest &= rest - 1 {
+			bit := rest & -rest
+			err = errors.Join(err, addRule(filter, call, trace, trap.Condition{Arg: slow.Arg, Mask: bit, Value: bit}))
+		}
+		return err
+	}
 	if len(row.When) == 0 {
 		return filter.AddRule(call, action)
 	}
 	for _, when := range row.When {
-		condition := seccomp.ScmpCondition{Argument: uint(when.Arg), Op: seccomp.CompareMaskedEqual, Operand1: when.Mask, Operand2: when.Value}
-		if when.NotNull {
-			condition.Op = seccomp.CompareNotEqual
-		}
-		if err := filter.AddRuleConditional(call, action, []seccomp.ScmpCondition{condition}); err != nil {
+		if err := addRule(filter, call, action, when); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func addRule(filter *seccomp.ScmpFilter, call seccomp.ScmpSyscall, action seccomp.ScmpAction, first trap.Condition) error {
+	var all []seccomp.ScmpCondition
+	for when := &first; when != nil; when = when.And {
+		condition := seccomp.ScmpCondition{Argument: uint(when.Arg), Op: seccomp.CompareMaskedEqual, Operand1: when.Mask, Operand2: when.Value}
+		if when.NotNull {
+			condition.Op = seccomp.CompareNotEqual
+		}
+		all = append(all, condition)
+	}
+	return filter.AddRuleConditional(call, action, all)
 }
