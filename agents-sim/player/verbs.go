@@ -59,6 +59,7 @@ var verbs = sync.OnceValue(func() map[string]verb {
 		"spawn":   {"PROGRAM …", (*compiler).spawn},
 		"exec":    {"PROGRAM …", (*compiler).exec},
 		"exit":    {"STATUS", func(c *compiler, w words) behaviour { return calling(unix.SYS_EXIT_GROUP, c.numberIn(w[0])) }},
+		"race":    {"TRIES CALL by MEANS ALLOWED REFUSED", (*compiler).race},
 		"sleep":   {"DURATION", (*compiler).sleep},
 		"pause":   {"", func(c *compiler, _ words) behaviour { return c.waitForFile(resumeFile(c.Folder, c.step.index)) }},
 	}
