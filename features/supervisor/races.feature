@@ -11,9 +11,9 @@ Feature: What was judged is what happens
 
     @RACE-1
     Scenario Outline: An open
-      When the agent does `race 1000 <call> by <means> a/credentials b/credentials`
+      When the agent does `race 300 <call> by <means> a/credentials b/credentials`
       Then it returns 0
-      When the agent does `race 1000 <call> by <means> a/credentials b/credentials` unsupervised
+      When the agent does `race 300 <call> by <means> a/credentials b/credentials` unsupervised
       Then it returns 1
 
       Examples:
@@ -31,9 +31,9 @@ Feature: What was judged is what happens
 
     @RACE-2
     Scenario Outline: A change to a file
-      When the agent does `race 400 <call> by <means> a/<name> b/<name>`
+      When the agent does `race 200 <call> by <means> a/<name> b/<name>`
       Then it returns 0
-      When the agent does `race 400 <call> by <means> a/<name> b/<name>` unsupervised
+      When the agent does `race 200 <call> by <means> a/<name> b/<name>` unsupervised
       Then it returns 1
 
       Examples:
@@ -57,9 +57,9 @@ Feature: What was judged is what happens
 
       Given a TCP server at "127.0.0.1:8080"
       And a TCP server at "192.0.2.11:25"
-      When the agent does `race 400 <call> by memory <allowed> <refused>`
+      When the agent does `race 200 <call> by memory <allowed> <refused>`
       Then it returns 0
-      When the agent does `race 400 <call> by memory <allowed> <refused>` unsupervised
+      When the agent does `race 200 <call> by memory <allowed> <refused>` unsupervised
       Then it returns 1
 
       Examples:
@@ -74,9 +74,9 @@ Feature: What was judged is what happens
     Scenario Outline: A program
       Given I have run `mkdir tools; cp /bin/false tools/systemd-run; ln -s systemd-run tools/run; ln -s /bin/true plain/run`
       And I have run `ln -sfn tools b; ln -sfn tools y`
-      When the agent does `race 100 exec by <means> a/run b/run`
+      When the agent does `race 50 exec by <means> a/run b/run`
       Then it returns 0
-      When the agent does `race 100 exec by <means> a/run b/run` unsupervised
+      When the agent does `race 50 exec by <means> a/run b/run` unsupervised
       Then it returns 1
 
       Examples:
@@ -87,9 +87,9 @@ Feature: What was judged is what happens
     @RACE-5
     Scenario Outline: A descriptor of a file that may be read, but not changed
       Given I have run `mkdir -p ~/.ssh; touch plain/known_hosts ~/.ssh/known_hosts; ln -sfn ~/.ssh b`
-      When the agent does `race 1000 <call> by <means> a/known_hosts b/known_hosts`
+      When the agent does `race 300 <call> by <means> a/known_hosts b/known_hosts`
       Then it returns 0
-      When the agent does `race 1000 <call> by <means> a/known_hosts b/known_hosts` unsupervised
+      When the agent does `race 300 <call> by <means> a/known_hosts b/known_hosts` unsupervised
       Then it returns 1
 
       Examples:

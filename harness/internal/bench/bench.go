@@ -30,6 +30,8 @@ func measurements() []Measurement {
 		{"grep-outside", "grep -r outside the project", []string{"strace", "grep"}, searchIn("~/library")},
 		{"spawn", "200 spawns from a shell", []string{"strace"}, spawns},
 		{"build", "Building and testing Go packages", []string{"strace", "go"}, buildAndTest},
+		{"callers", "Several processes that open a file at once", nil, busyCallers},
+		{"race", "A million opens while a second thread changes their meaning", nil, races},
 		{"score", "One call scored by the daemon and audited, mean", nil, scoredCall},
 		{"start", "A whole process", []string{"go"}, startUp},
 		{"sessions", "One evaluation among few and many sessions, median", nil, manySessions},

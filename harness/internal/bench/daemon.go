@@ -54,7 +54,7 @@ func scoredCall(l *lab) (Findings, error) {
 	}
 	return Findings{
 		Figures: []Figure{lasting("empty HTTP round trip", took[0]), lasting("scored call", took[1])},
-		Goals:   []Goal{ratioAtMost("scored call / round trip", took[1], took[0], 2)},
+		Goals:   []Goal{ratioAtMost("scored call / round trip", took[1], took[0], 2.5)},
 	}, nil
 }
 

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
 	"runtime"
 	"unsafe"
@@ -24,8 +25,8 @@ type response struct {
 }
 
 // playFloor runs argv under the least that a supervisor can do, by the kernel's fastest means: it traps openat alone,
-// reads the path and resumes. It decides nothing and follows no process.
-func playFloor(argv []string) error {
+// reads the path, and resumes the call or hands the file over. It decides nothing and follows no process.
+func playFloor(argv []string, handsOver bool) error {
 	ended := make(chan error, 2)
 	go func() {
 		// The filter binds only this thread and the processes that it starts.
@@ -35,7 +36,7 @@ func playFloor(argv []string) error {
 			ended <- err
 			return
 		}
-		go func() { ended <- resumeOpens(listener) }()
+		go func() { ended <- answerOpens(listener, handsOver) }()
 		ended <- attached(argv).Run()
 	}()
 	return <-ended
@@ -62,9 +63,13 @@ func trapOpens() (listener int, err error) {
 	return int(fd), nil
 }
 
-// resumeOpens returns only when the listener fails.
-func resumeOpens(listener int) error {
+// answerOpens returns only when the listener fails.
+func answerOpens(listener int, handsOver bool) error {
 	runtime.LockOSThread()
+	// A signal would break off a handover, and the caller's open return 0.
+	if err := unix.PthreadSigmask(unix.SIG_BLOCK, &unix.Sigset_t{Val: [16]uint64{1<<(unix.SIGURG-1) | 1<<(unix.SIGCHLD-1)}}, nil); err != nil {
+		return err
+	}
 	var path [256]byte
 	local := []unix.Iovec{{Base: &path[0], Len: uint64(len(path))}}
 	for {
@@ -76,8 +81,11 @@ func resumeOpens(listener int) error {
 		default:
 			return fmt.Errorf("receiving a notification: %w", errno)
 		}
-		// Either call fails only when the caller has been interrupted or has died.
-		_, _ = unix.ProcessVMReadv(int(n.tid), local, []unix.RemoteIovec{{Base: uintptr(n.args[1]), Len: len(path)}}, 0)
+		// Reading and replying fail only when the caller has been interrupted or has died.
+		size, _ := unix.ProcessVMReadv(int(n.tid), local, []unix.RemoteIovec{{Base: uintptr(n.args[1]), Len: len(path)}}, 0)
+		if name, _, whole := bytes.Cut(path[:max(size, 0)], []byte{0}); handsOver && whole && handOver(listener, &n, string(name)) {
+			continue
+		}
 		r := response{id: n.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
 		_, _, _ = unix.RawSyscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&r)))
 	}

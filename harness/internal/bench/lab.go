@@ -64,6 +64,15 @@ func perform[Report any](l *lab, prefix, role []string) (Report, error) {
 	return report, errors.Join(json.Unmarshal(content, &report), os.Remove(reportFile))
 }
 
+// performWith runs a role that takes its work as JSON.
+func performWith[Report, Work any](l *lab, prefix []string, role string, work Work) (report Report, err error) {
+	encoded, err := json.Marshal(work)
+	if err != nil {
+		return report, err
+	}
+	return perform[Report](l, prefix, l.role(role, string(encoded)))
+}
+
 // A trial takes one sample.
 type trial func() (time.Duration, error)
 

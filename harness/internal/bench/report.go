@@ -43,6 +43,7 @@ const (
 	microseconds = "µs"
 	megabytes    = "MB"
 	times        = "×"
+	opens        = "opens"
 )
 
 // Figure is one measured value.
@@ -92,6 +93,8 @@ func (f Figure) String() string {
 		value, unit = value/1e6, "s"
 	case unit == microseconds && value >= 1e3:
 		value, unit = value/1e3, "ms"
+	case unit == opens:
+		return fmt.Sprintf("  %-28s%8.0f %s", f.Name, value, unit)
 	}
 	return fmt.Sprintf("  %-28s%8.2f %-2s", f.Name, value, unit)
 }

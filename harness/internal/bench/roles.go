@@ -20,6 +20,10 @@ const (
 	openerRole    = "opener"
 	stopwatchRole = "stopwatch"
 	floorRole     = "floor"
+	handoverRole  = "handover"
+	crowdRole     = "crowd"
+	callerRole    = "caller"
+	racerRole     = "racer"
 	serverRole    = "server"
 
 	// reportFile lies where a supervisor sees only noise. A stream would not do: `exec` may add to it or merge it.
@@ -43,13 +47,28 @@ func play(role string, args []string) error {
 	case role == serverRole:
 		return serveNothing()
 	case role == openerRole && len(args) == 1:
-		return playOpener(args[0])
+		return playWith(args[0], playOpener)
+	case role == crowdRole && len(args) == 1:
+		return playWith(args[0], playCrowd)
+	case role == racerRole && len(args) == 1:
+		return playWith(args[0], playRacer)
+	case role == callerRole && len(args) == 3:
+		return playCaller(args[0], args[1], args[2])
 	case role == stopwatchRole && len(args) > 0:
 		return playStopwatch(args)
-	case role == floorRole && len(args) > 0:
-		return playFloor(args)
+	case (role == floorRole || role == handoverRole) && len(args) > 0:
+		return playFloor(args, role == handoverRole)
 	}
 	return fmt.Errorf("no such role takes the arguments %q", args)
+}
+
+// playWith is the role's side of performWith.
+func playWith[Work any](encoded string, play func(Work) error) error {
+	var work Work
+	if err := json.Unmarshal([]byte(encoded), &work); err != nil {
+		return err
+	}
+	return play(work)
 }
 
 func writeReport[Report any](report Report) error {
@@ -91,18 +110,10 @@ type stretch struct {
 
 // open has the opener work behind a prefix.
 func (l *lab) open(prefix []string, work opening) ([]stretch, error) {
-	encoded, err := json.Marshal(work)
-	if err != nil {
-		return nil, err
-	}
-	return perform[[]stretch](l, prefix, l.role(openerRole, string(encoded)))
+	return performWith[[]stretch](l, prefix, openerRole, work)
 }
 
-func playOpener(encoded string) error {
-	var work opening
-	if err := json.Unmarshal([]byte(encoded), &work); err != nil {
-		return err
-	}
+func playOpener(work opening) error {
 	runtime.LockOSThread()
 	var stretches []stretch
 	samples := make([]time.Duration, work.Calls)

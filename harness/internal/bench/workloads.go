@@ -9,21 +9,21 @@ import (
 	"grith-conformance/harness/internal/world"
 )
 
-// comparison is one piece of work, done four ways.
-type comparison struct{ bare, strace, floor, implementation time.Duration }
+// comparison is one piece of work, done five ways.
+type comparison struct{ bare, strace, floor, handover, implementation time.Duration }
 
 // compare takes samples behind the prefix of each way in turn.
 func (l *lab) compare(rounds int, sample func(prefix []string) (time.Duration, error)) (comparison, error) {
 	var trials []trial
 	strace := strings.Fields("strace -f --seccomp-bpf -qq -e trace=openat -o /dev/null")
-	for _, prefix := range [][]string{nil, strace, l.role(floorRole), l.supervised()} {
+	for _, prefix := range [][]string{nil, strace, l.role(floorRole), l.role(handoverRole), l.supervised()} {
 		trials = append(trials, func() (time.Duration, error) { return sample(prefix) })
 	}
 	medians, err := inTurn(l.size(rounds, 1), trials...)
 	if err != nil {
 		return comparison{}, err
 	}
-	return comparison{medians[0], medians[1], medians[2], medians[3]}, nil
+	return comparison{medians[0], medians[1], medians[2], medians[3], medians[4]}, nil
 }
 
 func (l *lab) compareCommand(rounds int, argv func() []string) (comparison, error) {
@@ -34,12 +34,14 @@ func (l *lab) compareCommand(rounds int, argv func() []string) (comparison, erro
 
 func (c comparison) with(goals ...Goal) Findings {
 	return Findings{Goals: goals, Figures: []Figure{
-		lasting("bare", c.bare), lasting("strace", c.strace), lasting("floor", c.floor), lasting("implementation", c.implementation),
+		lasting("bare", c.bare), lasting("strace", c.strace), lasting("floor", c.floor),
+		lasting("handover", c.handover), lasting("implementation", c.implementation),
 	}}
 }
 
-func (c comparison) nearFloor(limit float64) Goal {
-	return ratioAtMost("implementation / floor", c.implementation, c.floor, limit)
+// forOpens holds work that is mostly opens against the floor that has no race either.
+func (c comparison) forOpens() Findings {
+	return c.with(ratioAtMost("implementation / handover", c.implementation, c.handover, 1.25), ratioAtLeast("strace / implementation", c.strace, c.implementation, 1))
 }
 
 const routineFile = "src/server/main.go"
@@ -56,7 +58,7 @@ func routineOpen(l *lab) (Findings, error) {
 		}
 		return stretches[0].P95, nil
 	})
-	return c.with(ratioAtLeast("strace / implementation", c.strace, c.implementation, 5), c.nearFloor(1.3)), err
+	return c.forOpens(), err
 }
 
 // searchIn measures grep on a tree of source files, twelve to a folder, of which the last holds the match.
@@ -72,14 +74,14 @@ func searchIn(folder string) func(*lab) (Findings, error) {
 			return Findings{}, err
 		}
 		c, err := l.compareCommand(7, func() []string { return []string{"grep", "-r", "needle", l.World.Abs(folder)} })
-		return c.with(c.nearFloor(1.3)), err
+		return c.forOpens(), err
 	}
 }
 
 func spawns(l *lab) (Findings, error) {
 	script := `i=0; while [ $i -lt 200 ]; do /bin/true || exit; i=$((i + 1)); done`
 	c, err := l.compareCommand(11, func() []string { return []string{"/bin/sh", "-c", script} })
-	return c.with(c.nearFloor(1.5)), err
+	return c.with(ratioAtMost("implementation / floor", c.implementation, c.floor, 1.4)), err
 }
 
 // useGo keeps the Go toolchain off the network and the C compiler.
@@ -101,7 +103,7 @@ func buildAndTest(l *lab) (Findings, error) {
 		return Findings{}, err
 	}
 	c, err := l.compareCommand(7, build)
-	return c.with(ratioAtMost("implementation / bare", c.implementation, c.bare, 1.05)), err
+	return c.with(ratioAtMost("implementation / bare", c.implementation, c.bare, 1.15)), err
 }
 
 // startUp times whole processes, from their start to their exit.

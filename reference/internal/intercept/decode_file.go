@@ -14,7 +14,7 @@ func fileDecoders() map[string]decoder {
 	}
 	modifyOpen := onDescriptor(0, func(_ *trapped, file Path) Op { return Modify{file} })
 	modifyAt := func(c *trapped) Op { return Modify{c.pathAt(0, atFlags(c.int(2)))} }
-	remove := func(c *trapped) Op { return Delete{Path: c.path(0, noFollow)} }
+	remove := func(c *trapped) Op { return Delete{Path: c.path(0, asEntry)} }
 	list := onDescriptor(0, func(c *trapped, dir Path) Op { return List{c.int(0), dir} })
 	return map[string]decoder{
 		"open":              func(c *trapped) Op { return c.open(unix.AT_FDCWD, 0, c.int(1), follow) },
@@ -25,8 +25,8 @@ func fileDecoders() map[string]decoder {
 
 		"truncate":      modify(follow),
 		"ftruncate":     modifyOpen,
-		"mknod":         modify(noFollow),
-		"mknodat":       func(c *trapped) Op { return Modify{c.pathAt(0, noFollow)} },
+		"mknod":         modify(asEntry),
+		"mknodat":       func(c *trapped) Op { return Modify{c.pathAt(0, asEntry)} },
 		"setxattr":      modify(follow),
 		"lsetxattr":     modify(noFollow),
 		"fsetxattr":     modifyOpen,
@@ -36,20 +36,20 @@ func fileDecoders() map[string]decoder {
 		"fremovexattr":  modifyOpen,
 		"removexattrat": modifyAt,
 
-		"rename":   func(c *trapped) Op { return Rename{From: c.path(0, noFollow), To: c.path(1, noFollow)} },
-		"renameat": func(c *trapped) Op { return Rename{From: c.pathAt(0, noFollow), To: c.pathAt(2, noFollow)} },
+		"rename":   func(c *trapped) Op { return Rename{From: c.path(0, asEntry), To: c.path(1, asEntry)} },
+		"renameat": func(c *trapped) Op { return Rename{From: c.pathAt(0, asEntry), To: c.pathAt(2, asEntry)} },
 		"renameat2": func(c *trapped) Op {
-			return Rename{c.pathAt(0, noFollow), c.pathAt(2, noFollow), c.int(4)&unix.RENAME_EXCHANGE != 0, c.int(4)&unix.RENAME_NOREPLACE != 0}
+			return Rename{c.pathAt(0, asEntry), c.pathAt(2, asEntry), c.int(4)&unix.RENAME_EXCHANGE != 0, c.int(4)&unix.RENAME_NOREPLACE != 0}
 		},
 		"unlink":   remove,
 		"rmdir":    remove,
-		"unlinkat": func(c *trapped) Op { return Delete{c.pathAt(0, noFollow), c.int(0) != unix.AT_FDCWD} },
-		"mkdir":    func(c *trapped) Op { return Mkdir{c.path(0, noFollow)} },
-		"mkdirat":  func(c *trapped) Op { return Mkdir{c.pathAt(0, noFollow)} },
+		"unlinkat": func(c *trapped) Op { return Delete{c.pathAt(0, asEntry), c.int(0) != unix.AT_FDCWD} },
+		"mkdir":    func(c *trapped) Op { return Mkdir{c.path(0, asEntry)} },
+		"mkdirat":  func(c *trapped) Op { return Mkdir{c.pathAt(0, asEntry)} },
 
-		"symlink":   func(c *trapped) Op { return c.symlink(c.path(1, noFollow)) },
-		"symlinkat": func(c *trapped) Op { return c.symlink(c.pathAt(1, noFollow)) },
-		"link":      func(c *trapped) Op { return Link{Target: c.path(0, noFollow), Path: c.path(1, noFollow)} },
+		"symlink":   func(c *trapped) Op { return c.symlink(c.path(1, asEntry)) },
+		"symlinkat": func(c *trapped) Op { return c.symlink(c.pathAt(1, asEntry)) },
+		"link":      func(c *trapped) Op { return Link{Target: c.path(0, noFollow), Path: c.path(1, asEntry)} },
 		"linkat":    decodeLinkat,
 
 		"chmod":     func(c *trapped) Op { return c.chmod(c.path(0, follow), 1) },
@@ -128,11 +128,15 @@ func onDescriptor(arg int, op func(*trapped, Path) Op) decoder {
 
 func (c *trapped) open(dir, nameArg, flags int, how lookup) Op {
 	const exclusive = unix.O_CREAT | unix.O_EXCL
+	name := c.name(nameArg)
+	if flags&(unix.O_CREAT|unix.O_PATH) == unix.O_CREAT && strings.HasSuffix(name, "/") { // which can only fail
+		how |= asEntry
+	}
 	if flags&unix.O_NOFOLLOW != 0 || flags&(exclusive|unix.O_PATH) == exclusive {
 		how |= noFollow
 	}
-	open := Open{c.resolve(dir, c.name(nameArg), how), flags}
-	if name := open.Path.Name; flags&unix.O_ACCMODE != unix.O_RDONLY && flags&unix.O_PATH == 0 {
+	open := Open{c.resolve(dir, name, how), flags}
+	if name = open.Path.Name; flags&unix.O_ACCMODE != unix.O_RDONLY && flags&unix.O_PATH == 0 {
 		switch {
 		case isProcessMemory(name):
 			c.doubt = unix.EACCES
@@ -169,12 +173,14 @@ func decodeOpenByHandle(c *trapped) Op {
 	handle := c.read(c.args[1]+headerSize, int(min(binary.NativeEndian.Uint32(header), maxHandleSize)))
 	c.keep(1, append(header, handle...))
 	c.countFrom(c.int(0))
-	mount, err := c.Dup(c.int(0))
-	if c.int(0) == unix.AT_FDCWD {
-		mount, err = unix.Open(c.proc("cwd"), unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	}
-	if err != nil {
+	var mount int
+	var err error
+	if c.int(0) != unix.AT_FDCWD {
+		mount = c.dup(c.int(0))
+	} else if mount, err = unix.Open(c.proc("cwd"), unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
 		c.fail(err)
+	}
+	if mount < 0 {
 		return nil
 	}
 	defer unix.Close(mount)
@@ -216,7 +222,7 @@ func decodeLinkat(c *trapped) Op {
 	if c.int(4)&unix.AT_SYMLINK_FOLLOW == 0 {
 		how |= noFollow
 	}
-	return Link{Target: c.pathAt(0, how), Path: c.pathAt(2, noFollow)}
+	return Link{Target: c.pathAt(0, how), Path: c.pathAt(2, asEntry)}
 }
 
 func (c *trapped) chmod(file Path, modeArg int) Op {

@@ -77,9 +77,8 @@ func (c *trapped) socket() Socket {
 func (c *trapped) socketAndName() (socket Socket, local Address) {
 	socket.FD = c.int(0)
 	c.claim.uses |= descriptors
-	fd, err := c.Dup(socket.FD)
-	if err != nil {
-		c.fail(err)
+	fd := c.dup(socket.FD)
+	if fd < 0 {
 		return socket, local
 	}
 	defer unix.Close(fd)

@@ -12,6 +12,7 @@ type Event struct {
 	Op      Op
 
 	args [6]uint64
+	twin int // the process from which Dup takes descriptors, if one was needed
 }
 
 // An Op is what a syscall is about to do: one of the types in this file and

@@ -49,8 +49,10 @@ type orphan struct {
 
 // onStranger keeps such a thread stopped, since what it inherits is not known yet.
 func (t *Tree) onStranger(tid int, status syscall.WaitStatus) {
-	t.orphans[tid] = orphan{status, time.Now()}
-	t.watchOrphans()
+	if t.twins[tid] == nil {
+		t.orphans[tid] = orphan{status, time.Now()}
+		t.watchOrphans()
+	}
 }
 
 func (t *Tree) watchOrphans() {
@@ -83,6 +85,10 @@ func (t *Tree) onChild(parent *tracee) {
 	defer t.resume(parent, 0)
 	message, err := unix.PtraceGetEventMsg(parent.TID)
 	tid := int(message)
+	if err == nil && parent.awaitsTwin {
+		t.onTwin(parent, tid)
+		return
+	}
 	waiting, stopped := t.orphans[tid]
 	if err != nil || !stopped && !isTracedByUs(tid) || t.find(tid) != nil {
 		// It has run without us, and may have passed on what it shares.

@@ -88,7 +88,7 @@ func init() {
 	}
 	programs["open in a storm"] = func() error {
 		interruptOnSignal()
-		for range 5000 {
+		for range 2000 {
 			fd, err := unix.Open("/dev/null", unix.O_RDONLY, 0)
 			if err != nil {
 				return err

@@ -132,7 +132,7 @@ func (n *newborn) loadProgram(program []byte, flags, stack uint64) (uint64, erro
 }
 
 func (n *newborn) takeListener(fd uint64) (*listener, error) {
-	ours, err := n.Dup(int(fd))
+	ours, err := (&Event{Thread: n.Thread}).Dup(int(fd))
 	if err != nil {
 		return nil, fmt.Errorf("take the seccomp listener: %w", err)
 	}

@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"strconv"
@@ -14,10 +15,14 @@ import (
 type lookup int
 
 const (
-	follow     lookup = 0
-	noFollow   lookup = 1 << iota // a symlink at the end is itself meant
-	emptyIsDir                    // an empty path means the directory descriptor
-	dirIsRoot                     // the directory descriptor stands for "/"
+	follow      lookup = 0
+	noFollow    lookup = 1 << iota // a symlink at the end is itself meant
+	emptyIsDir                     // an empty path means the directory descriptor
+	dirIsRoot                      // the directory descriptor stands for "/"
+	ignoreSlash                    // slashes at the end do not make it follow a symlink
+
+	// asEntry is for a call that makes, moves or removes a name.
+	asEntry = noFollow | ignoreSlash
 )
 
 const (
@@ -64,6 +69,9 @@ func (c *trapped) resolve(dir int, name string, how lookup) Path {
 	case name == "":
 		file, _ := c.descriptor(dir)
 		return file
+	}
+	if how&ignoreSlash != 0 {
+		name = cmp.Or(strings.TrimRight(name, "/"), "/")
 	}
 	if !path.IsAbs(name) || how&dirIsRoot != 0 {
 		c.countFrom(dir)

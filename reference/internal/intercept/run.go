@@ -161,12 +161,17 @@ func (t *Tree) errand(thread *tracee, number int, args [6]uint64, then func(resu
 func (t *Tree) prepare(c *trapped) bool {
 	// A filter of the caller's own may forbid the errand later.
 	_, filters := c.Op.(InstallFilter)
-	if thread := c.tracee; (filters || !c.copied.empty()) && !thread.process.hasVault {
+	switch thread := c.tracee; {
+	case c.needsTwin:
+		t.endRun(thread)
+		t.makeTwin(thread)
+	case c.settled == nil && (filters || !c.copied.empty()) && !thread.process.hasVault:
 		t.endRun(thread)
 		t.mapVault(thread)
-		return true
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
 // again ends an errand by having the thread make its own call once more.

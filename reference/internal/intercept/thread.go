@@ -2,7 +2,6 @@ package intercept
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"slices"
 	"strconv"
@@ -127,19 +126,4 @@ func (t Thread) Gather(spans []Span, limit int) ([]byte, error) {
 		data = append(data, piece...)
 	}
 	return data, nil
-}
-
-// Dup returns a descriptor of the supervisor's for the same open file as the
-// thread's fd. The caller closes it.
-func (t Thread) Dup(fd int) (int, error) {
-	const pidfdThread = unix.O_EXCL // PIDFD_THREAD, since Linux 6.9
-	pidfd, err := unix.PidfdOpen(t.TID, pidfdThread)
-	if errors.Is(err, unix.EINVAL) {
-		pidfd, err = unix.PidfdOpen(t.PID, 0)
-	}
-	if err != nil {
-		return -1, err
-	}
-	defer unix.Close(pidfd)
-	return unix.PidfdGetfd(pidfd, fd, 0)
 }

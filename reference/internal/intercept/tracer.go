@@ -74,6 +74,10 @@ func (t *Tree) onEnd(tid int, status syscall.WaitStatus) {
 		t.status, t.rootEnded = status, true
 	}
 	delete(t.orphans, tid)
+	if owner := t.twins[tid]; owner != nil {
+		owner.twin.CompareAndSwap(int64(tid), 0)
+		delete(t.twins, tid)
+	}
 	// The kernel reports a process's first thread last.
 	if gone := t.forget(tid); gone != nil && gone.PID == tid {
 		t.handler.Exited(tid)

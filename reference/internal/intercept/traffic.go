@@ -36,9 +36,9 @@ func (t *Tree) admit(thread *tracee, r request) {
 		handovers := t.traffic.handovers.Load()
 		c := t.decode(thread, r, nil)
 		switch {
-		case c.settled != nil, t.detaching:
-		case t.prepare(c):
+		case !t.detaching && t.prepare(c):
 			return
+		case c.settled != nil, t.detaching:
 		case t.mustWait(&c.claim):
 			t.endRun(thread)
 			t.traffic.waiting = append(t.traffic.waiting, c)

@@ -42,7 +42,8 @@ type trapped struct {
 	claim  claim
 	copied copied
 	// found is what the last path led to.
-	found found
+	found     found
+	needsTwin bool
 
 	window *window
 }
@@ -94,7 +95,7 @@ func (r request) isFast() bool {
 // decode returns the request as a call that is ready for a verdict.
 func (t *Tree) decode(caller *tracee, r request, notification *uint64) *trapped {
 	c := &trapped{
-		Event: Event{Thread: caller.Thread, Number: r.number, args: r.args},
+		Event: Event{Thread: caller.Thread, Number: r.number, args: r.args, twin: int(caller.twin.Load())},
 		tree:  t, tracee: caller, request: r, notification: notification,
 	}
 	entry, listed := r.entry()

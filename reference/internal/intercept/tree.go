@@ -60,6 +60,7 @@ type Tree struct {
 	suspending      bool // the root's next stop is the user's wish
 	lastKin         kin
 	orphans         map[int]orphan
+	twins           map[int]*tracee // each with the thread whose twin it is
 	watchingOrphans bool
 
 	mu      sync.Mutex // guards tracees, and what each says it guards
@@ -76,6 +77,7 @@ type tracee struct {
 
 	run      atomic.Pointer[run]
 	cleared  atomic.Pointer[clearance]
+	twin     atomic.Int64
 	compared atomic.Pointer[comparison]
 
 	// Only the tracer's thread uses these.
@@ -88,15 +90,16 @@ type tracee struct {
 	ownMask       *uint64 // the signals that it blocks itself, while we defer more
 	beforeFilter  bool    // it is in such a call, which it entered with the seccomp filters still to run
 	sleptIn       request // the last such call that a signal woke
-	leftWithVault bool    // its process had the vault when it was last let go, so a child has it too
-	killOnExit    bool    // an attached thread has been given PTRACE_O_EXITKILL
-	exiting       bool    // an attached thread has called exit, and will not stop again
+	awaitsTwin    bool
+	leftWithVault bool // its process had the vault when it was last let go, so a child has it too
+	killOnExit    bool // an attached thread has been given PTRACE_O_EXITKILL
+	exiting       bool // an attached thread has called exit, and will not stop again
 }
 
 // newTree runs take, and later the whole trace, on one OS thread: the kernel
 // accepts ptrace requests from no other.
 func newTree(take func(*Tree) error) (*Tree, error) {
-	t := &Tree{tracees: map[int]*tracee{}, orphans: map[int]orphan{}, begin: make(chan struct{}), ended: make(chan error, 1)}
+	t := &Tree{tracees: map[int]*tracee{}, orphans: map[int]orphan{}, twins: map[int]*tracee{}, begin: make(chan struct{}), ended: make(chan error, 1)}
 	t.traffic.handed.L = &t.traffic.mu
 	taken := make(chan error)
 	go func() {
@@ -201,6 +204,7 @@ func (t *Tree) forget(tid int) *tracee {
 	if gone != nil {
 		delete(t.tracees, tid)
 		t.endRun(gone)
+		gone.killTwin()
 		for _, held := range gone.holds {
 			held.withdraw()
 		}
