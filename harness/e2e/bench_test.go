@@ -13,12 +13,12 @@ import (
 // The two measurements that compile Go's library into an empty cache are left to `make bench`.
 func TestBenchMeasuresTheReference(t *testing.T) {
 	f := newFolder(t)
-	output := f.run(0, "grith-conform bench --impl grith --quick --only open,grep,grep-outside,spawn,score,sessions,endurance --json speed.json")
-	assert.Regexp(t, `implementation / floor +[\d.]+ × +(met|missed): at most 1.3 ×`, output)
+	output := f.run(0, "grith-conform bench --impl grith --quick --only open,grep,grep-outside,spawn,callers,race,score,sessions,endurance --json speed.json")
+	assert.Regexp(t, `implementation / handover +[\d.]+ × +(met|missed): at most 1.25 ×`, output)
 	var report bench.Report
 	require.NoError(t, json.Unmarshal([]byte(f.read("speed.json")), &report))
 	assert.Equal(t, bench.FormatVersion, report.Version)
-	require.Len(t, report.Results, 7)
+	require.Len(t, report.Results, 9)
 	for _, result := range report.Results {
 		assert.NotEmpty(t, result.Goals, result.Name)
 		for _, figure := range result.Figures {
