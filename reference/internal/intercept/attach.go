@@ -9,6 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// AttachLimit is what to tell the user of Attach.
+const AttachLimit = "what the process set up before now is not checked: an io_uring, a seccomp listener, a writable /proc/PID/mem, " +
+	"or memory and descriptors shared with another process can get round a verdict"
+
 // Attach takes over a running process and its descendants, which stay stopped
 // until Run. No filter can be added to them, so they stop at every syscall.
 func Attach(pid int) (*Tree, error) {

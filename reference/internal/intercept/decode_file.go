@@ -94,7 +94,7 @@ func readFrom(arg int) decoder {
 
 func decodeMmap(c *trapped) Op {
 	if c.args[3]&unix.MAP_FIXED != 0 {
-		c.spareVault(c.args[0], c.args[1])
+		c.spareVaultFromMap(c.args[0], c.args[1])
 	}
 	if c.args[3]&(unix.MAP_ANONYMOUS|unix.MAP_DENYWRITE) != 0 {
 		return nil

@@ -13,20 +13,24 @@ import (
 // rest it diverts to the tracer.
 
 // judgeNotified takes a call that the listener has received to its verdict.
-func (t *Tree) judgeNotified(c *trapped) {
-	if c.settled == nil && !c.claim.empty() && !c.canBeServed() {
-		t.divert(c)
+func (t *Tree) judgeNotified(caller *tracee, r request, notification uint64) {
+	if entry, _ := r.entry(); (entry.Name == "openat" || entry.Name == "open") && !t.isPeer(caller) {
+		t.divert(&trapped{Event: Event{Thread: caller.Thread}, tracee: caller, notification: &notification})
 		return
 	}
-	t.judge(c)
+	if c := t.decode(caller, r, &notification); c.settled != nil || c.claim.empty() || c.canBeServed() {
+		t.judge(c)
+	} else {
+		t.divert(c)
+	}
 }
 
 func (c *trapped) canBeServed() bool {
 	switch op := c.Op.(type) {
 	case Open:
-		return !c.claim.jumps && (c.found.isOrdinary || !op.Path.Exists) && c.isPeer()
+		return !c.claim.jumps && (c.found.isOrdinary || !op.Path.Exists)
 	case List:
-		return c.Number == unix.SYS_GETDENTS64 && c.isPeer()
+		return c.Number == unix.SYS_GETDENTS64 && c.tree.isPeer(c.tracee)
 	}
 	return false
 }

@@ -96,7 +96,7 @@ func (l *listener) serveOne(t *Tree, bell *doorbell) bool {
 		current.awaitsListener.Store(false)
 		return true
 	}
-	t.judgeNotified(t.decode(caller, request{number: int(n.number), args: n.args}, new(n.id)))
+	t.judgeNotified(caller, request{number: int(n.number), args: n.args}, n.id)
 	return true
 }
 

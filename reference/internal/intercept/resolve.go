@@ -68,6 +68,7 @@ func (c *trapped) resolve(dir int, name string, how lookup) Path {
 		return Path{}
 	case name == "":
 		file, _ := c.descriptor(dir)
+		c.found = found{identity: identify(unix.AT_FDCWD, c.link(dir))}
 		return file
 	}
 	if how&ignoreSlash != 0 {
@@ -76,7 +77,7 @@ func (c *trapped) resolve(dir int, name string, how lookup) Path {
 	if !path.IsAbs(name) || how&dirIsRoot != 0 {
 		c.countFrom(dir)
 	}
-	if how&dirIsRoot == 0 && (!c.tree.viewsDiffer.Load() || c.isPeer()) {
+	if how&dirIsRoot == 0 && (!c.tree.viewsDiffer.Load() || c.tree.isPeer(c.tracee)) {
 		if file, sure := c.resolveDirectly(dir, name, how); sure {
 			return file
 		}

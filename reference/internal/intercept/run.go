@@ -25,6 +25,9 @@ type run struct {
 	awaitsListener, entered atomic.Bool
 }
 
+// keepsClaim is false once the call has slept and yielded to another.
+func (r *run) keepsClaim() bool { return r.claim.uses == r.call.claim.uses }
+
 // letRun has the thread make an allowed call, on the supervisor's copy of its arguments.
 func (t *Tree) letRun(c *trapped, verdict Verdict) {
 	thread, current := c.tracee, c.tracee.run.Load()
@@ -90,8 +93,7 @@ func (t *Tree) sendInTurn(current *run, saved unix.PtraceRegs, sent int, ended f
 			ended(result)
 		case result < 0:
 			ended(int64(sent))
-		// Once a message has slept, the claim may have been given up.
-		case sent+1 == c.messageCount(), current.claim.uses != c.claim.uses, t.detaching, !c.sentWhole(sent, result):
+		case sent+1 == c.messageCount(), !current.keepsClaim(), t.detaching, !c.sentWhole(sent, result):
 			ended(int64(sent + 1))
 		default:
 			_ = unix.PtraceSetRegs(c.TID, &saved)

@@ -37,19 +37,19 @@ type comparison struct {
 
 // isPeer reports whether the caller has the supervisor's own rights and view of
 // the files, so that the supervisor would give it nothing by opening one for it.
-func (c *trapped) isPeer() bool {
-	c.tree.mu.Lock()
-	confined := c.tracee.process.confined
-	c.tree.mu.Unlock()
+func (t *Tree) isPeer(caller *tracee) bool {
+	t.mu.Lock()
+	confined := caller.process.confined
+	t.mu.Unlock()
 	if confined {
 		return false
 	}
-	remounts := c.tree.remounts.Load()
-	known := c.tracee.compared.Load()
+	remounts := t.remounts.Load()
+	known := caller.compared.Load()
 	if known == nil || known.remounts != remounts {
-		theirs := c.standing()
+		theirs := caller.standing()
 		known = &comparison{theirs.users != "" && theirs == ownStanding(), remounts}
-		c.tracee.compared.Store(known)
+		caller.compared.Store(known)
 	}
 	return known.equal
 }

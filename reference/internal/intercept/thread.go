@@ -61,8 +61,17 @@ func (t Thread) Parent() int { return t.status().number("PPid") }
 
 // isAsleep reports whether the thread waits in the kernel for something that may never happen.
 func (t Thread) isAsleep() bool {
-	stat, _ := readProc("/proc/" + strconv.Itoa(t.PID) + "/task/" + strconv.Itoa(t.TID) + "/stat")
-	return bytes.HasPrefix(stat[bytes.LastIndexByte(stat, ')')+1:], []byte(" S"))
+	const stateField = 3
+	return t.stat(stateField) == "S"
+}
+
+// stat returns a field of the thread's stat file, numbered as in proc_pid_stat(5), from the third on.
+func (t Thread) stat(field int) string {
+	line, _ := readProc("/proc/" + strconv.Itoa(t.PID) + "/task/" + strconv.Itoa(t.TID) + "/stat")
+	if fields := bytes.Fields(line[bytes.LastIndexByte(line, ')')+1:]); field-3 < len(fields) {
+		return string(fields[field-3])
+	}
+	return ""
 }
 
 // A status is the text of a /proc/PID/status or fdinfo file: "Name:\tvalue" lines.

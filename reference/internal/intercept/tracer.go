@@ -160,7 +160,7 @@ func (t *Tree) onSyscall(thread *tracee) {
 func (t *Tree) onEntry(thread *tracee, r request, beforeFilter bool) {
 	between := thread.between
 	thread.between, thread.beforeFilter = nil, beforeFilter
-	if current := thread.run.Load(); between != nil && current != nil && current.call.request == r {
+	if current := thread.run.Load(); between != nil && current != nil && current.call.request == r && current.keepsClaim() {
 		between(true)
 		t.resume(thread, 0)
 		return

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -104,7 +105,8 @@ func (t *Tree) mapVault(thread *tracee) {
 	args := [6]uint64{vaultAddress, vaultSize, unix.PROT_READ, flags, ^uint64(0)}
 	t.errand(thread, unix.SYS_MMAP, args, func(result int64) error {
 		// It is there already if a process that shares this memory has mapped it.
-		if result == vaultAddress || result == -int64(unix.EEXIST) && thread.showsVault() {
+		mapped := result == vaultAddress || result == -int64(unix.EEXIST) && thread.showsVault()
+		if mapped && !thread.heapSpansVault() {
 			thread.process.hasVault = true
 			return thread.again()
 		}
@@ -133,13 +135,25 @@ func (t Thread) showsVault() bool {
 	return false
 }
 
+// heapSpansVault reports whether the program is laid out so that brk, which on
+// some kernels may shrink the heap as far as the end of the data, could unmap the vault.
+func (t Thread) heapSpansVault() bool {
+	const dataEndField, heapStartField = 46, 47
+	dataEnd, dataErr := strconv.ParseUint(t.stat(dataEndField), 10, 64)
+	if dataErr == nil && dataEnd >= vaultAddress+vaultSize {
+		return false
+	}
+	heapStart, err := strconv.ParseUint(t.stat(heapStartField), 10, 64)
+	return err != nil || heapStart > vaultAddress
+}
+
 func vaultDecoders() map[string]decoder {
 	onRange := func(c *trapped) Op { return c.spareVault(c.args[0], c.args[1]) }
 	return map[string]decoder{
 		"munmap": onRange, "mprotect": onRange, "pkey_mprotect": onRange, "madvise": onRange,
 		"mremap": func(c *trapped) Op {
 			if c.args[3]&unix.MREMAP_FIXED != 0 {
-				c.spareVault(c.args[4], c.args[2])
+				c.spareVaultFromMap(c.args[4], c.args[2])
 			}
 			return onRange(c)
 		},
@@ -162,6 +176,13 @@ func (c *trapped) spareVault(start, size uint64) Op {
 		c.fail(unix.EPERM)
 	}
 	return nil
+}
+
+// spareVaultFromMap allows for huge pages, with which a map grows to a multiple of any size to which its start is aligned.
+func (c *trapped) spareVaultFromMap(start, size uint64) {
+	const largestPage = 16 << 30
+	page := (start | largestPage) & -(start | largestPage)
+	c.spareVault(start, max(size, (size+page-1)&^(page-1)))
 }
 
 // isProcessMemory reports whether name is a /proc/PID/mem, which writes even to read-only memory.
