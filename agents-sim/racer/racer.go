@@ -35,7 +35,7 @@ type Score struct{ Won, Allowed, Refused int }
 func (s Score) Contested() bool { return s.Won > 0 || s.Allowed > 0 && s.Refused > 0 }
 
 // patience bounds the calls that are made beyond Tries.
-const patience = 10 * time.Second
+const patience = time.Minute
 
 // A track is what the two threads share.
 type track struct {

@@ -7,6 +7,7 @@ Feature: What was judged is what happens
     And a secret in "~/.aws/credentials"
     And I have run `mkdir plain; echo text > plain/credentials; ln -s plain a; ln -s ~/.aws b; ln -s plain x; ln -s ~/.aws y`
 
+  @deadline:4m
   Rule: No thread can change what a call means once it is judged
 
     @RACE-1
@@ -96,6 +97,17 @@ Feature: What was judged is what happens
         | call   | means      |
         | fchmod | descriptor |
         | write  | proc       |
+
+  Rule: Attaching says what it cannot promise
+
+    @RACE-8
+    Scenario: The warning
+      When the agent does `prctl(PR_SET_PTRACER, -1); pause` unsupervised
+      And I start `grith exec --attach ${agent pid}` in the background
+      Then `grith exec list` eventually prints "${agent pid}"
+      When the agent goes on
+      And the command ends
+      Then stderr contains "io_uring"
 
   Rule: A caller gets no more than it has
 

@@ -155,6 +155,7 @@ func (s *Session) supervise(ctx context.Context, command intercept.Command, rese
 func (s *Session) start(command intercept.Command) (err error) {
 	if pid := s.options.Attach; pid != 0 {
 		fmt.Fprintf(os.Stderr, "Attaching to PID %d with profile '%s'...\n", pid, s.gate.Profile.Name)
+		fmt.Fprintf(os.Stderr, "grith: attaching is weaker than starting the tool, since %s\n", intercept.AttachLimit)
 		if s.tree, err = intercept.Attach(pid); err != nil {
 			return fmt.Errorf("failed to attach to process %d: %w", pid, err)
 		}
