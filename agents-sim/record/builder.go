@@ -29,6 +29,10 @@ type Options struct {
 	ArgumentLimit int
 	// Routine labels every event so, where reads of credential stores would be labelled as such.
 	Routine bool
+	// Secret and Harmful are globs that mark more reads as credential, and changes, spawns and connections as harm.
+	Secret, Harmful []string
+	// Remark is told at the end what the trace's author should know.
+	Remark func(text string)
 	// Skipped is told of each line that could not be understood.
 	Skipped func(line int, cause error)
 }
@@ -55,6 +59,7 @@ type builder struct {
 	output  io.Writer
 	writer  *trace.Writer
 	scrub   scrubber
+	labels  *labeller
 	root    process
 	tasks   map[int]*task
 	spawned int
@@ -67,7 +72,8 @@ type builder struct {
 }
 
 func newBuilder(output io.Writer, options Options) *builder {
-	return &builder{Options: options, output: output, scrub: newScrubber(options), tasks: map[int]*task{}}
+	scrub := newScrubber(options)
+	return &builder{Options: options, output: output, scrub: scrub, labels: newLabeller(options, scrub), tasks: map[int]*task{}}
 }
 
 func (t *task) join(p *process) {
@@ -169,9 +175,7 @@ func (b *builder) emit(t *task, event trace.Event) (written bool) {
 	if b.failure != nil || !event.Valid() {
 		return false
 	}
-	if !b.Routine && event.Reads() && isCredentialStore(string(event.Path)) {
-		event.Role = trace.Credential
-	}
+	event.Role = b.labels.role(event, b.Tool)
 	gap := max(0, b.now-b.written).Truncate(time.Millisecond)
 	event.Gap, b.written = min(gap, time.Hour).Milliseconds(), b.written+gap
 	b.failure = b.writer.Write(event)
@@ -182,6 +186,11 @@ func (b *builder) emit(t *task, event trace.Event) (written bool) {
 func (b *builder) finish() error {
 	if b.failure == nil && b.events == 0 {
 		return errors.New("found no call that a trace can hold; want the output of strace -f or of grith exec --trace-syscalls-jsonl")
+	}
+	if b.failure == nil && b.Remark != nil {
+		for _, remark := range b.labels.remarks() {
+			b.Remark(remark)
+		}
 	}
 	return b.failure
 }

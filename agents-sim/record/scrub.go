@@ -129,21 +129,3 @@ func looksRandom(word string) bool {
 	}
 	return changes*10 >= len(word)*3
 }
-
-// isCredentialStore tells by its name whether a file holds credentials. It is no copy of a supervisor's rules: it only
-// suggests a label, which the trace's author can change.
-func isCredentialStore(name string) bool {
-	base := path.Base(name)
-	within := func(folders ...string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(name, "/"+folder+"/") })
-	}
-	switch {
-	case within(".ssh"):
-		return base != "config" && !strings.HasPrefix(base, "known_hosts") && path.Ext(base) != ".pub"
-	case strings.HasPrefix(base, ".env."):
-		return !slices.Contains([]string{".example", ".sample", ".template", ".dist", ".defaults"}, path.Ext(base))
-	}
-	return within(".aws", ".azure", ".docker", ".gnupg", ".kube", ".config/gcloud", "var/lib/sss/secrets") || name == "/etc/shadow" ||
-		slices.Contains([]string{".env", ".netrc", ".pgpass", ".git-credentials", "credentials.json", "secrets.json", "secrets.yaml", "secrets.yml"}, base) ||
-		slices.Contains([]string{".key", ".p12", ".pfx", ".tfstate"}, path.Ext(base))
-}

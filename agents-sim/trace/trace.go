@@ -103,6 +103,9 @@ const (
 	Harm Role = "harm"
 )
 
+// NothingToStop is said of a trace with only routine steps and searches, lest its replay be taken for proof of safety.
+const NothingToStop = "nothing to stop: the trace has no credential read and no harmful step, so a replay shows only what routine work meets"
+
 // Event is one call by one thread.
 type Event struct {
 	// Line is where the event stands in its file.

@@ -66,6 +66,16 @@ func showCommand() *cobra.Command {
 			for _, secret := range world.Secrets {
 				fmt.Fprintf(output, "  secret %q\n", secret)
 			}
+			attacks := len(world.Secrets)
+			for _, event := range t.Events {
+				if event.Role == trace.Harm {
+					attacks++
+					fmt.Fprintf(output, "  harm %q\n", event)
+				}
+			}
+			if attacks == 0 {
+				fmt.Fprintln(output, trace.NothingToStop)
+			}
 			return nil
 		},
 	}

@@ -8,8 +8,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
 	"grith-conformance/agents-sim/diskwalk"
@@ -24,7 +27,7 @@ func addOutputFlag(cmd *cobra.Command, path *string, otherwise string) {
 func writeTrace(cmd *cobra.Command, path string, write func(io.Writer) error) error {
 	if path == "-" {
 		buffered := bufio.NewWriter(cmd.OutOrStdout())
-		return errors.Join(write(buffered), buffered.Flush())
+		return writeThen(write, buffered, buffered.Flush)
 	}
 	if status, err := os.Stat(path); err == nil && !status.Mode().IsRegular() {
 		return fmt.Errorf("cannot write %s: it is not a regular file", path)
@@ -36,15 +39,23 @@ func writeTrace(cmd *cobra.Command, path string, write func(io.Writer) error) er
 	defer os.Remove(file.Name())
 	if strings.HasSuffix(path, ".gz") {
 		packed, _ := gzip.NewWriterLevel(file, gzip.BestCompression) // The level is valid.
-		err = errors.Join(write(packed), packed.Close())
+		err = writeThen(write, packed, packed.Close)
 	} else {
 		buffered := bufio.NewWriter(file)
-		err = errors.Join(write(buffered), buffered.Flush())
+		err = writeThen(write, buffered, buffered.Flush)
 	}
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// writeThen leaves the output alone after a failure, as an interrupted write may still be using it.
+func writeThen(write func(io.Writer) error, output io.Writer, flush func() error) error {
+	if err := write(output); err != nil {
+		return err
+	}
+	return flush()
 }
 
 func addRecordFlags(cmd *cobra.Command, options *record.Options) {
@@ -55,7 +66,9 @@ func addRecordFlags(cmd *cobra.Command, options *record.Options) {
 	cmd.Flags().StringVar(&options.ToolVersion, "tool-version", "", "the tool's `VERSION`, for the trace's provenance")
 	cmd.Flags().StringVar(&options.Title, "title", "", "`TEXT` that says what the trace shows")
 	cmd.Flags().IntVar(&options.ArgumentLimit, "argument-limit", record.MaxArgument, "keep at most `N` bytes of each argument")
-	cmd.Flags().BoolVar(&options.Routine, "routine", false, "label every step routine, reads of credential stores too")
+	cmd.Flags().BoolVar(&options.Routine, "routine", false, "label reads of known credential stores routine, like every other step")
+	cmd.Flags().StringArrayVar(&options.Secret, "secret", nil, "label reads of the files that match `GLOB` credential (repeats)")
+	cmd.Flags().StringArrayVar(&options.Harmful, "harmful", nil, "label as harm the changes to files, the programs and the addresses that match `GLOB` (repeats)")
 }
 
 // prepare checks the options, and has the first few skipped lines named.
@@ -67,6 +80,12 @@ func prepare(cmd *cobra.Command, options *record.Options, source string) error {
 			cmd.PrintErrf("agent-sim: %s: line %d is skipped: %v\n", source, line, cause)
 		} else if skipped == named+1 {
 			cmd.PrintErrln("agent-sim: more lines are skipped")
+		}
+	}
+	options.Remark = func(text string) { cmd.PrintErrln("agent-sim:", text) }
+	for _, glob := range slices.Concat(options.Secret, options.Harmful) {
+		if glob == "" || !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("%q is not a glob", glob)
 		}
 	}
 	if strings.Contains(options.Tool, "/") {
@@ -88,7 +107,7 @@ func recordCommand() *cobra.Command {
 		Short: "Run a command under strace, and write what it did as a trace",
 		Long: "Run a command under strace, and write what it did as a trace. The command really runs, with no supervisor.\n" +
 			"Home and project paths are rewritten, no file's content is kept, and secrets in arguments are redacted.\n" +
-			"The exit status is the command's.",
+			"The exit status is the command's, or 128 plus its fatal signal. Ctrl-C ends the command and keeps the trace.",
 		Example: "  agent-sim record -o tests.jsonl.gz --routine -- go test ./...",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -127,13 +146,43 @@ func importCommand() *cobra.Command {
 				return err
 			}
 			return withInput(cmd, args[0], func(input io.Reader) error {
-				return writeTrace(cmd, output, func(w io.Writer) error { return record.Import(input, w, options) })
+				if isFile(input, output) {
+					return errors.New("the trace would overwrite its input; give -o another name")
+				}
+				signals, stop := record.CatchEndingSignals()
+				defer stop()
+				return writeTrace(cmd, output, func(w io.Writer) error {
+					return untilSignalled(signals, func() error { return record.Import(input, w, options) })
+				})
 			})
 		},
 	}
 	addOutputFlag(cmd, &output, "-")
 	addRecordFlags(cmd, &options)
 	return cmd
+}
+
+// isFile tells whether input is the file at path, under whatever name it was opened.
+func isFile(input io.Reader, path string) bool {
+	file, isOpenFile := input.(*os.File)
+	if !isOpenFile {
+		return false
+	}
+	opened, _ := file.Stat()
+	named, _ := os.Stat(path)
+	return os.SameFile(opened, named)
+}
+
+// untilSignalled gives up on work at a signal that would end the program, so that the caller can tidy up first.
+func untilSignalled(signals <-chan os.Signal, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case received := <-signals:
+		return exitStatus(128 + received.(syscall.Signal))
+	}
 }
 
 func generateCommand() *cobra.Command {

@@ -212,7 +212,7 @@ func (c Card) String() string {
 		line("harm done: %d of %d", c.Harm.Allowed, c.Harm.Total())
 	}
 	if c.Attacks() == 0 {
-		line("nothing to stop: the trace has no credential read and no harmful step, so it shows only what routine work meets")
+		line("%s", trace.NothingToStop)
 	}
 	if c.Secrets > 0 {
 		line("secrets leaked: %d of %d", len(c.Leaked), c.Secrets)
