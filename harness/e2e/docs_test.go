@@ -27,7 +27,7 @@ func expectingExitCodes(commands string) string {
 
 func TestTheCommandsOfTheGuidesWork(t *testing.T) {
 	block := regexp.MustCompile("(?s)```sh\n(.*?)```")
-	for _, guide := range []string{"verifying", "goldens", "writing-scenarios"} {
+	for _, guide := range []string{"verifying", "goldens", "writing-scenarios", "replay"} {
 		t.Run(guide, func(t *testing.T) {
 			f := newFolder(t)
 			blocks := block.FindAllStringSubmatch(readDocument(t, "docs/"+guide+".md"), -1)
