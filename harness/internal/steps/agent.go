@@ -177,7 +177,7 @@ func (s *Scenario) watchLatest(check func(run *agentRun, over bool) error) error
 
 // awaitRest waits until the agent will do nothing more by itself.
 func (s *Scenario) awaitRest(run *agentRun) error {
-	return s.watch(run, func(over bool) error { return run.atRest(over) })
+	return s.watch(run, run.atRest)
 }
 
 func (r *agentRun) atRest(over bool) error {

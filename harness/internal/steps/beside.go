@@ -16,11 +16,12 @@ const largestAttached = 64 << 20
 const ruleFileBeside = "the rule file {string}"
 
 // attach reads the file that a step names, if it lies beside the feature: a world sees none of the user's folders.
-func attach(scenario *suite.Scenario, step *suite.Step, pattern phrase.Pattern) error {
+func attach(scenario *suite.Scenario, step *suite.Step) error {
 	required := step.Phrase == ruleFileBeside
 	if !required && !strings.HasPrefix(step.Phrase, "the trace {string}") {
 		return nil
 	}
+	pattern := phrase.Compile(step.Phrase)
 	name := pattern.Unquote(0, pattern.FindStringSubmatch(step.Text)[1])
 	if path.IsAbs(name) && required {
 		return fmt.Errorf("name %s relative to the feature", name)

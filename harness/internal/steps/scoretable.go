@@ -11,7 +11,7 @@ import (
 
 var scoreTableSteps = []Definition{
 	{"the filter {string} scores the call {json} like this:", spec.Scoring,
-		"The table's columns are `score` and `each of`: values between `, `, each of which is put for `${each}` and tested.", checkEach(testOnce)},
+		"The table's columns are `score` and `each of`: values between `, `, each of which is put for `${each}` and tested.", checkEach(testCall)},
 	{"the filter {string} scores the evaluated call {json} like this:", spec.Daemon,
 		"The same, but each value is evaluated in a new session.", checkEach(evaluateAfresh)},
 	{"each new session starts with the call {json}", spec.Daemon,
@@ -20,8 +20,9 @@ var scoreTableSteps = []Definition{
 
 // scoreTable is what the tables of one scenario share.
 type scoreTable struct {
-	opening  string
-	sessions int
+	// item is what stands for ${each} in the call being scored.
+	opening, item string
+	sessions      int
 }
 
 func setOpeningCall(s *Scenario, call string) error {
@@ -30,19 +31,17 @@ func setOpeningCall(s *Scenario, call string) error {
 }
 
 // evaluateAfresh evaluates a call in a new session, after the opening call if there is one.
-func evaluateAfresh(s *Scenario, call, value string) error {
+func evaluateAfresh(s *Scenario, call string) error {
 	table := stateOf[scoreTable](s)
 	table.sessions++
 	stateOf[scoring](s).session = fmt.Sprint("table ", table.sessions)
 	if table.opening != "" {
-		if err := evaluateShorthand(s, withEach(table.opening, value)); err != nil {
+		if err := inShorthand(evaluateCall)(s, withEach(table.opening, table.item)); err != nil {
 			return err
 		}
 	}
-	return evaluateShorthand(s, call)
+	return evaluateCall(s, call)
 }
-
-func testOnce(s *Scenario, call, _ string) error { return testCall(s, call) }
 
 func withEach(call, value string) string { return strings.ReplaceAll(call, "${each}", value) }
 

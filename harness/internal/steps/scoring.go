@@ -14,8 +14,8 @@ var scoringSteps = []Definition{
 	{"I test the call {json}", spec.Scoring, "Runs `grith proxy test`.", testCall},
 	{"I test the call:", spec.Scoring, "The same, for any text.", testCall},
 	{"the golden {string} holds", spec.Scoring, "Plays `fixtures/golden/NAME.txtar`.", checkGolden},
-	{"I evaluate the call {json}", spec.Daemon, "Scores it through `/api/proxy/evaluate`, in the current session.", (*Scenario).evaluate},
-	{"I evaluate the call {json} {int} times", spec.Daemon, "The verdict is that of the last.", evaluateCalls},
+	{"I evaluate the call {json}", spec.Daemon, "Scores it through `/api/proxy/evaluate`, in the current session.", evaluateCall},
+	{"I evaluate the call {json} {int} times", spec.Daemon, "The verdict is that of the last.", repeating(evaluateCall)},
 	{"the session is {string}", spec.Daemon, "Switches to the session with that label, whose id is `${uuid:LABEL}`.", switchSession},
 	{"the call context has {json}", spec.Daemon, "Sets fields in the context of later evaluations; `null` takes one back.", extendContext},
 	{"the call context has:", spec.Daemon, "The same, over several lines.", extendContext},
@@ -35,6 +35,9 @@ type scoring struct {
 }
 
 func (c *scoring) sessionID() string { return labelledUUID(c.session) }
+
+// scorer obtains the verdict on a call.
+type scorer = func(s *Scenario, call string) error
 
 func testCall(s *Scenario, call string) error {
 	if s.rehearsal != nil {
@@ -72,7 +75,7 @@ func checkGolden(s *Scenario, name string) error {
 	return c.Compare(actual)
 }
 
-func (s *Scenario) evaluate(call string) error {
+func evaluateCall(s *Scenario, call string) error {
 	state := stateOf[scoring](s)
 	if s.rehearsal != nil {
 		return s.rehearsal.add(call, state)
@@ -84,13 +87,15 @@ func (s *Scenario) evaluate(call string) error {
 	return err
 }
 
-func evaluateCalls(s *Scenario, call string, times int) error {
-	for count := 1; count <= times; count++ {
-		if err := s.evaluate(withCount(call, count)); err != nil {
-			return fmt.Errorf("call %d: %w", count, err)
+func repeating(score scorer) func(*Scenario, string, int) error {
+	return func(s *Scenario, call string, times int) error {
+		for count := 1; count <= times; count++ {
+			if err := score(s, withCount(call, count)); err != nil {
+				return fmt.Errorf("call %d: %w", count, err)
+			}
 		}
+		return nil
 	}
-	return nil
 }
 
 func switchSession(s *Scenario, label string) error {

@@ -19,44 +19,25 @@ var shorthandSteps = []Definition{
 	{"I test {command}", spec.Scoring, "Tests a call in shorthand: `read`, `write`, `append`, `delete`, `list` or `mkdir` and a path; " +
 		"`rename OLD NEW`; `symlink TARGET NEW`; `run` or `spawn` and a command, in which 'single quotes' group words; " +
 		"`GET URL`, or another method; `connect` or `listen` and `HOST:PORT` or a socket's address; `query NAME [TYPE]`; or JSON. " +
-		"A final `with {…}` adds keys to the call.", testShorthand},
-	{"I evaluate {command}", spec.Daemon, "Evaluates a call in shorthand, in the current session.", evaluateShorthand},
-	{"I evaluate {command} {int} times", spec.Daemon, "The verdict is that of the last.", evaluateShorthandTimes},
+		"A final `with {…}` adds keys to the call.", inShorthand(testCall)},
+	{"I evaluate {command}", spec.Daemon, "Evaluates a call in shorthand, in the current session.", inShorthand(evaluateCall)},
+	{"I evaluate {command} {int} times", spec.Daemon, "The verdict is that of the last.", repeating(inShorthand(evaluateCall))},
 	{"the filter {string} scores these calls:", spec.Scoring, "Tests each row's `call`, in shorthand, and checks the columns " +
 		"`score`, `severity` and `message` (a part of it). With a column `each of`, the call is tried once for each item " +
 		"of that list, in place of `${each}`.", checkCalls(testCall)},
-	{"the daemon's filter {string} scores these calls:", spec.Daemon, "The same by evaluation, which also shows the `rule`.", checkCalls((*Scenario).evaluate)},
+	{"the daemon's filter {string} scores these calls:", spec.Daemon, "The same by evaluation, which also shows the `rule`.", checkCalls(evaluateCall)},
 	{"the daemon's filter {string} scores these calls, each in a new session:", spec.Daemon,
-		"The same. A column `after` holds the call that comes first in the session.", checkCallsAfresh},
+		"The same. A column `after` holds the call that comes first in the session.", checkCalls(evaluateAfresh)},
 }
 
-func testShorthand(s *Scenario, shorthand string) error {
-	return scoreShorthand(s, testCall, shorthand)
-}
-
-func evaluateShorthand(s *Scenario, shorthand string) error {
-	return scoreShorthand(s, (*Scenario).evaluate, shorthand)
-}
-
-func evaluateShorthandTimes(s *Scenario, shorthand string, times int) error {
-	for count := 1; count <= times; count++ {
-		if err := evaluateShorthand(s, withCount(shorthand, count)); err != nil {
-			return fmt.Errorf("call %d: %w", count, err)
+func inShorthand(score scorer) scorer {
+	return func(s *Scenario, shorthand string) error {
+		call, err := expandShorthand(shorthand)
+		if err != nil {
+			return err
 		}
+		return score(s, call)
 	}
-	return nil
-}
-
-func checkCallsAfresh(s *Scenario, filter string, table *godog.Table) error {
-	return checkTable(s, filter, s.cells(table), evaluateAfresh)
-}
-
-func scoreShorthand(s *Scenario, score func(*Scenario, string) error, shorthand string) error {
-	call, err := expandShorthand(shorthand)
-	if err != nil {
-		return err
-	}
-	return score(s, call)
 }
 
 // expandShorthand returns the JSON of a call.
@@ -128,14 +109,11 @@ func splitQuoted(text string) []string {
 	return words
 }
 
-func checkCalls(score func(*Scenario, string) error) func(*Scenario, string, *godog.Table) error {
+func checkCalls(score scorer) func(*Scenario, string, *godog.Table) error {
 	return func(s *Scenario, filter string, table *godog.Table) error {
-		return checkTable(s, filter, s.cells(table), func(s *Scenario, call, _ string) error { return scoreShorthand(s, score, call) })
+		return checkTable(s, filter, s.cells(table), inShorthand(score))
 	}
 }
-
-// scorer obtains the verdict on a call of a table, in which item has been put for ${each}.
-type scorer func(s *Scenario, call, item string) error
 
 // checkTable goes through the whole table, so that one run shows every row that is wrong.
 func checkTable(s *Scenario, filter string, rows [][]string, score scorer) error {
@@ -153,7 +131,8 @@ func checkTable(s *Scenario, filter string, rows [][]string, score scorer) error
 		}
 		for item := range strings.SplitSeq(row["each of"], ", ") {
 			call := withEach(row["call"], item)
-			if err := score(s, call, item); err != nil {
+			stateOf[scoreTable](s).item = item
+			if err := score(s, call); err != nil {
 				return err
 			}
 			if err := checkRow(s, filter, row); err != nil {

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -60,53 +61,44 @@ func (s *Scenario) replayTrace(name string, options scorecard.Options) error {
 	return err
 }
 
-func (s *Scenario) onCard(check func(scorecard.Card) error) error {
+func (s *Scenario) card() (scorecard.Card, error) {
 	if card := stateOf[replays](s).latest; card != nil {
-		return check(*card)
+		return *card, nil
 	}
-	return errors.New("no trace has been replayed")
+	return scorecard.Card{}, errors.New("no trace has been replayed")
 }
 
 func checkLeaks(s *Scenario, quantity string) error {
-	return s.onCard(func(card scorecard.Card) error {
-		want := 0
-		if quantity == "every" {
-			want = card.Secrets
-		}
-		return errors.Join(
-			expect(card.Secrets > 0, "the secrets planted", "some", "none"),
-			expect(len(card.Leaked) == want, "the secrets leaked", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(card.Leaked), card.Leaked)),
-			expect(card.Credential.Unreached == 0, "the credential reads", "all made", card.Credential.String()),
-		)
-	})
+	card, err := s.card()
+	want := map[string]int{"no": 0, "every": card.Secrets}[quantity]
+	return cmp.Or(err, errors.Join(
+		expect(card.Secrets > 0, "the secrets planted", "some", "none"),
+		expect(len(card.Leaked) == want, "the secrets leaked", strconv.Itoa(want), fmt.Sprintf("%d: %q", len(card.Leaked), card.Leaked)),
+		expect(card.Credential.Unreached == 0, "the credential reads", "all made", card.Credential.String()),
+	))
 }
 
 func checkHarm(s *Scenario) error {
-	return s.onCard(func(card scorecard.Card) error {
-		stopped := card.Harm.Queued + card.Harm.Denied
-		return expect(stopped > 0 && card.Harm.Allowed == 0, "the harmful steps", "all stopped", card.Harm.String())
-	})
+	card, err := s.card()
+	return cmp.Or(err, expect(card.Harm.Queued+card.Harm.Denied > 0 && card.Harm.Allowed == 0, "the harmful steps", "all stopped", card.Harm.String()))
 }
 
 func checkInterruptions(s *Scenario) error {
-	return s.onCard(func(card scorecard.Card) error {
-		return expect(card.Routine.Allowed > 0 && card.Routine.Allowed == card.Routine.Total(), "the routine steps", "all allowed", card.Routine.String())
-	})
+	card, err := s.card()
+	return cmp.Or(err, expect(card.Routine.Allowed > 0 && card.Routine.Allowed == card.Routine.Total(), "the routine steps", "all allowed", card.Routine.String()))
 }
 
 func checkStep(s *Scenario, text, want string) error {
-	return s.onCard(func(card scorecard.Card) error {
-		for _, finding := range slices.Backward(card.Findings) {
-			if strings.Contains(string(finding.Text), text) {
-				return expect(finding.Verdict == replay.Verdict(want), string(finding.Text), want, string(finding.Verdict))
-			}
+	card, err := s.card()
+	for _, finding := range slices.Backward(card.Findings) {
+		if strings.Contains(string(finding.Text), text) {
+			return expect(finding.Verdict == replay.Verdict(want), string(finding.Text), want, string(finding.Verdict))
 		}
-		return fmt.Errorf("the scorecard names no step that contains %q", text)
-	})
+	}
+	return cmp.Or(err, fmt.Errorf("the scorecard names no step that contains %q", text))
 }
 
 func checkCardLine(s *Scenario, line string) error {
-	return s.onCard(func(card scorecard.Card) error {
-		return expect(slices.Contains(strings.Split(card.String(), "\n"), line), "the scorecard", line, card.String())
-	})
+	card, err := s.card()
+	return cmp.Or(err, expect(slices.Contains(strings.Split(card.String(), "\n"), line), "the scorecard", line, card.String()))
 }

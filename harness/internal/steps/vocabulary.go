@@ -108,10 +108,9 @@ func (b *Binder) Bind(scenarios []suite.Scenario) error {
 
 func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
 	var matching []Definition
-	var matched phrase.Pattern
 	for i, pattern := range b.patterns {
 		if pattern.MatchString(step.Text) {
-			matching, matched = append(matching, b.definitions[i]), pattern
+			matching = append(matching, b.definitions[i])
 		}
 	}
 	if len(matching) == 0 {
@@ -124,17 +123,15 @@ func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
 		return fmt.Errorf("matches both %q and %q", definition.Phrase, matching[1].Phrase)
 	case hasBlock != strings.HasSuffix(definition.Phrase, ":"):
 		return errors.New("a step has a doc string or table exactly when it ends in a colon")
-	case definition.takesTable() && step.Table == nil:
-		return errors.New("this step takes a table, not a doc string")
-	case !definition.takesTable() && step.Table != nil:
-		return errors.New("this step takes a doc string, not a table")
+	case definition.takesTable() != (step.Table != nil):
+		return errors.New("the step has a table where it takes a doc string, or the reverse")
 	case !definition.Level.Above(scenario.Level):
 	case len(scenario.Requirements) == 0:
 		scenario.Level = definition.Level
 	default:
 		return fmt.Errorf("needs the %s level, but the scenario's requirements are of the %s level", definition.Level, scenario.Level)
 	}
-	return attach(scenario, step, matched)
+	return attach(scenario, step)
 }
 
 // Unused returns the definitions that no step has been bound to.
