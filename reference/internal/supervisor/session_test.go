@@ -26,7 +26,8 @@ func sessionWithoutDaemon(t testing.TB) *Session {
 	require.NoError(t, err)
 	s.survey()
 	s.buildFence()
-	s.gate.Journal, err = journal.Open(journal.Options{Completeness: cfg.Audit.Completeness}, nil)
+	// The default would also note each new file for the daemon, at the price of a look at its folder.
+	s.gate.Journal, err = journal.Open(journal.Options{Completeness: "decisions", Spools: t.TempDir()}, nil)
 	require.NoError(t, err)
 	t.Cleanup(s.gate.Journal.Close)
 	return s

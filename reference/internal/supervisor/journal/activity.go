@@ -38,6 +38,9 @@ func (n *noted) isNews(note wire.Note) bool {
 // track notes what an allowed call is about to do, so that the session's story can be told without a record for each
 // call. A read is worth a look only if it was not passed as noise.
 func (j *Journal) track(ev *intercept.Event, c *call.Call, noise bool) {
+	if j.level < Spawns {
+		return
+	}
 	note := changeOf(ev.Op)
 	switch {
 	case note.Kind != "":
@@ -48,7 +51,7 @@ func (j *Journal) track(ev *intercept.Event, c *call.Call, noise bool) {
 	case c.Type == call.DNSQuery:
 		note = wire.Note{Kind: wire.LookedUp, Text: c.Domain}
 	}
-	if note.Kind != "" && j.level >= Spawns && j.noted.isNews(note) {
+	if note.Kind != "" && j.noted.isNews(note) {
 		j.sink.note(note)
 	}
 }
