@@ -137,10 +137,7 @@ type addition struct {
 // 0, which its caller would take for a descriptor. So the thread must block them.
 func (l *listener) install(c *trapped, fd, flags int) {
 	a := addition{id: *c.notification, flags: unix.SECCOMP_ADDFD_FLAG_SEND, source: uint32(fd), fdFlags: uint32(flags)}
-	l.mu.RLock()
-	err := blockingIoctl(l.fd, unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&a))
-	l.mu.RUnlock()
-	switch {
+	switch err := l.control(unix.SECCOMP_IOCTL_NOTIF_ADDFD, unsafe.Pointer(&a)); {
 	case err == nil:
 	case errors.Is(err, unix.EINPROGRESS): // SIGSTOP has done just that
 		c.kill()
@@ -149,7 +146,8 @@ func (l *listener) install(c *trapped, fd, flags int) {
 	}
 }
 
-// control makes a request that does not block.
+// control makes a request that waits, at most, for its caller to be scheduled. Told of it, the
+// runtime would take the thread's processor away, and wake another thread to look for work.
 func (l *listener) control(request uintptr, arg unsafe.Pointer) error {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
