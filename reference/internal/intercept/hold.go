@@ -124,7 +124,7 @@ func (t *Tree) watchSignals(ctx context.Context, thread *tracee) {
 	defer ticks.Stop()
 	for {
 		s := thread.status()
-		if (s.signals("SigPnd")|s.signals("ShdPnd"))&^s.signals("SigBlk") != 0 {
+		if (s.set("SigPnd")|s.set("ShdPnd"))&^s.set("SigBlk") != 0 {
 			t.bell.post(func() { t.park(thread) })
 		}
 		select {

@@ -45,7 +45,7 @@ func (t *Tree) onSignal(thread *tracee, signal syscall.Signal) {
 
 func (t Thread) takesDefaultAction(signal syscall.Signal) bool {
 	s := t.status()
-	return (s.signals("SigCgt")|s.signals("SigIgn"))&(1<<(signal-1)) == 0
+	return (s.set("SigCgt")|s.set("SigIgn"))&(1<<(signal-1)) == 0
 }
 
 // isOrphanedByUs reports whether a process is in the root's group on a terminal

@@ -2,6 +2,7 @@ package intercept
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,23 +12,35 @@ import (
 // A standing is all that /proc shows of a thread's right to open files, and of which files it sees.
 type standing struct {
 	users, groups, moreGroups, capabilities string
-	label                                   string // from a security module such as AppArmor
-	userNamespace                           string
+	// fixed is set if those cannot change within one user namespace: with no_new_privs, no capability can be gained.
+	fixed         bool
+	label         string // from a security module such as AppArmor
+	userNamespace string
 	// root includes its mount, and so tells mount namespaces apart.
 	root identity
 }
 
-func (t Thread) standing() standing {
-	s := t.status()
-	label, _ := readProc(t.proc("attr/current"))
-	namespace, _ := readlink(unix.AT_FDCWD, t.proc("ns/user"))
-	return standing{
-		s.field("Uid"), s.field("Gid"), s.field("Groups"), s.field("CapEff"),
-		string(label), namespace, identify(unix.AT_FDCWD, t.proc("root")),
+// standing reads only what could differ from the given one, or with nil all.
+func (t Thread) standing(like *standing) (s standing) {
+	if like != nil && like.fixed {
+		s = *like
+	} else {
+		status := t.status()
+		s.users, s.groups, s.moreGroups, s.capabilities = status.field("Uid"), status.field("Gid"), status.field("Groups"), status.field("CapEff")
+		s.fixed = status.set("CapPrm") == 0 && allAlike(s.users) && allAlike(s.groups)
 	}
+	if like == nil || like.label != "" {
+		label, _ := readProc(t.proc("attr/current"))
+		s.label = string(label)
+	}
+	s.userNamespace, _ = readlink(unix.AT_FDCWD, t.proc("ns/user"))
+	s.root = identify(unix.AT_FDCWD, t.proc("root"))
+	return s
 }
 
-var ownStanding = sync.OnceValue(func() standing { return Thread{TID: os.Getpid()}.standing() })
+func allAlike(ids string) bool { return len(slices.Compact(strings.Fields(ids))) == 1 }
+
+var ownStanding = sync.OnceValue(func() *standing { return new(Thread{TID: os.Getpid()}.standing(nil)) })
 
 // A comparison is a thread's standing against the supervisor's, as it was after some number of remounts.
 type comparison struct {
@@ -47,8 +60,8 @@ func (t *Tree) isPeer(caller *tracee) bool {
 	remounts := t.remounts.Load()
 	known := caller.compared.Load()
 	if known == nil || known.remounts != remounts {
-		theirs := caller.standing()
-		known = &comparison{theirs.users != "" && theirs == ownStanding(), remounts}
+		ours := ownStanding()
+		known = &comparison{ours.users != "" && caller.standing(ours) == *ours, remounts}
 		caller.compared.Store(known)
 	}
 	return known.equal

@@ -96,8 +96,8 @@ func (s status) number(name string) int {
 	return n
 }
 
-// signals reads a set of signals, in which signal n is bit n-1.
-func (s status) signals(name string) uint64 {
+// set reads a set of capabilities, or of signals, in which signal n is bit n-1.
+func (s status) set(name string) uint64 {
 	set, _ := strconv.ParseUint(s.field(name), 16, 64)
 	return set
 }
