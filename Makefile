@@ -2,6 +2,7 @@ GO ?= go
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 LINTER_VERSION := 2.12.2
+RELEASES := 0.3.1 0.3.2 0.3.3 0.3.4
 
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
@@ -14,7 +15,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes bench
+.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -22,14 +23,31 @@ build:
 conform: build
 	$(JUDGE) --basis all
 
-test: packages build lint vet unit sample-faults agree conform-ptrace conform
+test: packages build lint vet unit sample-faults agree conform-ptrace conform release-changes
 
 # The answers stored in fixtures/calls must be the reference's. `make answers` renews them after a deliberate change.
 agree: build
 	bin/grith-conform agree --impl bin/grith-ref
 
 answers: build
-	bin/grith-conform agree --impl bin/grith-ref --record $(addprefix --calls ,$(wildcard fixtures/calls/*.jsonl))
+	for release in $(RELEASES); do \
+		bin/grith-conform agree --impl bin/grith-ref --env GRITH_REF_RELEASE=$$release --record $(addprefix --calls ,$(wildcard fixtures/calls/*.jsonl)) || exit 1; \
+	done
+
+# Only what differs between releases of grith. 0.3.1 is judged whole by `conform`, and 0.3.3 has the scenarios of 0.3.2.
+release-changes: build
+	$(JUDGE) --basis all --changed --quick --env GRITH_REF_RELEASE=0.3.2
+	$(JUDGE) --basis all --changed --quick --env GRITH_REF_RELEASE=0.3.4
+
+# The reference as each release passes that release's whole suite, and fails the documented scenarios of one that differs.
+releases: build
+	for release in $(RELEASES); do \
+		$(JUDGE) --basis all --env GRITH_REF_RELEASE=$$release && \
+		bin/grith-conform agree --impl bin/grith-ref --env GRITH_REF_RELEASE=$$release || exit 1; \
+	done
+	for pair in 0.3.1:0.3.2 0.3.2:0.3.1 0.3.3:0.3.4 0.3.4:0.3.3; do \
+		$(JUDGE) --changed --quick --env GRITH_REF_RELEASE=$${pair%:*} --grith $${pair#*:} | tail -n 1 | grep ', [1-9][0-9]* failed' || exit 1; \
+	done
 
 # File calls take the notification fast path by default. The same scenarios must hold with ptrace alone.
 conform-ptrace: build

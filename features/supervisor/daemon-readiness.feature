@@ -34,6 +34,17 @@ Feature: exec and its daemon
       Then the output contains "No supervised session was started"
       And the file "marker" does not exist
 
+    @since:0.3.4
+    Scenario: The daemon behind a relay is of another version
+      Either code is right: the relay makes this a forwarded port too.
+
+      Given a relay to a real daemon has the daemon's port
+      And the relay reports the version "0.2.5"
+      When I run `grith exec -- touch marker`
+      Then the output matches "daemon not ready \\((version_mismatch|port_forwarded)\\)"
+      And the file "marker" does not exist
+
+    @until:0.3.3
     Scenario: The daemon is of another version
       Given a relay to a real daemon has the daemon's port
       When I run `grith exec -- touch control`

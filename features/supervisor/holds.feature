@@ -102,7 +102,7 @@ Feature: Denials, holds and answers
       When I send POST /api/digest/clear-all with {}
       Then it fails with EPERM
 
-    @HOLD-6 @HOLD-13
+    @HOLD-6 @HOLD-13 @until:0.3.3
     Scenario: An unanswered call is denied, and so is its retry
       Given the config:
         """

@@ -68,6 +68,16 @@ paths:
       responses:
         "200": { description: OK, content: { application/json: { schema: { $ref: "evaluation.schema.json" } } } }
         default: { $ref: "#/components/responses/Refusal" }
+  /api/proxy/observe:
+    post:
+      summary: Say what became of calls
+      x-since: 0.3.2
+      externalDocs: { url: "../releases.md#reported-outcomes" }
+      security: [{ daemonToken: [] }]
+      requestBody: { required: true, content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/CallOutcome" } } } } }
+      responses:
+        "200": { description: OK, content: { application/json: { schema: { type: object, required: [applied], properties: { applied: { type: integer } } } } } }
+        default: { $ref: "#/components/responses/Refusal" }
   /api/proxy/test:
     post:
       summary: Try a call out
@@ -990,8 +1000,22 @@ components:
       required: [context]
       properties:
         context: { $ref: "#/components/schemas/Context" }
+        observations: { type: array, x-since: 0.3.2, items: { $ref: "#/components/schemas/CallOutcome" } }
         brief: { type: boolean, x-basis: hardening, description: Leave out the results that say nothing. }
         own_policy: { type: boolean, x-basis: hardening, description: "Score by the policy that the session has installed, or answer 409 NO_POLICY." }
+    CallOutcome:
+      x-since: 0.3.2
+      type: object
+      required: [call_id, scope, session_id, call_type, outcome, age_ms]
+      properties:
+        call_id: { type: string, format: uuid }
+        scope: { type: string, format: uuid }
+        session_id: { type: string, format: uuid }
+        call_type: { $ref: "call.schema.json" }
+        outcome: { enum: [executed, observed_only, denied, kernel_refused] }
+        age_ms: { type: integer, minimum: 0 }
+        profile_name: { type: [string, "null"] }
+        arguments: {}
     Policy:
       description: What a session is scored by, beyond the settings that the daemon started with.
       x-basis: hardening
@@ -1028,6 +1052,7 @@ components:
         conversation_id: { type: [string, "null"] }
         spawn_provenance: { $ref: "#/components/schemas/SpawnProvenance" }
         listener_policy_match: { $ref: "#/components/schemas/ListenerPolicyMatch" }
+        bind_protocol: { enum: [tcp, udp], x-since: 0.3.2 }
     SpawnProvenance:
       type: object
       properties:
@@ -1106,6 +1131,9 @@ components:
         auto_deny_threshold: { type: number }
         filter_count: { type: integer }
         call_count: { type: integer }
+        observed_count: { type: integer, x-since: 0.3.2 }
+        observed_executed: { type: integer, x-since: 0.3.2 }
+        observed_suppressed: { type: integer, x-since: 0.3.2 }
         filters: { type: array, items: { $ref: "#/components/schemas/FilterPhase" } }
     FilterPhase:
       type: object

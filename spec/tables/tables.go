@@ -13,7 +13,8 @@ import (
 //go:embed *.toml
 var files embed.FS
 
-// Rows returns a function that gives the rows of the named table. T is a struct with a toml tag for each column that
+// Rows returns a function that gives the rows of the named table that hold in the release in use.
+// T is a struct with a toml tag for each column that
 // the caller needs. The table is decoded at the first call, since most commands need few tables and start often. A
 // fault in a table is a bug, and panics.
 func Rows[T any](name string) func() []T {
@@ -24,6 +25,9 @@ func Rows[T any](name string) func() []T {
 		text, err := files.ReadFile(name + ".toml")
 		if err == nil {
 			err = toml.Unmarshal(text, &table)
+		}
+		if err == nil {
+			table.Rows, err = ofThisRelease(table.Rows, text)
 		}
 		if err != nil {
 			panic(fmt.Sprintf("the table %s: %v", name, err))

@@ -112,6 +112,9 @@ func (f *diffFlags) side(ctx context.Context, t target.Target) (*judge.Judge, er
 		err = fmt.Errorf("this machine cannot make a world (%w), so a binary could read rule files from its checkout. "+
 			"Pass --allow-partial, or %s", j.NoWorld, world.Remedy)
 	}
+	if err == nil {
+		_, _, err = j.DetectRelease(ctx)
+	}
 	return j, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,11 +20,13 @@ import (
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/textfile"
+	"grith-conformance/spec/release"
 )
 
 type goldenFlags struct {
-	target target.Target
-	dir    string
+	target  target.Target
+	dir     string
+	release releaseFlag
 	// The rest are for add.
 	config string
 	rules  []string
@@ -40,6 +43,7 @@ func goldenCommand() *cobra.Command {
 	}
 	add.Flags().StringVar(&f.config, "config", "", "keep this config `FILE` with the case")
 	add.Flags().StringArrayVar(&f.rules, "rules", nil, "keep a copy of this rule `FILE`, which later edits do not reach; see --filters (repeats)")
+	f.release.add(add, "none; with one, the golden holds only since that release")
 	check := &cobra.Command{
 		Use:     "check",
 		Short:   "Compare an implementation with the goldens; without --dir, with those from grith's documentation",
@@ -54,6 +58,8 @@ func goldenCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.compare(cmd, true) },
 	}
+	f.release.add(check, fromVersion)
+	f.release.add(update, fromVersion)
 	parent := &cobra.Command{Use: "golden", Short: "Keep golden outputs of `proxy test`", Example: check.Example, Args: cobra.NoArgs, RunE: needSubcommand}
 	for _, cmd := range []*cobra.Command{add, check, update} {
 		addTargetFlags(cmd, &f.target)
@@ -84,6 +90,9 @@ func (f *goldenFlags) add(cmd *cobra.Command, name, call string) error {
 	}
 	if err := f.attachFiles(&file.Case); err != nil {
 		return err
+	}
+	if f.release.Release != "" {
+		file.HoldSince(f.release.Release)
 	}
 	files := []golden.File{file}
 	actuals, err := f.play(cmd.Context(), files)
@@ -135,9 +144,35 @@ func (f *goldenFlags) load(update bool) ([]golden.File, error) {
 	return golden.Load(builtIn, "fixtures/golden")
 }
 
+// ofTheRelease leaves out the goldens that do not hold in the implementation's release, and says so.
+func (f *goldenFlags) ofTheRelease(cmd *cobra.Command, files []golden.File) ([]golden.File, error) {
+	if !slices.ContainsFunc(files, func(file golden.File) bool { return file.Span != release.Span{} }) {
+		return files, nil
+	}
+	j, err := newJudge(cmd.Context(), f.target)
+	if err == nil {
+		err = f.release.apply(cmd, j)
+	}
+	if err != nil {
+		return nil, err
+	}
+	all := len(files)
+	files = slices.DeleteFunc(files, func(file golden.File) bool { return !file.Span.Holds(j.Target.Release) })
+	if len(files) == 0 {
+		return nil, fmt.Errorf("no golden holds in grith %s", j.Target.Release)
+	}
+	if len(files) < all {
+		fmt.Fprintf(cmd.OutOrStdout(), "%d left out, which do not hold in grith %s\n", all-len(files), j.Target.Release)
+	}
+	return files, nil
+}
+
 func (f *goldenFlags) compare(cmd *cobra.Command, update bool) error {
 	files, err := f.load(update)
 	if err != nil {
+		return err
+	}
+	if files, err = f.ofTheRelease(cmd, files); err != nil {
 		return err
 	}
 	actuals, err := f.play(cmd.Context(), files)

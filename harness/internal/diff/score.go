@@ -121,7 +121,16 @@ func evaluateCall(d *drive.Driver) scorer {
 		case response.Status != http.StatusOK:
 			return refusal(response.Body), nil
 		}
-		return verdict.ParseEvaluation([]byte(response.Body))
+		v, err := verdict.ParseEvaluation([]byte(response.Body))
+		if err != nil {
+			return v, err
+		}
+		// A queued call is taken to be approved, as the later calls of its session assume.
+		outcome := drive.Executed
+		if v.Decision == "DENY" {
+			outcome = drive.Denied
+		}
+		return v, d.ReportOutcome(ctx, body, outcome)
 	}
 }
 

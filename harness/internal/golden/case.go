@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/txtar"
+
+	"grith-conformance/spec/release"
 )
 
 const (
@@ -31,6 +33,8 @@ type Case struct {
 	Abridged bool
 	// NeedsFilters marks a case that was recorded under a folder of rule files, of which it keeps no copy.
 	NeedsFilters bool
+	// Span is the releases of grith in which the case holds.
+	Span release.Span
 
 	Call   string
 	Config string
@@ -52,6 +56,11 @@ func (c *Case) FollowFilters() {
 	if !c.FromDocs && !c.NeedsFilters {
 		c.Header, c.NeedsFilters = c.Header+"needs: --filters\n", true
 	}
+}
+
+// HoldSince makes the case one for that release of grith and later ones.
+func (c *Case) HoldSince(r release.Release) {
+	c.Header, c.Span.Since = c.Header+"since: "+string(r)+"\n", r
 }
 
 // Parse reads a golden. Errors name the file.
@@ -98,6 +107,10 @@ func (c *Case) parseHeader(name string) error {
 			}
 		case "source":
 			c.FromDocs = strings.HasPrefix(value, "docs")
+		case "since", "until":
+			if err := c.Span.Narrow(key, value); err != nil {
+				return fmt.Errorf("%s:%d: %s: %w", name, index+1, key, err)
+			}
 		case "needs":
 			c.NeedsFilters = c.NeedsFilters || value == "--filters"
 		case "compare":

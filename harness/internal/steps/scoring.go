@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/golden"
 	"grith-conformance/harness/internal/suite/spec"
@@ -16,6 +17,8 @@ var scoringSteps = []Definition{
 	{"the golden {string} holds", spec.Scoring, "Plays `fixtures/golden/NAME.txtar`.", checkGolden},
 	{"I evaluate the call {json}", spec.Daemon, "Scores it through `/api/proxy/evaluate`, in the current session.", evaluateCall},
 	{"I evaluate the call {json} {int} times", spec.Daemon, "The verdict is that of the last.", repeating(evaluateCall)},
+	{"the outcome of each call is (executed|observed_only|denied|kernel_refused|unreported)", spec.Daemon,
+		"What the daemon is told of later evaluations, since grith 0.3.2. It starts as `executed`.", setOutcome},
 	{"the session is {string}", spec.Daemon, "Switches to the session with that label, whose id is `${uuid:LABEL}`.", switchSession},
 	{"the call context has {json}", spec.Daemon, "Sets fields in the context of later evaluations; `null` takes one back.", extendContext},
 	{"the call context has:", spec.Daemon, "The same, over several lines.", extendContext},
@@ -112,6 +115,13 @@ func extendContext(s *Scenario, fields string) error {
 		if string(value) == "null" {
 			delete(state.overrides, field)
 		}
+	}
+	return nil
+}
+
+func setOutcome(s *Scenario, outcome string) error {
+	if s.rehearsal == nil {
+		s.Outcome = drive.Outcome(outcome)
 	}
 	return nil
 }

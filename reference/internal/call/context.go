@@ -26,7 +26,25 @@ type Context struct {
 	SessionScope        uuid.UUID            `json:"session_scope,omitzero"`
 	SpawnProvenance     *SpawnProvenance     `json:"spawn_provenance,omitempty"`
 	ListenerPolicyMatch *ListenerPolicyMatch `json:"listener_policy_match,omitempty"`
+	// BindProtocol is set for the bind of an IP socket.
+	BindProtocol Protocol `json:"bind_protocol,omitempty"`
+	// BySSH is set by the daemon, and by no caller, for a connect that it has found to be ssh's.
+	BySSH bool `json:"-"`
 }
+
+// IsSystemSSH reports whether an executable is at one of the places where ssh is installed.
+func IsSystemSSH(path string) bool {
+	return path == "/usr/bin/ssh" || path == "/usr/local/bin/ssh" || path == "/bin/ssh"
+}
+
+// Protocol is a transport over IP.
+type Protocol string
+
+// The protocols that a listener can have.
+const (
+	TCP Protocol = "tcp"
+	UDP Protocol = "udp"
+)
 
 // NewContext returns the context of a call made now, with a fresh id.
 func NewContext(pluginID string, session uuid.UUID, c Call, arguments Arguments) *Context {

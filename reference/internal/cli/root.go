@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"grith-conformance/reference/internal/cli/app"
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/wire/version"
 )
 
@@ -24,11 +26,23 @@ func Run(argv []string) int {
 	// arrives before this one has run is a mistake on the command line.
 	parsed := false
 	root := newRoot(filepath.Base(argv[0]))
-	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	var badRelease error // for --version, which cobra answers before any hook
+	useRelease := func() error {
+		parsed = true
+		return config.UseRelease(root.PersistentFlags().Lookup("config").Value.String())
+	}
+	root.PersistentPreRunE = func(*cobra.Command, []string) error { return useRelease() }
+	cobra.AddTemplateFunc("versionLine", func() string {
+		if badRelease = useRelease(); badRelease != nil {
+			return ""
+		}
+		return version.Line() + "\n"
+	})
 	root.SetArgs(argv[1:])
 
 	root.SetOut(app.Stdout)
 	err := root.Execute()
+	err = cmp.Or(err, badRelease)
 	if _, quiet := errors.AsType[app.Exit](err); app.Stdout.Err != nil && (err == nil || quiet) {
 		err, parsed = fmt.Errorf("the output could not be written: %w", app.Stdout.Err), true
 	}
@@ -59,7 +73,7 @@ func newRoot(name string) *cobra.Command {
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
-	root.SetVersionTemplate("{{.Version}}\n")
+	root.SetVersionTemplate("{{versionLine}}")
 	root.Flags().BoolP("version", "V", false, "print the version")
 
 	flags := root.PersistentFlags()

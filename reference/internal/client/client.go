@@ -32,12 +32,13 @@ const (
 
 // Client calls one daemon. It is safe for concurrent use.
 type Client struct {
-	cfg       *config.Config
-	endpoint  *endpoint
-	transport http.RoundTripper
-	token     atomic.Pointer[string]
-	epoch     atomic.Uint64
-	policy    *policy.Policy // of the session that this client serves, if any
+	cfg        *config.Config
+	endpoint   *endpoint
+	transport  http.RoundTripper
+	token      atomic.Pointer[string]
+	epoch      atomic.Uint64
+	policy     *policy.Policy // of the session that this client serves, if any
+	unreported unreported
 
 	revival     sync.Mutex // held while the daemon is being started again; guards lastRevival
 	lastRevival time.Time  // of the last attempt, if that failed

@@ -65,7 +65,9 @@ func connect(ctx context.Context, cfg *config.Config) (c *Client, err error) {
 
 // approach returns a client, a refusal, or neither if it is worth looking again.
 func (f Finding) approach(ctx context.Context) (*Client, error) {
-	switch {
+	switch forwarded := f.Forwarded(); {
+	case forwarded != "":
+		return nil, portForwarded(forwarded)
 	case f.Occupant == Unresponsive:
 		return nil, nil
 	case f.Occupant == Stranger:

@@ -43,7 +43,7 @@ func stage(t *testing.T, implementation string, format int) *otherDaemon {
 			d.requests.Add(1)
 		}
 		api.JSON(w, http.StatusOK, instance.Health{
-			Status: "healthy", Version: version.Grith, ProtocolVersion: version.Protocol, InstanceID: "one",
+			Status: "healthy", Version: version.Grith(), ProtocolVersion: version.Protocol, InstanceID: "one",
 			Implementation: implementation, Build: "another",
 		})
 	}))

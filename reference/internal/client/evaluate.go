@@ -36,7 +36,7 @@ func (c *Client) sendPolicy(ctx context.Context, session uuid.UUID) error {
 // deny the call.
 func (c *Client) Evaluate(ctx context.Context, toScore *call.Context) (Evaluation, error) {
 	var answer wire.Evaluation
-	request := wire.EvaluateRequest{Context: toScore, Brief: true, OwnPolicy: c.policy != nil}
+	request := wire.EvaluateRequest{Context: toScore, Observations: c.unreported.take(), Brief: true, OwnPolicy: c.policy != nil}
 	err := c.doOrRevive(ctx, wire.Evaluate, request, &answer)
 	if HasStatus(err, http.StatusConflict) { // a new daemon
 		if err = c.sendPolicy(ctx, toScore.SessionID); err == nil {

@@ -75,6 +75,24 @@ type Filters struct {
 	RateLimit          Switch      `toml:"rate_limit"`
 	Egress             Switch      `toml:"egress"`
 	SessionContainment Switch      `toml:"session_containment"`
+	EgressRate         EgressRate  `toml:"egress_rate"`
+}
+
+// EgressRate is the [proxy.filters.egress_rate] table, which grith has had since 0.3.2.
+type EgressRate struct {
+	Enabled         bool    `toml:"enabled"`
+	CallsPerMinute  int     `toml:"max_egress_per_minute"`
+	HostsPerMinute  int     `toml:"max_unique_destinations_per_minute"`
+	PortsPerMinute  int     `toml:"max_unique_ports_per_minute"`
+	BurstCalls      int     `toml:"burst_threshold"`
+	BurstSeconds    int     `toml:"burst_window_seconds"`
+	CooldownSeconds int     `toml:"cooldown_seconds"`
+	SpikeReads      int     `toml:"read_spike_threshold"`
+	SpikeSeconds    int     `toml:"read_window_seconds"`
+	SpikeSends      int     `toml:"read_then_send_egress_threshold"`
+	RefusedNotice   int     `toml:"blocked_spread_notice_threshold"`
+	RefusedWarning  int     `toml:"blocked_spread_warning_threshold"`
+	RefusedScore    float64 `toml:"blocked_spread_max_score"`
 }
 
 // Behavioural is the [proxy.filters.behavioural] table.

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"grith-conformance/spec/release"
 	"grith-conformance/spec/tables"
 )
 
@@ -22,9 +23,11 @@ func TestTheTableHasEveryKeyWithItsTypeAndInOrder(t *testing.T) {
 		reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "float", reflect.String: "string", reflect.Slice: "list",
 	}
 	var fields []key
-	walk("", reflect.ValueOf(Default()).Elem(), func(name string, value reflect.Value) {
+	walk("", reflect.ValueOf(new(Config)).Elem(), func(name string, value reflect.Value) {
 		fields = append(fields, key{name, types[value.Kind()]})
 	})
+	tables.Use(slices.Max(release.All()))
+	defer tables.Use(release.First)
 	assert.Equal(t, fields, tables.Rows[key]("config-keys")())
 }
 

@@ -151,7 +151,7 @@ func (c *Config) TOML() string {
 	var out strings.Builder
 	current := ""
 	walk("", reflect.ValueOf(c).Elem(), func(key string, value reflect.Value) {
-		if value.IsZero() && isUnsetByDefault(key) {
+		if !inThisRelease(key) || value.IsZero() && isUnsetByDefault(key) {
 			return
 		}
 		table, name := splitKey(key)

@@ -120,9 +120,9 @@ func (c *Config) apply(name string, text []byte, warn func(string)) error {
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, e := range unknown.Errors {
-			if key := strings.Join(e.Key(), "."); !isInert(key) {
+			if key := strings.Join(e.Key(), "."); !isInert(key) && !choosesRelease(key) {
 				line, _ := e.Position()
-				warn(fmt.Sprintf("%s:%d: unrecognised key `%s` - it is being ignored", name, line, printable.Line(key)))
+				warn(fmt.Sprintf("%s:%d: %s", name, line, whyIgnored(printable.Line(key))))
 			}
 		}
 		err = nil
@@ -136,6 +136,11 @@ func (c *Config) apply(name string, text []byte, warn func(string)) error {
 	}
 	if err != nil {
 		return fmt.Errorf("configuration error: failed to parse %s: %w", name, err)
+	}
+	if len(text) > 0 {
+		for _, key := range c.dropLaterKeys() {
+			warn(fmt.Sprintf("%s: %s (it came after grith %s)", name, whyIgnored(key), tables.Release()))
+		}
 	}
 	return nil
 }

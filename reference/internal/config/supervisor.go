@@ -5,6 +5,8 @@ type Supervisor struct {
 	Enabled                            bool           `toml:"enabled"`
 	DefaultProfile                     string         `toml:"default_profile"`
 	FreezeTimeoutSeconds               int            `toml:"freeze_timeout_seconds"`
+	UnattendedStreak                   int            `toml:"unattended_review_streak"`
+	UnattendedTimeoutSeconds           int            `toml:"unattended_review_timeout_seconds"`
 	DenyReplaySeconds                  int            `toml:"deny_replay_seconds"`
 	ApproveReplaySeconds               int            `toml:"approve_replay_seconds"`
 	MaxConcurrentSessions              int            `toml:"max_concurrent_sessions"`

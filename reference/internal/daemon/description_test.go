@@ -70,7 +70,7 @@ func readDescription(t *testing.T) *description {
 	for path := range d.root.at("paths").fields {
 		item := d.follow(d.root.at("paths", path))
 		for method := range item.fields {
-			if method != "parameters" {
+			if method != "parameters" && item.at(method).fields["x-since"] == nil { // the daemon here is of the first release
 				pattern := strings.ToUpper(method) + " " + path
 				d.operations[pattern] = item.at(method)
 				d.router.Handle(pattern, http.NotFoundHandler())

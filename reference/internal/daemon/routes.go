@@ -17,6 +17,7 @@ import (
 // routes lists every subsystem's endpoints, one subsystem a line.
 func (d *Daemon) routes() []api.Route {
 	self := func(args ...string) (*exec.Cmd, error) { return instance.Self(d.cfg, args...) }
+	supervised := &sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}
 	return slices.Concat(
 		d.lifecycleRoutes(),
 		d.statusRoutes(),
@@ -24,10 +25,10 @@ func (d *Daemon) routes() []api.Route {
 		paidRoutes(),
 		api.PairingRoutes(d.claim.Tokens.Dashboard),
 		d.hub.Routes(d.sessions.Has),
-		(&proxyapi.Service{Policies: d.policies, History: d.history, Learned: d.learned, Hub: &d.hub}).Routes(),
+		(&proxyapi.Service{Policies: d.policies, History: d.history, Learned: d.learned, Hub: &d.hub, Pinned: supervised.Pinned}).Routes(),
 		d.learned.Routes(),
 		canaryapi.Routes(d.engine.Canaries()),
-		(&sessions.Service{Registry: d.sessions, AuditHealth: d.audit.Health, Self: self}).Routes(),
+		supervised.Routes(),
 		d.intake().Routes(),
 		story.Teller{Log: d.audit, Paths: d.cfg.Paths}.Routes(),
 		analytics.Of(d.audit).Routes(),

@@ -51,7 +51,7 @@ func (d *Daemon) health(w http.ResponseWriter, _ *http.Request) {
 	}
 	api.JSON(w, http.StatusOK, instance.Health{
 		Status: overall(parts), Subsystems: parts, UptimeSeconds: int64(time.Since(d.started).Seconds()),
-		Version: version.Grith, ProtocolVersion: version.Protocol, InstanceID: d.claim.Identity.InstanceID,
+		Version: version.Grith(), ProtocolVersion: version.Protocol, InstanceID: d.claim.Identity.InstanceID,
 		AuditQuarantined: log.Quarantined, AuditReadOnly: log.ReadOnly,
 		Implementation: version.Implementation, Build: version.Build(), Command: version.Command(),
 	})

@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/canary"
 	"grith-conformance/reference/internal/scoring/filter/dlp"
+	"grith-conformance/reference/internal/scoring/filter/egressrate"
 	"grith-conformance/reference/internal/scoring/filter/metarule"
 	"grith-conformance/reference/internal/scoring/filter/secret"
 	"grith-conformance/reference/internal/scoring/history"
@@ -125,7 +126,16 @@ func (e *Engine) score(ctx *call.Context) (float64, []filter.Result) {
 		}
 		results = append(results, result)
 	}
-	return e.metaRules.Apply(&ctx.Call, results, sum), results
+	return e.thresholds.easeForSSH(ctx, results, e.metaRules.Apply(&ctx.Call, results, sum)), results
+}
+
+// Observe tells the filters that count only what happened of a call's fate.
+func (e *Engine) Observe(o *call.Observation) {
+	for _, stage := range e.stages {
+		if monitor, ok := stage.Filter.(*egressrate.Monitor); ok {
+			monitor.Observe(o.Context(), o.Fate, o.Age())
+		}
+	}
 }
 
 // run counts a filter that panics as no match, as the docs require, so that

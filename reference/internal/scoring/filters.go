@@ -19,6 +19,7 @@ import (
 	"grith-conformance/reference/internal/scoring/filter/ratelimit"
 	"grith-conformance/reference/internal/scoring/filter/reputation"
 	"grith-conformance/reference/internal/scoring/filter/taint"
+	"grith-conformance/spec/tables"
 )
 
 // list names every filter, in the order in which they run and are printed.
@@ -26,6 +27,7 @@ func (e *Engine) list(o Options) []Stage {
 	settings := o.Config.Proxy
 	switches := settings.Filters
 	policy, window := egress.Load(o.Files, profile.Destinations), containment.Load(o.Files)
+	ratesEgress := switches.Egress.Enabled && (switches.EgressRate.Enabled || !tables.ReportedOutcomes.InForce())
 	return []Stage{
 		{"operation-risk", filter.Static, operation.Risk{RoutineSignal: settings.Spawn.RoutineProvenanceSignal}},
 		{"path-match", filter.Static, pathmatch.Load(o.Files, o.Config.Paths.Home)},
@@ -44,7 +46,7 @@ func (e *Engine) list(o Options) []Stage {
 		{"taint", filter.Context, when(switches.Taint.Enabled, firm(taint.New(settings.Spawn, e.sessions)))},
 		{"session-containment", filter.Context, when(switches.SessionContainment.Enabled && window.Enabled, firm(containment.Window{Rules: window, Store: e.sessions}))},
 		{"rate-limit", filter.Context, when(switches.RateLimit.Enabled, ratelimit.New(settings.RateLimit, e.sessions))},
-		{"egress-rate", filter.Context, when(switches.Egress.Enabled, egressrate.New(policy.Trust(), e.sessions))},
+		{"egress-rate", filter.Context, when(ratesEgress, egressrate.New(policy.Trust(), switches.EgressRate, e.sessions))},
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 // EvaluateRequest is the body of POST /api/proxy/evaluate.
 type EvaluateRequest struct {
 	Context *call.Context `json:"context"`
+	// Observations say what became of earlier calls. They are applied first.
+	Observations []call.Observation `json:"observations,omitempty"`
 	// Brief is ours: it asks that filters with nothing to say be only named. Encoding and
 	// decoding their results would take longer than running them.
 	Brief bool `json:"brief,omitempty"`

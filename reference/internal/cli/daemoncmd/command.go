@@ -89,7 +89,9 @@ const (
 
 func status(r run, f client.Finding) error {
 	daemonVersion, ownVersion := f.Versions()
-	switch {
+	switch forwarded := f.Forwarded(); {
+	case forwarded != "":
+		r.say("Dashboard is not running on this machine.\n%s\n%s", forwarded, client.ForwardAdvice)
 	case f.Occupant == client.Nobody:
 		r.say(notRunning + "\n  Start: grith dashboard start")
 	case f.Occupant == client.Stranger:

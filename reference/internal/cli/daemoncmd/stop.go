@@ -10,6 +10,10 @@ import (
 )
 
 func stop(r run, f client.Finding) error {
+	if forwarded := f.Forwarded(); forwarded != "" {
+		r.say("%s\n%s", forwarded, client.ForwardAdvice)
+		return nil
+	}
 	if f.Occupant == client.Nobody || f.Occupant == client.Stranger {
 		if !instance.IsClaimed(r.cfg.Paths) {
 			_ = os.Remove(r.cfg.Paths.PIDFile()) // stale, if it is there at all
@@ -59,6 +63,9 @@ func survivor(f client.Finding) error {
 }
 
 func restart(r run, f client.Finding) error {
+	if forwarded := f.Forwarded(); forwarded != "" {
+		return fmt.Errorf("%s\n%s", forwarded, client.ForwardAdvice)
+	}
 	if err := notOurs(f); err != nil {
 		return err
 	}

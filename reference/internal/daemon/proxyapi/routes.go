@@ -18,6 +18,7 @@ import (
 	"grith-conformance/reference/internal/scoring/history"
 	"grith-conformance/reference/internal/scoring/policy"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/spec/tables"
 )
 
 // Service holds what the routes need.
@@ -26,19 +27,26 @@ type Service struct {
 	History  *history.Store
 	Learned  *learned.Table
 	Hub      *api.Hub
+	// Pinned reports whether a program is in a session's inventory.
+	Pinned func(session uuid.UUID, program string) bool
 
+	observed                observed
 	allowed, queued, denied atomic.Int64
 }
 
 // Routes lists the proxy's endpoints.
 func (s *Service) Routes() []api.Route {
-	return []api.Route{
+	routes := []api.Route{
 		{Pattern: wire.Evaluate, Access: api.IPC, Handler: s.evaluate},
 		{Pattern: wire.InstallPolicy, Access: api.IPC, Handler: s.Policies.install},
 		{Pattern: wire.FullStatus, Access: api.IPC, Handler: s.fullStatus},
 		{Pattern: "GET /api/proxy/status", Access: api.Open, Handler: s.status},
 		{Pattern: "POST /api/proxy/test", Access: api.DryRun, Handler: s.dryRun},
 	}
+	if tables.ReportedOutcomes.InForce() {
+		routes = append(routes, api.Route{Pattern: "POST /api/proxy/observe", Access: api.IPC, Handler: s.observe})
+	}
+	return routes
 }
 
 func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
@@ -62,6 +70,8 @@ func (s *Service) evaluate(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
+	s.apply(request.Observations)
+	ctx.BySSH = s.bySSH(ctx)
 	decision := scorer.Evaluate(ctx, s.Learned.Review)
 	s.count(decision.Action)
 	answer := wire.Evaluation{
@@ -175,10 +185,11 @@ func (s *Service) fullStatus(w http.ResponseWriter, _ *http.Request) {
 	}
 	api.JSON(w, http.StatusOK, struct {
 		Thresholds
+		*observedCounts
 		FilterCount int           `json:"filter_count"`
 		Calls       int64         `json:"call_count"`
 		Filters     []namedFilter `json:"filters"`
-	}{Thresholds(s.Policies.Default.Thresholds()), len(filters), s.allowed.Load() + s.queued.Load() + s.denied.Load(), filters})
+	}{Thresholds(s.Policies.Default.Thresholds()), s.observed.status(), len(filters), s.allowed.Load() + s.queued.Load() + s.denied.Load(), filters})
 }
 
 // spellAction writes a queue's priority or a denial's reason after the action, between marks.

@@ -53,6 +53,12 @@ func (s *Service) showInventory(w http.ResponseWriter, _ *http.Request, id uuid.
 	}{id, len(inventory.Entries), inventory.TotalScanned, inventory.Truncated, append([]wire.PinnedBinary{}, inventory.Entries...)})
 }
 
+// Pinned reports whether a program is in a session's inventory.
+func (s *Service) Pinned(id uuid.UUID, program string) bool {
+	inventory, _ := s.inventoryOf(id)
+	return slices.ContainsFunc(inventory.Entries, func(b wire.PinnedBinary) bool { return b.Path == program })
+}
+
 func (s *Service) inventoryOf(id uuid.UUID) (wire.Inventory, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

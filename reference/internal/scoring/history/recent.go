@@ -16,18 +16,22 @@ const (
 // Seconds turns a number of the specification's tables into a duration.
 func Seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
 
-// Events counts what happened in the last minute. An event exactly on a window's edge is inside it.
+// Events counts what happened lately. An event exactly on a window's edge is inside it.
 type Events struct {
 	times []time.Time // oldest first
 }
 
 // Add records an event, and forgets those over a minute old.
-func (e *Events) Add(now time.Time) {
-	kept := min(e.Within(time.Minute, now), MaxEvents-1)
-	e.times = append(e.times[len(e.times)-kept:], now)
+func (e *Events) Add(now time.Time) { e.Insert(now, time.Minute) }
+
+// Insert records an event that may be older than others, and forgets those that are older than it by more than keep.
+func (e *Events) Insert(at time.Time, keep time.Duration) {
+	kept := e.times[len(e.times)-min(e.Within(keep, at), MaxEvents-1):]
+	place, _ := slices.BinarySearchFunc(kept, at, time.Time.Compare)
+	e.times = slices.Insert(kept, place, at)
 }
 
-// Within counts the events of the last window, which is at most a minute.
+// Within counts the events of the last window, as far as they are kept.
 func (e *Events) Within(window time.Duration, now time.Time) int {
 	first, _ := slices.BinarySearchFunc(e.times, now.Add(-window), time.Time.Compare)
 	return len(e.times) - first
@@ -43,7 +47,9 @@ func (d *Distinct[T]) Add(value T, now time.Time) {
 	if d.lastSeen == nil {
 		d.lastSeen = map[T]time.Time{}
 	}
-	d.lastSeen[value] = now
+	if now.After(d.lastSeen[value]) {
+		d.lastSeen[value] = now
+	}
 	if len(d.lastSeen) <= MaxDistinct {
 		return
 	}
@@ -60,4 +66,13 @@ func (d *Distinct[T]) Add(value T, now time.Time) {
 func (d *Distinct[T]) Count(now time.Time) int {
 	maps.DeleteFunc(d.lastSeen, func(_ T, seen time.Time) bool { return now.Sub(seen) > time.Minute })
 	return len(d.lastSeen)
+}
+
+// CountWith is Count, as if value had just been added.
+func (d *Distinct[T]) CountWith(value T, now time.Time) int {
+	count := d.Count(now)
+	if _, seen := d.lastSeen[value]; !seen {
+		count++
+	}
+	return count
 }

@@ -119,5 +119,12 @@ func (s Scorer) Evaluate(ctx *call.Context, review Review) (strictest scoring.De
 	return strictest
 }
 
+// Observe tells each view what became of a call.
+func (s Scorer) Observe(o *call.Observation) {
+	for _, engine := range s {
+		engine.Observe(o)
+	}
+}
+
 // Redact masks secrets by the first view alone: a stranger's patterns could blank out the record of what was done.
 func (s Scorer) Redact(text string) string { return s[0].Redact(text) }

@@ -1,10 +1,13 @@
 package files
 
 import (
+	"golang.org/x/sys/unix"
+
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/spec/tables"
 )
 
 // fileCall is a file operation in the terms of the local answers. It lives on
@@ -30,6 +33,8 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 	switch op := ev.Op.(type) {
 	case intercept.Open:
 		switch access := op.Access(); {
+		case access == intercept.Read && op.Flags&unix.O_DIRECTORY != 0 && tables.DirectoryOpens.InForce():
+			f.touch(call.DirList, op.Path, read)
 		case access == intercept.Read:
 			f.touch(call.FileRead, op.Path, read)
 		case access == intercept.Append:

@@ -50,6 +50,9 @@ func (t *trial) identity() string {
 
 // granted reports whether an answer to another call covers this one.
 func (g *Gate) granted(t *trial) bool {
+	if t.SSHTarget != "" && t.Escalation.Reason == "" && g.Memory.Has(t.sshGrant()) {
+		return true
+	}
 	if t.Escalation.Firm || t.Escalation.Reason != "" && len(t.Files.All()) == 0 {
 		return g.approved(t.Escalation) || g.Lifts(t.Escalation, t.Contested) || t.Contested.Path != "" && g.HasStandingGrant(t.Event, t.Contested)
 	}
@@ -78,6 +81,8 @@ func (r *Request) grants() (grants []memory.Grant) {
 	return grants
 }
 
+func (t *trial) sshGrant() memory.Grant { return memory.Grant("ssh-egress:" + t.SSHTarget) }
+
 func (t *trial) commandGrant() memory.Grant {
 	return memory.CommandGrant + memory.Grant(fmt.Sprintf("%q", append([]string{t.Program}, t.Call.Args...)))
 }
@@ -101,6 +106,11 @@ func (g *Gate) obey(t *trial, answer review.Answer) journal.Ending {
 	ending := reviewed(answer)
 	if answer.Action == withdrawn {
 		return ending
+	}
+	if answer.Action == timedOut {
+		g.holds.timeouts.Add(1)
+	} else {
+		g.holds.timeouts.Store(0)
 	}
 	window := time.Duration(g.Config.Supervisor.DenyReplaySeconds) * time.Second
 	if ending.Allowed() {
@@ -155,6 +165,9 @@ func allows(action review.Action) bool { return reviewed(review.Answer{Action: a
 // grant keeps an approved target allowed. Approving an escalation covers only
 // what it names: one docker command is not every docker command.
 func (g *Gate) grant(t *trial) {
+	if t.SSHTarget != "" {
+		g.Memory.Grant(t.sshGrant())
+	}
 	switch {
 	case t.Escalation.Approval != "":
 		g.Memory.Grant(approvalGrant(t.Escalation))

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,6 +21,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/reference/internal/supervisor/review"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/spec/tables"
 )
 
 // The ends of a hold that are not a person's answer.
@@ -36,7 +38,7 @@ func (g *Gate) hold(ctx context.Context, t *trial) (allowed bool) {
 		return g.settle(t, reviewed(review.Answer{Action: withdrawn}))
 	}
 	defer g.holds.active.RUnlock()
-	timeout := time.Duration(g.Config.Supervisor.FreezeTimeoutSeconds) * time.Second
+	timeout := g.patience()
 	if grant, ok := g.standingGrant(t); ok {
 		t.standing = &grant
 	}
@@ -90,13 +92,22 @@ func (g *Gate) hold(ctx context.Context, t *trial) (allowed bool) {
 	}
 }
 
+// patience is how long a call is held. A session whose prompts keep expiring has nobody at the keyboard.
+func (g *Gate) patience() time.Duration {
+	s := &g.Config.Supervisor
+	if s.UnattendedStreak > 0 && g.holds.timeouts.Load() >= int64(s.UnattendedStreak) {
+		return time.Duration(s.UnattendedTimeoutSeconds) * time.Second
+	}
+	return time.Duration(s.FreezeTimeoutSeconds) * time.Second
+}
+
 func (g *Gate) requestFor(t *trial, item wire.Item) review.Request {
 	request := review.Request{
 		ID: item.ID, Call: journal.Excerpt(t.Call.String(), reviewText),
 		Arguments: journal.Excerpt(string(t.scored.Arguments.JSON()), reviewText),
 		Process:   t.scored.Arguments.Caller().Process, PID: t.Event.PID,
 		Score: item.CompositeScore, Reason: item.DecisionReason, Deadline: item.Hold.Deadline,
-		CanLearn: item.CanKeep(),
+		CanLearn: item.CanKeep(), Once: t.Escalation.Once,
 		Check: func(answer review.Answer) (err error) {
 			if answer.Action == review.AllowDirectory || answer.Action == review.BlockDirectory {
 				_, err = memory.ResolveScope(answer, g.Home)
@@ -136,7 +147,7 @@ func (g *Gate) record(id uuid.UUID, allowed bool, answer review.Answer) (_ revie
 	switch {
 	case allowed:
 		stored.Status = wire.Approved
-	case answer.Action == withdrawn:
+	case answer.Action == withdrawn, answer.Action == timedOut && tables.UnattendedReviews.InForce():
 		stored.Status = wire.Expired
 	}
 	if answer.Scope != (review.Scope{}) {
@@ -176,6 +187,7 @@ func answerOf(item wire.Item) (answer review.Answer) {
 type holds struct {
 	ending   chan struct{}
 	answered beacon.Beacon
+	timeouts atomic.Int64 // in a row
 	active   sync.RWMutex // held for reading by each hold, and for good once the session is ending
 }
 

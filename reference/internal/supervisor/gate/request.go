@@ -36,6 +36,10 @@ type Request struct {
 	// SocketClass is "control" or "privileged" for such a unix socket.
 	SocketClass string
 	Listener    *call.ListenerPolicyMatch
+	// BindProtocol is set for the bind of an IP socket.
+	BindProtocol call.Protocol
+	// SSHTarget is the host and port of a connect by the system's ssh. An approval covers it even under containment.
+	SSHTarget string
 	// Clamp goes on the audit record if the call is allowed.
 	Clamp      *journal.Clamp
 	Escalation Escalation
@@ -66,6 +70,8 @@ type Escalation struct {
 	// Lasting makes the reviewer's answer, either way, stand for identical calls
 	// for the whole session, even under containment.
 	Lasting bool
+	// Once keeps the prompt from taking "always allow".
+	Once bool
 	// Firm keeps --allow-queued and a directory's grant from allowing the call.
 	Firm bool
 	// Protects marks a Protection, which is named in the record even if the score would have held the call too.

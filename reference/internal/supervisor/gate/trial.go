@@ -68,7 +68,15 @@ func (g *Gate) Await(ctx context.Context, request Request) (allowed bool) {
 }
 
 func (g *Gate) settle(t *trial, ending journal.Ending) (allowed bool) {
-	return t.log.Settle(t.scored, &t.decision, ending, t.Clamp)
+	allowed = t.log.Settle(t.scored, &t.decision, ending, t.Clamp)
+	fate := call.Denied
+	if allowed && ending.Outcome == wire.LetThrough {
+		fate = call.ObservedOnly
+	} else if allowed {
+		fate = call.Executed
+	}
+	g.Daemon.Report(t.scored, fate)
+	return allowed
 }
 
 // score asks the daemon, and settles all that needs no person.
@@ -110,7 +118,7 @@ func (g *Gate) contextOf(t *trial) *call.Context {
 	scored := call.NewContext(g.Journal.PluginID(), g.Journal.Session, withContentHash(t.Call), caller.Arguments(&t.Call))
 	scored.TaskContext, scored.ProfileName = &g.Journal.Project, g.Profile.Name
 	scored.SequenceNumber = g.sequence.Add(1)
-	scored.SpawnProvenance, scored.ListenerPolicyMatch = t.Provenance, t.Listener
+	scored.SpawnProvenance, scored.ListenerPolicyMatch, scored.BindProtocol = t.Provenance, t.Listener, t.BindProtocol
 	return scored
 }
 

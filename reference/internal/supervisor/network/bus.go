@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/supervisor/dbus"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/spec/tables"
 )
 
 // connectBus connects the tool's socket to a relay, and the relay to the bus. connection is the review that the
@@ -82,14 +83,15 @@ func (j busJudge) AllowCall(method dbus.Method) bool {
 		Type: call.DBusMethodCall, Socket: j.connection.Call.Address,
 		Destination: method.Destination, Interface: method.Interface, Member: method.Member,
 	}
-	return j.network.gate.Await(j.network.session, gate.Request{
-		Event: j.connection.Event, Call: c, SocketClass: j.connection.SocketClass,
-		Escalation: gate.Escalation{
-			Stage:    "control_socket_escalation",
-			Reason:   "D-Bus method call queued for review: the service acts outside supervision",
-			Approval: c.String(),
-		},
-	})
+	escalation := gate.Escalation{
+		Stage:  "control_socket_escalation",
+		Reason: "D-Bus method call queued for review: the service acts outside supervision",
+		Once:   tables.NoLastingDBus.InForce(),
+	}
+	if !escalation.Once {
+		escalation.Approval = c.String()
+	}
+	return j.network.gate.Await(j.network.session, gate.Request{Event: j.connection.Event, Call: c, SocketClass: j.connection.SocketClass, Escalation: escalation})
 }
 
 func (j busJudge) AllowConnection() bool {

@@ -40,8 +40,12 @@ func (n *Network) expose(ev *intercept.Event, socket intercept.Socket, at netip.
 		Event: ev,
 		Call:  call.Call{Type: call.NetListen, Address: at.Addr().String(), Port: at.Port()},
 		// An approval is for this listener, and opens neither other ports nor connections to the address.
-		Hosts:    []string{"listen:" + at.String()},
-		Listener: n.declaration(socket, at),
+		Hosts:        []string{"listen:" + at.String()},
+		Listener:     n.declaration(socket, at),
+		BindProtocol: call.TCP,
+	}
+	if socket.Type == unix.SOCK_DGRAM {
+		request.BindProtocol = call.UDP
 	}
 	if request.Listener == nil || !request.Listener.AllowClamp || !at.Addr().IsUnspecified() {
 		return n.gate.Judge(request, gate.Plain)

@@ -18,6 +18,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/dns"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/spec/tables"
 )
 
 const (
@@ -157,6 +158,11 @@ func (n *Network) outbound(ev *intercept.Event, to netip.AddrPort) gate.Request 
 		// Strings always encode.
 		array, _ := json.Marshal(request.Hosts)
 		request.Call.Address = string(array)
+	}
+	if tables.SSHAsks.InForce() {
+		if program, _ := ev.Executable(); call.IsSystemSSH(program) {
+			request.SSHTarget = request.Call.Detail()
+		}
 	}
 	return request
 }

@@ -124,7 +124,11 @@ func (p *Prompt) command(name string, now time.Time) {
 	case "a":
 		p.answer(review.Answer{Action: review.Approve}, now)
 	case "l":
-		p.answer(review.Answer{Action: review.Learn}, now)
+		if p.waiting[0].Once {
+			p.hint = "This call is asked about every time: [a] allows it once."
+		} else {
+			p.answer(review.Answer{Action: review.Learn}, now)
+		}
 	case "g":
 		if offersGrant(p.waiting[0].Request) {
 			p.answer(review.Answer{Action: review.Grant}, now)

@@ -32,6 +32,8 @@ type Request struct {
 
 	// CanLearn is false for a target that is never saved as a rule.
 	CanLearn bool
+	// Once says that "always allow" is no answer, where it would otherwise allow for the session.
+	Once bool
 	// Grantee names the program for which the answer Grant would save a standing grant, if there can be one.
 	Grantee string
 	// Scope is the suggestion for allowing or blocking a directory. Its

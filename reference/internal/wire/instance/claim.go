@@ -63,7 +63,7 @@ func Acquire(cfg *config.Config) (*Claim, error) {
 	self := process.Find(os.Getpid())
 	c := &Claim{paths: paths, lock: lock, Identity: Identity{
 		InstanceID: uuid.NewString(), PID: os.Getpid(), Port: cfg.Server.Port,
-		Version: version.Grith, ProtocolVersion: version.Protocol,
+		Version: version.Grith(), ProtocolVersion: version.Protocol,
 		AuditPath: filepath.Join(paths.AuditDir, "audit.db"),
 		Format:    identityFormat, Implementation: version.Implementation, StartedTicks: self.Started,
 	}}

@@ -30,16 +30,16 @@ func (h Health) IsOurs() bool { return h.Implementation == version.Implementatio
 
 // IsThisBuild reports whether the daemon is exactly this program.
 func (h Health) IsThisBuild() bool {
-	return h.IsOurs() && h.Version == version.Grith && h.Build == version.Build() && h.ProtocolVersion == version.Protocol
+	return h.IsOurs() && h.Version == version.Grith() && h.Build == version.Build() && h.ProtocolVersion == version.Protocol
 }
 
 // Versions names the daemon's version and this program's, in enough detail to tell them apart.
 func (h Health) Versions() (daemon, own string) {
 	switch {
-	case h.Version != version.Grith || h.IsThisBuild():
-		return h.Version, version.Grith
+	case h.Version != version.Grith() || h.IsThisBuild():
+		return h.Version, version.Grith()
 	case h.IsOurs():
-		return h.Version + " (build " + h.Build + ")", version.Grith + " (build " + version.Build() + ")"
+		return h.Version + " (build " + h.Build + ")", version.Grith() + " (build " + version.Build() + ")"
 	}
-	return h.Version, version.Grith + " (" + version.Implementation + ")"
+	return h.Version, version.Grith() + " (" + version.Implementation + ")"
 }

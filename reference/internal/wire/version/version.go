@@ -1,12 +1,13 @@
 // Package version names what this program implements and which build it is.
 package version
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+
+	"grith-conformance/spec/tables"
+)
 
 const (
-	// Grith is the release of grith whose behaviour is implemented. A daemon reports it, and
-	// a client accepts no other.
-	Grith = "0.3.1"
 	// Spec is the version of the specification.
 	Spec = "1"
 	// Protocol is the version of the protocol between a client and the daemon.
@@ -14,6 +15,9 @@ const (
 	// Implementation tells this program's daemon and files from grith's, whose paths it shares.
 	Implementation = "grith-ref"
 )
+
+// Grith is the release of grith whose behaviour is in force. A daemon reports it, and a client accepts no other.
+func Grith() string { return string(tables.Release()) }
 
 // build is set with -ldflags "-X grith-conformance/reference/internal/wire/version.build=…".
 var build string
@@ -31,5 +35,5 @@ func Build() string {
 
 // Line is what --version prints.
 func Line() string {
-	return "grith " + Grith + " (" + Implementation + " " + Build() + ", spec " + Spec + ")"
+	return "grith " + Grith() + " (" + Implementation + " " + Build() + ", spec " + Spec + ")"
 }

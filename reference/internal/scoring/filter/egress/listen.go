@@ -1,12 +1,14 @@
 package egress
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/scoring/filter/destination"
+	"grith-conformance/spec/tables"
 )
 
 func (p *Policy) listen(ctx *call.Context) filter.Result {
@@ -26,6 +28,8 @@ func (p *Policy) listen(ctx *call.Context) filter.Result {
 		// Nothing outside can reach it; only the port rules below apply.
 	case port == 0 && isIP && declared == nil:
 		return report("ephemeral-port-bind")
+	case isIP && declared == nil && ctx.BindProtocol == call.UDP && tables.UDPClientPorts.InForce() && !isUDPService(port):
+		return report("udp-client-port-bind")
 	case !wildcard:
 		found.add(report("specific-iface-bind"))
 	case declared == nil:
@@ -40,4 +44,15 @@ func (p *Policy) listen(ctx *call.Context) filter.Result {
 	}
 	found.add(p.judge(destination.At(address, port), fromListen, ctx.ProfileName))
 	return found.best
+}
+
+type udpService struct {
+	Port uint16 `toml:"port"`
+}
+
+var udpServices = tables.Rows[udpService]("udp-service-ports")
+
+func isUDPService(port uint16) bool {
+	const firstUnprivileged = 1024
+	return port < firstUnprivileged || slices.Contains(udpServices(), udpService{port})
 }

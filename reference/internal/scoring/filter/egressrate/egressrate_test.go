@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/scoring/filter/destination"
 	"grith-conformance/reference/internal/scoring/history/historytest"
 )
@@ -29,7 +30,7 @@ func TestEachWindowAtItsEdge(t *testing.T) {
 		{10, 0, 15*time.Second + 1, 3, ""},
 	} {
 		store, clock := historytest.NewStore()
-		monitor, session := New(destination.NewTrust(nil, nil), store), uuid.New()
+		monitor, session := New(destination.NewTrust(nil, nil), config.EgressRate{}, store), uuid.New()
 		repeat := func(times int, one call.Call) (message string) {
 			for range times {
 				message = monitor.Evaluate(call.NewContext("test", session, one, call.Arguments{})).Message

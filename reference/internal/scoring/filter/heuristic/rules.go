@@ -1,9 +1,11 @@
 package heuristic
 
 import (
+	"slices"
 	"strings"
 
 	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/scoring/filter/pathname"
 	"grith-conformance/spec/tables"
 )
 
@@ -12,6 +14,7 @@ type rule struct {
 	ID       string          `toml:"id"`
 	Group    string          `toml:"group"`
 	Read     float64         `toml:"read"`
+	List     float64         `toml:"list"` // replaces Read, for every rule of the group
 	Change   float64         `toml:"change"`
 	Severity filter.Severity `toml:"severity"`
 	Message  string          `toml:"message"` // follows the operation's name
@@ -42,6 +45,9 @@ func (s *subject) winner() *rule {
 func (s *subject) score(r *rule) float64 {
 	if s.operation.Changes() {
 		return r.Change
+	}
+	if s.operation == pathname.List && slices.ContainsFunc(rules(), func(other rule) bool { return other.Group == r.Group && other.List > 0 }) {
+		return r.List
 	}
 	return r.Read
 }
