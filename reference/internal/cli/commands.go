@@ -16,6 +16,7 @@ func commands(a *app.App) []*cobra.Command {
 		newCompletionsCommand(),
 		execcmd.NewExec(a),
 		execcmd.NewSupervisor(a),
+		execcmd.NewExplain(a),
 		execcmd.NewProfile(),
 		execcmd.NewGrant(a),
 		execcmd.NewUndo(a),

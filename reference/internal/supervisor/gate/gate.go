@@ -17,6 +17,7 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/profile"
+	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/supervisor/allowlist"
 	"grith-conformance/reference/internal/supervisor/caller"
 	"grith-conformance/reference/internal/supervisor/journal"
@@ -39,6 +40,8 @@ type Gate struct {
 	Prompter review.Prompter
 	// EndSession kills the tool, noting why for the audit log.
 	EndSession func(reason string)
+	// Rehearsal, if set, scores in the place of Daemon, and nothing is filed for review.
+	Rehearsal func(*call.Context) scoring.Decision
 
 	Programs           caller.Programs
 	Memory             memory.Memory

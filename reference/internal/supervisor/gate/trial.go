@@ -146,6 +146,9 @@ func (g *Gate) evaluate(t *trial) (err error) {
 }
 
 func (g *Gate) ask(scored *call.Context) (scoring.Decision, error) {
+	if g.Rehearsal != nil {
+		return g.Rehearsal(scored), nil
+	}
 	evaluation, err := g.tainting.evaluate(g.Daemon, scored)
 	g.watched.Store(evaluation.Watched)
 	if evaluation.Contained && !g.contained.Swap(true) {
@@ -193,7 +196,7 @@ func (g *Gate) queue(t *trial) (_ journal.Ending, settled bool) {
 // inform files a call that the session settled by itself in the review queue,
 // and reports whether it is news.
 func (g *Gate) inform(t *trial) bool {
-	if !isNews(&g.informed, t.Call) {
+	if g.Rehearsal != nil || !isNews(&g.informed, t.Call) {
 		return false
 	}
 	item := g.itemFor(t)

@@ -39,7 +39,8 @@ type Journal struct {
 	level      Level
 	syscallLog *logFile
 	trace      *logFile
-	sink       *sink
+	sink       *sink      // nil in a rehearsal
+	observe    func(Step) // set in a rehearsal
 	noted      noted
 	endID      uuid.UUID
 
@@ -102,6 +103,9 @@ func (j *Journal) CountForeignABI() uint64 { return j.foreignABI.Add(1) }
 // Unrecordable returns why the daemon is refusing audit records, or nil. One that
 // merely could not be reached is no reason: the records wait for its return.
 func (j *Journal) Unrecordable() error {
+	if j.sink == nil {
+		return nil
+	}
 	if refused, ok := errors.AsType[*client.StatusError](j.sink.failure()); ok {
 		return fmt.Errorf("the audit log cannot be written: %w", refused)
 	}
@@ -130,7 +134,7 @@ func Allowlisted(level Level) Routine { return Routine{"session_allowed", "sessi
 func (j *Journal) Pass(ev *intercept.Event, c *call.Call, routine Routine) {
 	j.noise.Add(1)
 	j.track(ev, c, routine.Stage == noiseStage)
-	if j.trace != nil {
+	if j.trace != nil || j.observe != nil {
 		j.capture(ev, *c, "").Trace(routine.Stage, "auto-allow", routine.Reason, nil)
 	}
 	if j.level >= routine.Level && c.Type != "" {

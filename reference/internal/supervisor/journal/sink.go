@@ -61,6 +61,9 @@ func startSink(daemon *client.Client, dir string, activity wire.Record) *sink {
 
 // add reports whether the record is safe: in the spool, or else in the log.
 func (s *sink) add(record wire.Record) bool {
+	if s == nil { // a rehearsal
+		return true
+	}
 	makeStorable(&record)
 	if s.spool == nil || s.spool.Add(&record) != nil {
 		return s.sendNow(record)

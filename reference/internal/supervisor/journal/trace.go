@@ -72,6 +72,9 @@ func (j *Journal) capture(ev *intercept.Event, c call.Call, subject string) *Cas
 
 // Trace adds a stage to the call's forensic trace, if one is being written.
 func (c *Case) Trace(stage, decision, reason string, score *float64) {
+	if c.journal.observe != nil {
+		c.journal.observe(Step{stage, decision, reason})
+	}
 	if c.journal.trace == nil {
 		return
 	}

@@ -25,6 +25,8 @@ const recountBytes = 64 << 20
 // something to keep.
 type Keeper struct {
 	store Store
+	// wouldKeep, if set, is told of each file that could be kept, and none is.
+	wouldKeep func()
 
 	mu      sync.Mutex // guards the fields below
 	session Session
@@ -76,7 +78,10 @@ func (k *Keeper) CanKeep(path, origin string) error {
 			return fmt.Errorf("it cannot be read: %w", err)
 		}
 	}
-	return k.room(info.Size())
+	if err = k.room(info.Size()); err == nil && k.wouldKeep != nil {
+		k.wouldKeep()
+	}
+	return err
 }
 
 // room needs k.mu.
@@ -114,6 +119,9 @@ func measure(dir string) (total int64) {
 
 // Keep copies what is at path, to be restored at origin.
 func (k *Keeper) Keep(path, origin string) error {
+	if k.wouldKeep != nil {
+		return nil
+	}
 	k.mu.Lock()
 	c := cmp.Or(k.keeping[origin], new(copying))
 	k.keeping[origin] = c
@@ -234,4 +242,9 @@ func (k *Keeper) End() (files int, err error) {
 		err = cmp.Or(err, os.Remove(filepath.Join(k.session.dir, name)))
 	}
 	return files, err
+}
+
+// Rehearse returns a Keeper that changes nothing, and calls wouldKeep for each file that it would keep.
+func (s Store) Rehearse(wouldKeep func()) *Keeper {
+	return &Keeper{store: s, wouldKeep: wouldKeep, session: Session{dir: string(s)}}
 }
