@@ -75,7 +75,9 @@ func (g *Gate) settle(t *trial, ending journal.Ending) (allowed bool) {
 	} else if allowed {
 		fate = call.Executed
 	}
-	g.Daemon.Report(t.scored, fate)
+	if g.Rehearsal == nil {
+		g.Daemon.Report(t.scored, fate)
+	}
 	return allowed
 }
 
