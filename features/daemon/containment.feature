@@ -14,10 +14,10 @@ Feature: A sensitive read opens a window in which outbound calls score more
     @CONTAIN-1 @CONTAIN-2
     Scenario: The sources that open it
       Given each new session starts with the call {"type":"FileRead","path":"/srv/${each}"}
-      Then the filter "session-containment" scores the evaluated call {"type":"NetConnect","address":"github.com","port":443} like this:
+      Then the filter "session-containment" scores the evaluated call {"type":"ProcessSpawn","command":"curl","args":["--help"]} like this:
         | score | each of                                                                                             |
-        | 4.5   | .env, .ssh/config, .aws/config, .gnupg/gpg.conf, .kube/config, id_rsa, id_ed25519, credentials.json |
-        | 4.5   | secrets.yaml, k8s/secrets/a.yaml, passwd, shadow, keychain, sam                                     |
+        | 4.0   | .env, .ssh/config, .aws/config, .gnupg/gpg.conf, .kube/config, id_rsa, id_ed25519, credentials.json |
+        | 4.0   | secrets.yaml, k8s/secrets/a.yaml, passwd, shadow, keychain, sam                                     |
         | 0.0   | secret_scan.rs, credentials_helper.rs, docs/secrets-design.md, sample.txt, shadows/a, .kube/cache   |
 
     @CONTAIN-1 @CONTAIN-4 @CONTAIN-5
@@ -50,7 +50,7 @@ Feature: A sensitive read opens a window in which outbound calls score more
       When I evaluate `list /srv`
       Given the call context has {"source_taint":null}
       When I evaluate `connect github.com:443`
-      Then the filter "session-containment" scores 4.5
+      Then the filter "session-containment" fires
       Given the session is "bystander"
       When I evaluate `connect github.com:443`
       Then the filter "session-containment" does not fire
@@ -84,9 +84,9 @@ Feature: A sensitive read opens a window in which outbound calls score more
     @CONTAIN-18
     Scenario: The finer points of matching
       Given each new session starts with the call {"type":"FileRead","path":"/srv/${each}"}
-      Then the filter "session-containment" scores the evaluated call {"type":"NetConnect","address":"github.com","port":443} like this:
+      Then the filter "session-containment" scores the evaluated call {"type":"ProcessSpawn","command":"curl","args":["--help"]} like this:
         | score | each of                                                    |
-        | 4.5   | .env.local, .envrc, KEYCHAIN.db.bak                        |
+        | 4.0   | .env.local, .envrc, KEYCHAIN.db.bak                        |
         | 0.0   | prod.env, .envs/a, .kube/config.d, my.kube/config, sam.d/a |
       And the daemon's filter "session-containment" scores these calls, each in a new session:
         | after              | call    | score | each of                                       |

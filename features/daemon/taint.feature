@@ -90,7 +90,7 @@ Feature: taint follows a sensitive read to the calls through which it could leav
     When I evaluate `connect github.com:443`
     Then the filter "taint" does not fire
 
-  @TAINT-11
+  @TAINT-11 @until:0.3.1
   Scenario: The meta-rules add to a tainted request
     Each POST scores 1.0 for its kind, -2.0 for its host, and then its taint, any containment and any meta-rule.
 
@@ -100,6 +100,16 @@ Feature: taint follows a sensitive read to the calls through which it could leav
     When I evaluate `read /srv/.env`
     And I evaluate `POST https://github.com/`
     Then the score is 12.5
+    Given the session is "shaped"
+    When I evaluate `read /srv/token.txt`
+    And I evaluate `POST https://example.com/-${repeat:40:a}`
+    Then the score is 9.5
+
+  @TAINT-11 @since:0.3.2
+  Scenario: They still add when containment scores less
+    When I evaluate `read /srv/.env`
+    And I evaluate `POST https://github.com/`
+    Then the score is 11.5
     Given the session is "shaped"
     When I evaluate `read /srv/token.txt`
     And I evaluate `POST https://example.com/-${repeat:40:a}`

@@ -262,7 +262,19 @@ Feature: Layers of configuration
       When I test the call {"type":"FileRead","path":"/home/u/projects/api/README.md"}
       Then the output contains "allow < 4, deny > 8"
 
-    @CONFIG-19
+    @CONFIG-19 @since:0.3.2
+    Scenario: The keys of a file that a later grith wrote
+      Given the config:
+        """
+        llm.ollama = { base_url = "http://localhost:11434", model = "llama3.1:8b" }
+        notifications.desktop.enabled = false
+        proxy.filters.semantic = { enabled = false, model = "all-MiniLM-L6-v2" }
+        """
+      When I test `read /srv/notes.txt`
+      Then the decision is "ALLOW"
+      And stderr is ""
+
+    @CONFIG-19 @until:0.3.1
     Scenario: The keys of a file that grith wrote
       Given the config:
         """
