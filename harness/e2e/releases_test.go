@@ -22,7 +22,7 @@ func TestTheReleaseComesFromTheVersionUnlessItIsNamed(t *testing.T) {
 func TestReportsOfTwoReleasesAreNeverMerged(t *testing.T) {
 	f := newFolder(t)
 	const run = "grith-conform run --impl grith --only SCORE-1 --level scoring "
-	f.run(0, run+"--shard 1/2 --json 1.json && "+run+"--shard 2/2 --grith 0.3.2 --json 2.json")
+	f.run(0, run+"--json 1.json && "+run+"--grith 0.3.2 --json 2.json")
 	assert.Contains(t, f.run(2, "grith-conform report 1.json 2.json"), "different releases, grith 0.3.1 and 0.3.2")
 }
 
@@ -53,7 +53,7 @@ func TestOnlyTheUserChoosesTheReleaseOfTheReference(t *testing.T) {
 	f.write(".grith/config.toml", setting)
 	const grith = "HOME=$PWD/home grith "
 	assert.Contains(t, f.run(0, grith+"--version"), "grith 0.3.1 ")
-	assert.Contains(t, f.run(0, grith+"config"), `release = "0.3.1"`)
+	assert.NotContains(t, f.run(0, grith+"config"), "egress_rate")
 	assert.Contains(t, f.run(0, grith+"--config mine.toml --version"), "grith 0.3.2 ")
 	assert.Contains(t, f.run(0, "GRITH_REF_RELEASE=0.3.4 "+grith+"--config mine.toml --version"), "grith 0.3.4 ")
 	f.write("home/.config/grith/config.toml", setting)

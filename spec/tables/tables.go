@@ -13,10 +13,9 @@ import (
 //go:embed *.toml
 var files embed.FS
 
-// Rows returns a function that gives the rows of the named table that hold in the release in use.
-// T is a struct with a toml tag for each column that
-// the caller needs. The table is decoded at the first call, since most commands need few tables and start often. A
-// fault in a table is a bug, and panics.
+// Rows returns a function that gives the rows of the named table that hold in the release in use. T is a struct with a
+// toml tag for each column that the caller needs. The table is decoded at the first call, since most commands need few
+// tables and start often. A fault in a table is a bug, and panics.
 func Rows[T any](name string) func() []T {
 	return sync.OnceValue(func() []T {
 		var table struct {
