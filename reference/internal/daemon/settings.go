@@ -38,7 +38,6 @@ func switches(c *config.Config) []filterSwitch {
 	filters := &c.Proxy.Filters
 	return []filterSwitch{
 		{"destructive-action", filter.Pattern, &c.Proxy.DestructiveAction.Enabled},
-		{"egress-policy", filter.Pattern, &filters.Egress.Enabled},
 		{"reputation", filter.Context, &filters.Reputation.Enabled},
 		{"behavioural", filter.Context, &filters.Behavioural.Enabled},
 		{"taint", filter.Context, &filters.Taint.Enabled},
