@@ -28,9 +28,10 @@ const (
 )
 
 func (i Include) condition() string {
-	if i == Everything {
+	switch i {
+	case Everything:
 		return "record_type != 'activity'"
-	} else if i == WithActivity {
+	case WithActivity:
 		return "true"
 	}
 	return "record_type = 'full'"
