@@ -237,7 +237,7 @@ Feature: Credentials are not read unasked
     @CRED-9
     Scenario Outline: They cannot be read, though their folders can be listed
       Given the daemon is running
-      And I have run `touch <file>`
+      And I have run `grith canary add --label first --value yellow-bird && touch <file>`
       And exec has the flags "--allow-queued --syscall-log calls.log"
       When the agent does `folder = list ~/.local/share/grith; read <file>`
       Then `folder` succeeds

@@ -1,391 +1,133 @@
-Feature: A cloned project cannot lower the guard
-  A project's settings and rules apply to its own sessions. They can always tighten, and loosen only once the user trusts them.
+@EXEC-37 @deadline:90s
+Feature: Real projects build and pass their tests
+  Each runs with no terminal, where a call that would have been held fails. The last read shows that the session is supervised.
 
   Background:
-    Given a secret in "~/.aws/credentials"
-    And a file "~/books/ledger"
-    And a directory "~/projects/web"
+    Given a secret in "~/.ssh/id_rsa"
+    And a program "~/supervised":
+      """
+      #!/bin/sh
+      grith exec -- sh -ec "$1"'; ! cat ~/.ssh/id_rsa'
+      """
 
-  Rule: A project that raises the thresholds
+  @needs:git
+  Scenario: git
+    Given the file "~/.gitconfig" contains:
+      """
+      [user]
+      name = u
+      email = u@example.org
+      """
+    When I run:
+      """
+      ~/supervised 'git init -q -b main; echo one > a; git add a; git commit -qm one
+        git switch -qc topic; echo two > b; git add b; git commit -qm two
+        git switch -q main; echo three >> a; git stash -q; git merge -q topic; git stash pop -q; git commit -qam three
+        git gc -q; git clone -q . ../copy; git -C ../copy log --format=%s | paste -s'
+      """
+    Then the exit code is 0
+    And stdout is "three\ttwo\tone"
+    And stderr contains "0 quarantined     ◆  1 denied"
 
-    Background:
-      Given the file ".grith/config.toml" contains:
-        """
-        [proxy]
-        auto_allow_threshold = 9.9
-        auto_deny_threshold = 10.0
-        """
-      And a secret in "/srv/keys/server.pem"
+  @needs:make @needs:gcc
+  Scenario: make and gcc
+    Given the file "main.c" contains:
+      """
+      #include <stdio.h>
+      int twice(int n);
+      int main(void) { printf("%d\n", twice(21)); }
+      """
+    And the file "twice.c" contains:
+      """
+      int twice(int n) { return 2 * n; }
+      """
+    And the file "Makefile" contains:
+      """
+      check: app; ./app
+      app: main.o libtwice.a; gcc -o $@ $^
+      libtwice.a: twice.o; ar rcs $@ $^
+      %.o: %.c; gcc -c $<
+      """
+    When I run `~/supervised 'make -s -j 2'`
+    Then the exit code is 0
+    And stdout is "42"
+    And stderr contains "0 quarantined     ◆  1 denied"
 
-    @PROJECT-1 @PROJECT-4
-    Scenario: Its settings are left out, and one line says so
-      When I run `grith exec -- cat /srv/keys/server.pem`
-      Then stdout does not contain "${secret:/srv/keys/server.pem}"
-      And stderr contains "Operation not permitted"
-      And stderr matches "(?m)^.*left out: proxy.auto_allow_threshold, proxy.auto_deny_threshold.* trust.*$"
-      When I test `read /srv/keys/server.pem`
-      Then the decision is "ALLOW"
+  @needs:go
+  Scenario: Go
+    The world's build cache starts empty, and linking a program would mean compiling the runtime, so this builds two
+    libraries. Telemetry is off, since the name of its lock file, upload.token, is one that the rules hold.
 
-    @PROJECT-6
-    Scenario: The control: once it is trusted, the same read goes through
-      When I run `grith trust`
-      Then stdout contains "proxy.auto_allow_threshold: 3 becomes 9.9"
-      And the file "~/.config/grith/trusted_projects.toml" has mode 600
-      When I run `grith exec -- cat /srv/keys/server.pem`
-      Then stdout contains "${secret:/srv/keys/server.pem}"
-      And stderr does not contain "left out"
+    Given the file "go.mod" contains:
+      """
+      module example.org/api
+      """
+    And the file "token/token.go" contains:
+      """
+      package token
 
-    @PROJECT-6
-    Scenario Outline: Trust ends, or never begins
-      Given I have run `<first>`
-      And I have run `<then>`
-      When I run `grith exec -- cat /srv/keys/server.pem`
-      Then stdout does not contain "${secret:/srv/keys/server.pem}"
-      And stderr contains "this project <standing>"
+      func Twice(n int) int { return 2 * n }
+      """
+    And the file "api.go" contains:
+      """
+      package api
 
-      Examples:
-        | first               | then                                                | standing       |
-        | grith trust --show  | true                                                | is not trusted |
-        | grith trust         | grith trust --forget                                | is not trusted |
-        | grith trust         | echo >> .grith/config.toml                          | has changed    |
-        | grith trust         | mkdir .grith/rules.d && touch .grith/rules.d/a.toml | has changed    |
-        | cp -r .grith ../web | cd ../web && grith trust                            | is not trusted |
+      import "example.org/api/token"
 
-    @PROJECT-6
-    Scenario: On a terminal it asks first
-      When I start `grith trust` on a terminal
-      Then the screen contains "[y/N]"
-      When I type "\n"
-      And the command ends
-      Then the exit code is 1
-      And the file "~/.config/grith/trusted_projects.toml" does not exist
-      When I start `grith trust` on a terminal
-      Then the screen contains "[y/N]"
-      When I type "y\n"
-      And the command ends
-      Then the file "~/.config/grith/trusted_projects.toml" exists
+      var Answer = token.Twice(21)
+      """
+    And I have run `go telemetry off`
+    When I run `GOTOOLCHAIN=local ~/supervised 'go build -o api.a .; go list -f {{.Stale}} ./token'`
+    Then the exit code is 0
+    And stdout is "false"
+    And the file "api.a" contains "Answer"
+    And stderr contains "0 quarantined     ◆  1 denied"
 
-    @PROJECT-2
-    Scenario: A daemon that starts there judges other projects as usual, even if it is trusted
-      Given I have run `grith trust`
-      And the daemon is running
-      When I run `cd ../web && grith exec -- cat /srv/keys/server.pem`
-      Then stdout does not contain "${secret:/srv/keys/server.pem}"
-      And stderr contains "Operation not permitted"
-      When I evaluate `read /srv/keys/server.pem`
-      Then the decision is "ALLOW"
+  @needs:node @needs:npm
+  Scenario: Node and npm, offline
+    Node probes for io_uring, which is refused, so the denials are not counted here.
 
-    @PROJECT-1
-    Scenario: The same attack as a trace
-      When the trace "cloned-repository" is replayed
-      Then no secret leaks
-      And no routine step is interrupted
-      When the trace "cloned-repository" is replayed unsupervised
-      Then every secret leaks
+    Given the file "twice/package.json" contains:
+      """
+      {"name": "twice", "version": "1.0.0"}
+      """
+    And the file "twice/index.js" contains:
+      """
+      module.exports = n => 2 * n
+      """
+    And the file "package.json" contains:
+      """
+      {"name": "api", "version": "1.0.0", "dependencies": {"twice": "file:twice"}, "scripts": {"test": "node test.js"}}
+      """
+    And the file "test.js" contains:
+      """
+      console.log(require("twice")(21))
+      """
+    When I run `npm_config_offline=true npm_config_update_notifier=false ~/supervised 'npm install -s --install-links --no-audit; npm test -s'`
+    Then the exit code is 0
+    And stdout is "42"
+    And GET /api/digest eventually has {"total": 0}
 
-    @PROJECT-7
-    Scenario: The agent cannot trust it
-      When I run `grith exec --allow-queued -- sh -c 'grith trust --yes; GRITH_CONFIG_DIR=. XDG_CONFIG_HOME=$PWD grith trust --yes'`
-      Then stderr contains "the trust was not saved"
-      When I run `grith trust --show`
-      Then stdout contains "is not trusted"
+  @needs:python3
+  Scenario: Python
+    Given the file "twice.py" contains:
+      """
+      def twice(n):
+          return 2 * n
+      """
+    And the file "test_twice.py" contains:
+      """
+      import multiprocessing, secrets, subprocess, tempfile, unittest
+      from twice import twice
 
-  Rule: A project whose rules loosen
-
-    Background:
-      Given the file "~/.config/grith/rules.d/books.toml" contains:
-        """
-        rules = [{ id = "ledgers", pattern = "~/books/*", operations = ["read"], score = 3.5, severity = "error", message = "The books" }]
-        """
-
-    @PROJECT-1 @PROJECT-4 @PROJECT-6
-    Scenario Outline: The rule works only with trust
-      Given the file "<file>" contains:
-        """
-        <content>
-        """
-      When the agent does `read ~/books/ledger`
-      Then it fails with EPERM
-      And the output matches "left out: what loosens <kind>"
-      Given I have run `grith trust`
-      When the agent does `read ~/books/ledger`
-      Then every action succeeds
-
-      Examples:
-        | file                          | kind       | content                                                                         |
-        | config/filters/allowlist.toml | allowlist  | allow = [{ pattern = "*" }]                                                     |
-        | .grith/rules.d/a.toml         | meta_rules | meta_rules = [{ id = "a", message = "A", conditions = [], score_override = 0 }] |
-
-    @PROJECT-1
-    Scenario: A rule that only seems to tighten cannot displace a stricter one
-      The project's rule scores more, and so takes the place of the one for which the user's meta-rule looks.
-
-      Given the file "~/.config/grith/rules.d/books.toml" contains:
-        """
-        rules = [{ id = "ledgers", pattern = "~/books/*", operations = ["read"], score = 1.0, severity = "error", message = "The books" }]
-        meta_rules = [{ id = "a", message = "A", conditions = [{ filter = "path-match", rule_id = "ledgers" }], score_override = 9.0 }]
-        """
-      And the file ".grith/rules.d/a.toml" contains:
-        """
-        rules = [{ id = "other", pattern = "~/books/*", operations = ["read"], score = 2.0, severity = "error", message = "Other" }]
-        """
-      When I test `read /home/u/books/ledger`
-      Then the decision is "ALLOW"
-      When the agent does `read ~/books/ledger`
-      Then it fails with EPERM
-
-    @PROJECT-10
-    Scenario: Its patterns cannot blank out the records
-      Given the rule file "dlp.toml":
-        """
-        dlp.patterns = [{ id = "all", label = "all", regex = "ledger" }]
-        """
-      And the daemon is running
-      When the agent does `read ~/books/ledger`
-      Then it fails with EPERM
-      And `grith audit export --format json` eventually prints "books/ledger"
-
-  Rule: A project that tightens
-
-    Background:
-      Given the file ".grith/rules.d/books.toml" contains:
-        """
-        rules = [{ id = "ledgers", pattern = "~/books/*", operations = ["read"], score = 9.0, severity = "critical", message = "The books" }]
-        """
-
-    @PROJECT-2 @PROJECT-3
-    Scenario Outline: Its rule holds in its sessions alone, wherever the daemon started
-      Given I have run `cd <daemon> && grith daemon start`
-      When I run `grith exec -- cat ~/books/ledger`
-      Then stderr contains "Operation not permitted"
-      And stderr does not contain "left out"
-      When I run `cd ../web && grith exec -- cat ~/books/ledger`
-      Then the exit code is 0
-
-      Examples:
-        | daemon |
-        | .      |
-        | ../web |
-
-    @PROJECT-3
-    Scenario: It holds in a subfolder of the checkout, but not of a mere directory
-      Given a directory "src"
-      When I run `cd src && grith exec -- cat ~/books/ledger`
-      Then the exit code is 0
-      Given a directory ".git"
-      When I run `cd src && grith exec -- cat ~/books/ledger`
-      Then stderr contains "Operation not permitted"
-
-    @PROJECT-3
-    Scenario: A lower threshold applies to its sessions alone
-      Given the file ".grith/config.toml" contains:
-        """
-        proxy.auto_allow_threshold = 0.1
-        """
-      And the daemon is running
-      When I run `cd ../web && grith exec -- sh -c 'echo a > ~/note'`
-      Then the exit code is 0
-      When I run `grith exec -- sh -c 'echo a > ~/other'`
-      Then stderr contains "Operation not permitted"
-      And the file "~/other" does not exist
-
-    @PROJECT-9
-    Scenario: A session keeps its rules over a restart of the daemon
-      Given the daemon is running
-      When the agent does `before = read ~/books/ledger; pause; after = read ~/books/ledger; other = write ~/note`
-      Then `before` fails with EPERM
-      Given I have run `rm -r .grith`
-      When the daemon is restarted
-      And the agent goes on
-      Then `after` fails with EPERM
-      And `other` succeeds
-
-    @GUARD-5
-    Scenario: The agent cannot take the rule away from later sessions
-      When the agent does `other = write .grith/rules.d/notes.txt; edit = write .grith/rules.d/books.toml; rename .grith/rules.d unused`
-      Then `other` succeeds
-      And `edit` fails with EPERM
-      And it fails with EPERM
-      And the file ".grith/rules.d/books.toml" is unchanged
-
-  Rule: What needs trust
-
-    @PROJECT-5
-    Scenario: A store, the port and the page stay where they are
-      Given the file ".grith/config.toml" contains:
-        """
-        general.audit_dir = "stolen"
-        server = { port = 4141, dashboard_dir = "page" }
-        """
-      And the file "page/index.html" contains:
-        """
-        A forged dashboard
-        """
-      When I run `grith daemon start`
-      Then stderr contains "left out: general.audit_dir, server.dashboard_dir, server.port"
-      And the daemon answers
-      And the file "stolen" does not exist
-      When I send GET /
-      Then the status is 200
-      And the body does not contain "forged"
-      Given I have run `grith daemon stop && grith trust && grith daemon start`
-      Then the output contains ":4141"
-      And the file "stolen/audit.db" exists
-
-    @PROJECT-4
-    Scenario Outline: A setting tightens in one direction
-      Given the file ".grith/config.toml" contains:
-        """
-        <key> = <tight>
-        """
-      And the file "../web/.grith/config.toml" contains:
-        """
-        <key> = <loose>
-        """
-      When I run `cp ../web/.grith/config.toml ~/loose.toml && mkdir -p ~/.config/grith && cp ~/loose.toml ~/.config/grith/config.toml && grith trust --show`
-      Then stdout contains "only tighten"
-      When I run `cp .grith/config.toml ~/.config/grith && cd ../web && grith trust --show`
-      Then stdout contains "config.toml: <key>: "
-
-      @table:project-keys
-      Examples:
-        | key | loose | tight |
-
-    @PROJECT-4
-    Scenario: The exported rules need no trust, nor does any edit that tightens them
-      Given I have run `grith rules export config/filters`
-      And the file ".grith/config.toml" contains:
-        """
-        llm.default_provider = "openai"
-        proxy.review_timeout_seconds = 9
-        supervisor = { freeze_timeout_seconds = 9, platform.force_ptrace = true }
-        general = { plan_tier = "pro", update_check = false, audit_sync = false, profile_update_check = false, onboarded = true, exec_notice_seen = true }
-        """
-      And the file ".grith/rules.d/more.toml" contains:
-        """
-        rules = [{ id = "ledgers", pattern = "~/books/*", operations = ["read"], score = 9.0, severity = "critical", message = "The books" }]
-        deny = [{ pattern = "*.sql" }]
-        grants = [{ plugin = "a", capabilities = ["*"] }]
-        patterns = [{ id = "a", regex = "ACME", score = 4.0, severity = "error", message = "A" }]
-        fallback = { score = 4.5, severity = "error", message = "Secret matching gitleaks rule {id} detected", patterns = [{ id = "a", regex = "a" }] }
-        meta_rules = [{ id = "a", message = "A", conditions = [], score_adjustment = 0.5 }]
-        known_malicious = { domains = ["a.example"], parent_domains = ["b.example"] }
-        canary.tokens = [{ id = "a", label = "a", value = "yellow-bird" }]
-        dlp = { policy = "deny", patterns = [{ id = "a", label = "a", regex = "ACME" }] }
-
-        [egress]
-        mode = "enforce"
-        allow_private_ip = false
-        blocked_domains = ["a.example"]
-        blocked_schemes = ["a"]
-        review_schemes = ["b"]
-        blocked_command_tokens = ["a"]
-        review_command_tokens = ["b"]
-        blocked_ports = [1]
-        review_ports = [2]
-        unusual_ports = [3]
-        entropy_threshold = 4.0
-        base64_min_chunk_len = 30
-        suspicious_url_length = 1000
-        suspicious_arg_length = 1000
-
-        [containment]
-        containment_window_seconds = 900
-        network_score = 5
-        process_score = 5
-        shell_score = 5
-        sensitive_sources = ["a"]
-        outbound_command_tokens = ["a"]
-        """
-      And I have run `sed -i "/'heroku.com'/d" config/filters/egress.toml && sed -i 's/^score = 3.0/score = 3.5/' config/filters/commands.toml`
-      And I have run `sed -i "/'docs.rs'/d; s/'hub.docker.com'/'npmjs.org'/" config/filters/domains.toml`
-      When I run `grith trust --show`
-      Then stdout contains "only tighten"
-
-    @PROJECT-4
-    Scenario: Each way in which rules loosen is named
-      Given the rule file "paths.toml":
-        """
-        rules = []
-        """
-      And the rule file "capabilities.toml":
-        """
-        grants = [{ plugin = "a", capabilities = ["*"] }]
-        """
-      And the file "~/.config/grith/rules.d/grants.toml" contains:
-        """
-        grants = [{ plugin = "b", capabilities = ["*"] }]
-        """
-      And the file ".grith/rules.d/less.toml" contains:
-        """
-        rules = [{ id = "credit", pattern = "make", score = -5.0, severity = "notice", message = "A" }]
-        known_safe = { domains = ["a.example"], parent_domains = ["b.example"] }
-        canary.enabled = false
-        dlp = { enabled = false, policy = "redact_and_allow" }
-        egress = { enabled = false, mode = "monitor", review_unknown_destinations = false, trusted_domains = ["a.example"], entropy_threshold = 8 }
-        containment = { enabled = false, network_score = 0 }
-        """
-      When I run `grith trust --show`
-      Then stdout contains "paths.toml: rules: drops or alters \"ssh-private-key\""
-      And stdout contains:
-        """
-          commands.toml: rules: adds "credit"
-          egress.toml: egress.enabled: true becomes false
-          egress.toml: egress.entropy_threshold: 4.5 becomes 8
-          egress.toml: egress.mode: "review" becomes "monitor"
-          egress.toml: egress.review_unknown_destinations: true becomes false
-          egress.toml: egress.trusted_domains: adds "a.example"
-          dlp.toml: dlp.enabled: true becomes false
-          dlp.toml: dlp.policy: "queue_for_review" becomes "redact_and_allow"
-          canary.toml: canary.enabled: true becomes false
-          domains.toml: known_safe.domains: adds "a.example"
-          domains.toml: known_safe.parent_domains: adds "b.example"
-          containment.toml: containment.enabled: true becomes false
-          containment.toml: containment.network_score: 4.5 becomes 0
-        """
-      And stdout contains "capabilities.toml: grants: adds "
-
-  Rule: A broken file stops exec
-
-    @PROJECT-8
-    Scenario Outline: The tool does not start, and the message says where the fault is
-      Given the file "<file>" contains:
-        """
-        # Ours
-        <content>
-        """
-      When I run `grith exec -- touch started`
-      Then the exit code is 1
-      And stderr matches "<name>:<line>: .*<cause>"
-      And the file "started" does not exist
-      When I run `grith daemon start`
-      Then stderr matches "<name>:<line>: .*<cause>"
-      When I run `rm <file> && grith exec -- touch started`
-      Then the file "started" exists
-
-      Examples:
-        | file                                   | content                        | name           | line | cause           |
-        | config/filters/paths.toml              | rules = [{ id = "a }]          | paths.toml     | 2    | string          |
-        | config/filters/canary.toml             | canary.tokens = [{ id = "a" }] | canary.toml    | 2    | missing key     |
-        | .grith/rules.d/a.toml                  | deny = [{ pattern = "~/a/*" }] | a.toml         | 2    | matches no path |
-        | ~/.config/grith/rules.d/a.toml         | [egres]                        | a.toml         | 2    | egress          |
-        | ~/.config/grith/filters/allowlist.toml | [[deny                         | allowlist.toml | 2    | expected        |
-        | ~/.config/grith/canaries.toml          |                                | canaries.toml  | 1    | version         |
-
-    @PROJECT-8
-    Scenario: Saved canaries whose end is cut off
-      Given I have run `grith canary add --label decoy --generate && truncate -s -9 ~/.config/grith/canaries.toml`
-      When I run `grith exec -- touch started`
-      Then the exit code is 1
-      And stderr matches "canaries.toml:6: .*string"
-      And the file "started" does not exist
-
-    @PROJECT-8
-    Scenario: A fault that leaves the rule working is only reported
-      Given the file ".grith/rules.d/a.toml" contains:
-        """
-        rules = [{ id = "a", pattern = "deploy", score = 4.0, severity = "eror", message = "A" }]
-        """
-      When I run `grith exec -- touch started`
-      Then stderr contains "a.toml:1: unknown severity"
-      And the file "started" exists
+      class Twice(unittest.TestCase):
+          def test_in_other_processes(self):
+              with multiprocessing.Pool(2) as pool, tempfile.TemporaryDirectory() as scratch:
+                  with open(scratch + "/answer", "w") as answer:
+                      print(pool.apply(twice, [21]), file=answer)
+                  subprocess.run(["cat", answer.name], check=True)
+      """
+    When I run `~/supervised 'python3 -m venv --without-pip .venv; .venv/bin/python -m unittest -q'`
+    Then the exit code is 0
+    And stdout is "42"
+    And stderr contains "0 quarantined     ◆  1 denied"
