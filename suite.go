@@ -3,7 +3,8 @@ package conformance
 
 import "embed"
 
-// Files holds the folders spec, features and fixtures.
+// Files holds the folders spec, features and fixtures, without the Go code by which the programs read the spec.
 //
-//go:embed spec features all:fixtures
+//go:embed spec/*.md spec/upstream spec/schemas spec/tables/*.toml spec/gitleaks/rules.toml spec/gitleaks/LICENSE
+//go:embed features all:fixtures
 var Files embed.FS
