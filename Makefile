@@ -15,7 +15,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes bench
+.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes transparency bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -136,6 +136,10 @@ agents: build
 # PAGE=docs/sandboxes.md renews the published table. Its times want an idle machine.
 sandboxes: build
 	fixtures/sandboxes/measure.sh .cache/sandboxes $(PAGE)
+
+# Runs other projects' tests, and real sandboxes, both bare and under the reference, and compares.
+transparency: build
+	fixtures/transparency/compare.sh .cache/transparency
 
 # What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
 bench: build
