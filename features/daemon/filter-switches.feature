@@ -38,9 +38,18 @@ Feature: A context filter that is switched off adds nothing
     Examples:
       | table               | file      | reads | requests | score |
       | taint               | token.txt | 2     | 2        | 2.0   |
-      | session_containment | keychain  | 2     | 2        | 3.5   |
       | rate_limit          | notes.txt | 2     | 15       | 2.0   |
       | egress              | notes.txt | 10    | 3        | 4.0   |
+
+    @until:0.3.1
+    Examples:
+      | table               | file     | reads | requests | score |
+      | session_containment | keychain | 2     | 2        | 3.5   |
+
+    @since:0.3.2
+    Examples:
+      | table               | file     | reads | requests | score |
+      | session_containment | keychain | 2     | 2        | 2.5   |
 
   @CONTAIN-8
   Scenario: The rule file can switch containment off as well
