@@ -54,7 +54,8 @@ func TestAnImplementationThatDoesNotWorkIsToldWhy(t *testing.T) {
 	for _, command := range []string{"run --level scoring", "golden check"} {
 		assert.Contains(t, f.run(1, "grith-conform "+command+" --impl ./launch"), "Add --expose "+bin)
 	}
-	assert.Contains(t, f.run(2, "grith-conform diff --base grith --head ./launch"), "Add --expose "+bin)
+	f.write("calls", keyRead)
+	assert.Contains(t, f.run(2, "grith-conform diff --base grith --head ./launch --calls calls"), "Add --expose "+bin)
 	assert.Contains(t, f.run(1, "grith-conform run --level scoring --impl /bin/sh --impl-arg launch"), "absolute path of launch")
 }
 
