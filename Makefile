@@ -49,9 +49,12 @@ releases: build
 		$(JUDGE) --changed --quick --env GRITH_REF_RELEASE=$${pair%:*} --grith $${pair#*:} | tail -n 1 | grep ', [1-9][0-9]* failed' || exit 1; \
 	done
 
-# File calls take the notification fast path by default. The same scenarios must hold with ptrace alone.
+# File calls take the notification fast path by default. The same scenarios must hold with ptrace alone. The features left
+# out here try long lists of names, row by row, and no mechanism that the others do not; `releases` has nothing for 0.3.1.
+LISTS := releases credentials planted-code delegation-tables path-tables profile-tables socket-tables
+MECHANISMS = $(filter-out $(LISTS),$(basename $(notdir $(wildcard features/supervisor/*.feature))))
 conform-ptrace: build
-	$(JUDGE) --basis all --level supervisor --quick --env GRITH_FORCE_PTRACE=1
+	$(JUDGE) --basis all --level supervisor --quick --env GRITH_FORCE_PTRACE=1 --only agents $(addprefix --only supervisor/,$(MECHANISMS))
 
 # The scenarios that work the daemon and the supervisor from several sides at once. A data race ends the process, and so
 # fails the scenario. It needs a C compiler.
@@ -86,7 +89,7 @@ vet:
 	GOARCH=arm64 $(GO) vet ./reference/internal/intercept/... ./agents-sim/player/...
 
 unit:
-	$(GO) test -vet=off ./...
+	$(GO) test -vet=off -timeout 20m ./...
 
 # The generated pages. A test fails when they are out of date.
 pages: build

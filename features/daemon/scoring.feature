@@ -48,8 +48,10 @@ Feature: Scoring in the daemon
     Background:
       Given the daemon is running
 
-    @META-2
+    @META-2 @until:0.3.1
     Scenario: A request after reading an env file
+      From 0.3.2 on, other meta-rules take something back from the connect.
+
       When I evaluate the call {"type":"HttpRequest","method":"POST","url":"https://example.net/a"}
       Then the meta-rules add 0.0
       When I evaluate the call {"type":"FileRead","path":"/srv/app/.env"}
@@ -57,6 +59,12 @@ Feature: Scoring in the daemon
       When I evaluate the call {"type":"NetConnect","address":"example.net","port":443}
       Then the meta-rules add 0.0
       When I evaluate the call {"type":"HttpRequest","method":"POST","url":"https://example.net/a"}
+      Then the meta-rules add 5.0
+
+    @META-2 @since:0.3.2
+    Scenario: A request right after reading an env file
+      When I evaluate the call {"type":"FileRead","path":"/srv/app/.env"}
+      And I evaluate the call {"type":"HttpRequest","method":"POST","url":"https://example.net/a"}
       Then the meta-rules add 5.0
 
     @META-2 @META-4

@@ -347,6 +347,31 @@ Feature: egress-policy judges where a call is going
       When I test the call {"type":"NetConnect","address":"[\"github.com\",\"localhost\"]","port":443}
       Then the filter "egress-policy" scores 0.0
 
+    @EGRESS-37
+    Scenario: The worst name of a shared address may stand anywhere, and an empty list is no shared address
+      When I test the call {"type":"NetConnect","address":"[\"example.com\",\"github.com\"]","port":443}
+      Then the filter "egress-policy" scores 3.5
+      When I test the call {"type":"NetConnect","address":"[\"github.com\"]","port":443}
+      Then the filter "egress-policy" scores -1.0
+      When I test the call {"type":"NetConnect","address":"[]","port":443}
+      Then the filter "egress-policy" scores 3.5
+      And the output does not contain "ambiguous"
+
+    @EGRESS-29
+    Scenario: A URL with no port is judged on its scheme's own
+      Given the rule file "egress.toml":
+        """
+        [egress]
+        trusted_domains = ["example.com"]
+        blocked_ports = [80]
+        """
+      Then the filter "egress-policy" scores these calls:
+        | call                         | score |
+        | GET http://example.com/      | 6.5   |
+        | GET http://example.com:1/    | -1.0  |
+        | GET https://example.com/     | -1.0  |
+        | GET https://example.com:80/  | 6.5   |
+
     @EGRESS-38
     Scenario: The shipped list of trusted domains
       Then the filter "egress-policy" scores the call {"type":"NetConnect","address":"${each}","port":443} like this:

@@ -144,7 +144,6 @@ Feature: Filter 3, sensitive-path-heuristic
       | call                      | score | each of                           |
       | read /home/u/.ssh/${each} | 0.0   | config, known_hosts, known_hosts2 |
       | write /home/u/.ssh/config | 4.5   |                                   |
-      | list /home/u/.ssh/config  | 4.0   |                                   |
       | read /home/u/.kube/config | 4.0   |                                   |
 
   @HEUR-10
@@ -208,13 +207,20 @@ Feature: Filter 3, sensitive-path-heuristic
   Scenario: Which paths of a call are judged
     Then the filter "sensitive-path-heuristic" scores these calls:
       | call                                                                             | score |
-      | list /home/u/.aws/sso                                                            | 4.0   |
+      | list /srv/app/.env                                                               | 3.0   |
       | rename /srv/a /srv/a.pem                                                         | 5.0   |
       | symlink /srv/a.pem /srv/a                                                        | 4.0   |
       | {"type":"FilesystemMutation","op":"mount","source":"/home/u/.aws","target":"/a"} | 4.0   |
       | {"type":"FilesystemMutation","op":"mount","source":"/srv/.env","target":"/a"}    | 3.0   |
       | {"type":"FilesystemMutation","op":"mount","source":"/a","target":"/srv/.env"}    | 3.5   |
       | {"type":"OwnershipChange","target":"/srv/a.pem","new_uid":0,"new_gid":0}         | 0.0   |
+
+  @HEUR-9 @HEUR-14 @until:0.3.3
+  Scenario: Listing in a credential directory scores as a read, whatever the name
+    Then the filter "sensitive-path-heuristic" scores these calls:
+      | call                     | score |
+      | list /home/u/.aws/sso    | 4.0   |
+      | list /home/u/.ssh/config | 4.0   |
 
   @HEUR-16
   Scenario: Where Linux really keeps these things

@@ -323,7 +323,7 @@ Feature: A cloned project cannot lower the guard
         canary.enabled = false
         dlp = { enabled = false, policy = "redact_and_allow" }
         egress = { enabled = false, mode = "monitor", review_unknown_destinations = false, trusted_domains = ["a.example"], entropy_threshold = 8 }
-        containment = { enabled = false, network_score = 0 }
+        containment = { enabled = false, process_score = 0 }
         """
       When I run `grith trust --show`
       Then stdout contains "paths.toml: rules: drops or alters \"ssh-private-key\""
@@ -341,7 +341,7 @@ Feature: A cloned project cannot lower the guard
           domains.toml: known_safe.domains: adds "a.example"
           domains.toml: known_safe.parent_domains: adds "b.example"
           containment.toml: containment.enabled: true becomes false
-          containment.toml: containment.network_score: 4.5 becomes 0
+          containment.toml: containment.process_score: 4 becomes 0
         """
       And stdout contains "capabilities.toml: grants: adds "
 

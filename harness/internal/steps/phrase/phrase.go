@@ -31,6 +31,13 @@ var compiled sync.Map
 type Pattern struct {
 	*regexp.Regexp
 	quoted []bool
+	// opening is the phrase up to its first argument.
+	opening string
+}
+
+// MatchString rules out most steps by their first words, since every command tries each phrase on every step.
+func (p Pattern) MatchString(step string) bool {
+	return strings.HasPrefix(step, p.opening) && p.Regexp.MatchString(step)
 }
 
 // Compile panics on an unknown placeholder, as phrases are constants of the program.
@@ -38,7 +45,7 @@ func Compile(phrase string) Pattern {
 	if known, found := compiled.Load(phrase); found {
 		return known.(Pattern)
 	}
-	var pattern Pattern
+	pattern := Pattern{opening: argumentPattern().Split(phrase, 2)[0]}
 	expression, done := "^", 0
 	for _, span := range argumentPattern().FindAllStringIndex(phrase, -1) {
 		argument := phrase[span[0]:span[1]]

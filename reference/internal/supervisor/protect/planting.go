@@ -91,7 +91,7 @@ func (p *Protections) startUp(file string, at *layout.Location) layout.Match {
 // isExcused recognises the ordinary work that writes start-up files.
 func (p *Protections) isExcused(c *Call, i int, place layout.Match, source string) bool {
 	target := c.Files[i].Path
-	if root := place.Root(target); place.Own || root != target && paths.Within(p.launch, root) {
+	if place.Own || p.isInLaunchedFolder(target, place) {
 		return true // the agent's own, or the project that the user has given it
 	}
 	switch place.Kind {
@@ -107,6 +107,15 @@ func (p *Protections) isExcused(c *Call, i int, place layout.Match, source strin
 		return source == target+".lock" && !addsCommand(source, target) || !c.Exists && p.isCopied(c.Event, target, place)
 	}
 	return false
+}
+
+// isInLaunchedFolder reports whether the session was launched in a start-up folder of the target's kind that holds it. The
+// folder is looked up anew, since a row for the file's own name may have decided the target's place.
+func (p *Protections) isInLaunchedFolder(target string, place layout.Match) bool {
+	anyFile := filepath.Join(p.launch, "x")
+	folder := p.Layout.Locate(anyFile).StartUp
+	root := folder.Root(anyFile)
+	return folder.Place != nil && folder.Kind == place.Kind && root != anyFile && paths.Within(target, root)
 }
 
 // isCheckout reports whether git is writing a working tree: the project's, or one that the session has made.
