@@ -70,6 +70,16 @@ func (d *Daemon) intake() audit.Intake {
 	}}
 }
 
+// recordEarlierLoss runs before any request is served, so that a new log begins with the gap that the last daemon left.
+func (d *Daemon) recordEarlierLoss() {
+	if !d.audit.IsWriter() {
+		return
+	}
+	if err := spool.RecoverLeft(d.cfg.Paths.Spools(), func(records []wire.Record) error { return d.intake().Take(records, true) }); err != nil {
+		slog.Warn("the note of a lost audit log will be recorded later", "error", err)
+	}
+}
+
 // recoverSpools puts in the log what supervisors have left behind.
 func (d *Daemon) recoverSpools(ctx context.Context) {
 	upkeep.Repeat(ctx, "recovery of records", recoveryInterval, func() error {

@@ -67,6 +67,7 @@ func (d *Daemon) open() (err error) {
 		Containment: func(id uuid.UUID) time.Duration { return d.history.Containment(id).Remaining },
 		Ended:       func(id uuid.UUID) { d.history.End(id) },
 	})
+	d.recordEarlierLoss()
 	return nil
 }
 

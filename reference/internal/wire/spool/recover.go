@@ -54,8 +54,17 @@ func Waiting(dir string) (sessions []uuid.UUID) {
 
 // Recover hands the rest of each abandoned spool to store, and removes the spool once that has taken it.
 func Recover(dir string, store func([]wire.Record) error) error {
+	return recoverSessions(dir, Waiting(dir), store)
+}
+
+// RecoverLeft is Recover for what Leave kept.
+func RecoverLeft(dir string, store func([]wire.Record) error) error {
+	return recoverSessions(dir, []uuid.UUID{uuid.Nil}, store)
+}
+
+func recoverSessions(dir string, sessions []uuid.UUID, store func([]wire.Record) error) error {
 	var failures []error
-	for _, session := range Waiting(dir) {
+	for _, session := range sessions {
 		s := &Spool{path: pathOf(dir, session), template: wire.NewRecord(session, "supervisor", wire.SessionActivity, nil)}
 		s.template.RecordType = wire.Activity
 		if err := s.recover(store); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -123,9 +132,9 @@ func (s *Spool) survey(in *bufio.Reader) []wire.Record {
 	return slices.Collect(maps.Values(standbys))
 }
 
-// Leave keeps a record for the next daemon.
+// Leave keeps a record for the next daemon, in the spool of no session.
 func Leave(dir string, r wire.Record) error {
-	s, err := Create(dir, wire.Record{SessionID: uuid.New()})
+	s, err := Create(dir, wire.Record{SessionID: uuid.Nil})
 	if err != nil {
 		return err
 	}
