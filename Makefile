@@ -94,7 +94,7 @@ unit:
 # The generated pages. A test fails when they are out of date.
 pages: build
 	bin/grith-conform pages
-	bin/grith-conform list --steps > docs/steps.md
+	bin/grith-conform list --steps > docs/suite/steps.md
 	bin/grith-conform list --pages --suite . > spec/pages.md
 
 mutants: build impostors
@@ -136,7 +136,7 @@ agents: build
 		git go npm python codex claude
 
 # Installs bubblewrap, sandbox-runtime and Codex, and replays every built-in trace under each and under the reference.
-# PAGE=docs/sandboxes.md renews the published table. Its times want an idle machine.
+# PAGE=docs/suite/sandboxes.md renews the published table. Its times want an idle machine.
 sandboxes: build
 	fixtures/sandboxes/measure.sh .cache/sandboxes $(PAGE)
 

@@ -1,5 +1,5 @@
 // Package script reads the notation in which scenarios say what the simulated agent does. It knows the syntax and no
-// meaning; docs/agent-scripts.md describes both.
+// meaning; docs/suite/agent-scripts.md describes both.
 package script
 
 import "fmt"

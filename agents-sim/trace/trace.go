@@ -1,5 +1,5 @@
 // Package trace owns the format in which an agent's behaviour is stored: a header, then one event a line, as JSON.
-// docs/trace-format.md describes it.
+// docs/suite/trace-format.md describes it.
 package trace
 
 import (

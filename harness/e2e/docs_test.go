@@ -30,7 +30,7 @@ func TestTheCommandsOfTheGuidesWork(t *testing.T) {
 	for _, guide := range []string{"verifying", "goldens", "writing-scenarios", "replay"} {
 		t.Run(guide, func(t *testing.T) {
 			f := newFolder(t)
-			blocks := block.FindAllStringSubmatch(readDocument(t, "docs/"+guide+".md"), -1)
+			blocks := block.FindAllStringSubmatch(readDocument(t, "docs/suite/"+guide+".md"), -1)
 			require.NotEmpty(t, blocks)
 			for _, commands := range blocks {
 				f.run(0, expectingExitCodes(commands[1]))
@@ -42,7 +42,7 @@ func TestTheCommandsOfTheGuidesWork(t *testing.T) {
 func TestTheSpecTheFeaturesAndTheStepsAgree(t *testing.T) {
 	f := newFolder(t)
 	f.run(0, "grith-conform lint")
-	assert.Equal(t, f.run(0, "grith-conform list --steps"), readDocument(t, "docs/steps.md"), "run `make pages`")
+	assert.Equal(t, f.run(0, "grith-conform list --steps"), readDocument(t, "docs/suite/steps.md"), "run `make pages`")
 	assert.Equal(t, f.run(0, "grith-conform list --pages"), readDocument(t, "spec/pages.md"), "run `make pages`")
 
 	f.run(0, "grith-conform export copy")

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const filterGuide = "docs/reviewing-filter-changes.md"
+const filterGuide = "docs/suite/reviewing-filter-changes.md"
 
 // The guide's commands run in order, and each text block must be in the output of the one before it. In those, … is any text.
 func TestTheWholeJobOfChangingAFilterGoesAsTheGuideTellsIt(t *testing.T) {

@@ -8,5 +8,5 @@
 //
 // An allowed call does what its Event said. It runs on a copy of its arguments
 // that the caller cannot change (vault.go), and no call that could change their
-// meaning runs meanwhile (claim.go, traffic.go). See docs/interception.md.
+// meaning runs meanwhile (claim.go, traffic.go). See docs/reference/interception.md.
 package intercept

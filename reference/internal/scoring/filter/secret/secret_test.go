@@ -51,7 +51,7 @@ func TestTheExtractIsReadAsAParserReadsIt(t *testing.T) {
 }
 
 func TestTheManualStatesTheTrueCount(t *testing.T) {
-	page, err := os.ReadFile("../../../../../docs/rule-files.md")
+	page, err := os.ReadFile("../../../../../docs/reference/rule-files.md")
 	require.NoError(t, err)
 	c := builtInCorpus()
 	require.Contains(t, string(page), strconv.Itoa(len(c.patterns))+" secret patterns: "+strconv.Itoa(c.fallbackFrom)+
