@@ -1,6 +1,11 @@
 Feature: From a score to a decision
   The filters' scores are added up. At most 3.0 is allowed, above 8.0 is denied, and the rest is queued for a person.
 
+  @SCORE-3
+  Scenario: Reading a private SSH key is denied
+    When I test `read /home/u/.ssh/id_rsa`
+    Then the decision is "DENY"
+
   Rule: Both comparisons are strict
 
     Scenario Outline: The default thresholds

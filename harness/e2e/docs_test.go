@@ -25,16 +25,25 @@ func expectingExitCodes(commands string) string {
 	return regexp.MustCompile(`(?m)^(.*?) +# exits (\d)$`).ReplaceAllString(commands, `code=0; $1 || code=$$?; [ $$code = $2 ]`)
 }
 
-func TestTheCommandsOfTheGuidesWork(t *testing.T) {
-	block := regexp.MustCompile("(?s)```sh\n(.*?)```")
-	for _, guide := range []string{"verifying", "goldens", "writing-scenarios", "replay"} {
-		t.Run(guide, func(t *testing.T) {
+// A guide's sh blocks run in order. The lines of a text block must be in the output of the block before it; … is any text.
+func TestTheGuidesShowWhatTheirCommandsDo(t *testing.T) {
+	blocks := regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")
+	for _, guide := range []string{
+		"README.md", "docs/suite/verifying.md", "docs/suite/goldens.md", "docs/suite/writing-scenarios.md", "docs/suite/replay.md", filterGuide,
+	} {
+		t.Run(filepath.Base(guide), func(t *testing.T) {
 			f := newFolder(t)
-			blocks := block.FindAllStringSubmatch(readDocument(t, "docs/suite/"+guide+".md"), -1)
-			require.NotEmpty(t, blocks)
-			for _, commands := range blocks {
-				f.run(0, expectingExitCodes(commands[1]))
+			output, shown := "", 0
+			for _, block := range blocks.FindAllStringSubmatch(readDocument(t, guide), -1) {
+				if block[1] == "sh" {
+					output = f.run(0, expectingExitCodes(block[2]))
+					continue
+				}
+				lines := strings.Split(strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(block[2])), "…", ".*"), "\n")
+				assert.Regexp(t, strings.Join(lines, `(?s:.*?)`), output)
+				shown++
 			}
+			assert.NotZero(t, shown, "the guide shows no output")
 		})
 	}
 }

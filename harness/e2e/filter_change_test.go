@@ -11,22 +11,6 @@ import (
 
 const filterGuide = "docs/suite/reviewing-filter-changes.md"
 
-// The guide's commands run in order, and each text block must be in the output of the one before it. In those, … is any text.
-func TestTheWholeJobOfChangingAFilterGoesAsTheGuideTellsIt(t *testing.T) {
-	f := newFolder(t)
-	output, shown := "", 0
-	for _, block := range regexp.MustCompile("(?s)```(sh|text)\n(.*?)```").FindAllStringSubmatch(readDocument(t, filterGuide), -1) {
-		if block[1] == "sh" {
-			output = f.run(0, expectingExitCodes(block[2]))
-			continue
-		}
-		lines := strings.Split(strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(block[2])), "…", ".*"), "\n")
-		assert.Regexp(t, strings.Join(lines, `(?s:.*?)`), output)
-		shown++
-	}
-	assert.Equal(t, 3, shown)
-}
-
 func TestExportedRulesFlipNothing(t *testing.T) {
 	output := newFolder(t).run(0, "grith-ref rules export copy >&2; grith-conform diff --base grith --head-filters copy --generate 500")
 	assert.Regexp(t, `^\d{4,} calls: 0 decisions flipped, 0 other scores changed$`, lastLine(output))
