@@ -18,6 +18,7 @@ import (
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
 	"grith-conformance/harness/internal/suite"
+	"grith-conformance/spec/release"
 )
 
 // Campaign judges mutants of the reference in one checkout.
@@ -169,18 +170,19 @@ func (c *Campaign) programOf(ctx context.Context, m Mutant, board switchboard) (
 	return c.builder.build(ctx, m.Files)
 }
 
-func (c *Campaign) judgeOf(program string) *judge.Judge {
-	return &judge.Judge{Target: target.Target{Path: program}, SuiteDir: c.Root}
+// judgeOf runs the program as the oldest release in the span, so that the code of every release is tried.
+func (c *Campaign) judgeOf(program string, span release.Span) *judge.Judge {
+	oldest := span.Releases()[0]
+	return &judge.Judge{Target: target.Target{Path: program, Release: oldest, Env: []string{"GRITH_REF_RELEASE=" + string(oldest)}}, SuiteDir: c.Root}
 }
 
 // runUntilCaught counts a failure only if it recurs while the reference passes, so that a busy machine catches nothing.
 func (c *Campaign) runUntilCaught(ctx context.Context, program string, scenarios []suite.Scenario, result *Result) {
-	mutant, reference := c.judgeOf(program), c.judgeOf(c.builder.original)
-	fails := func(scenario suite.Scenario) bool { return mutant.One(ctx, scenario).Status == report.Failed }
 	for _, scenario := range scenarios {
-		if !fails(scenario) {
+		status := func(program string) report.Status { return c.judgeOf(program, scenario.Span).One(ctx, scenario).Status }
+		if status(program) != report.Failed {
 			result.Passed = append(result.Passed, c.fingerprints[scenario.ID])
-		} else if reference.One(ctx, scenario).Status == report.Passed && fails(scenario) {
+		} else if status(c.builder.original) == report.Passed && status(program) == report.Failed {
 			result.CaughtBy, result.Basis, result.Fingerprint = scenario.ID, scenario.Basis, c.fingerprints[scenario.ID]
 			return
 		}
@@ -191,7 +193,7 @@ func (c *Campaign) runUntilCaught(ctx context.Context, program string, scenarios
 }
 
 func (c *Campaign) runAll(ctx context.Context, program string, scenarios []suite.Scenario, result *Result) {
-	c.judgeOf(program).Run(ctx, scenarios, judge.DefaultJobs(), func(r report.Result) {
+	c.judgeOf(program, release.Span{}).Run(ctx, scenarios, judge.DefaultJobs(), func(r report.Result) {
 		if r.Status == report.Passed {
 			result.Passed = append(result.Passed, c.fingerprints[r.ID])
 		} else {

@@ -9,6 +9,7 @@ import (
 
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/spec"
+	"grith-conformance/spec/release"
 )
 
 // firstTries is how many documented scenarios go before the likeliest others. Trying them all first would cost a minute
@@ -20,6 +21,7 @@ func (c *Campaign) candidates(m Mutant) []suite.Scenario {
 	var documented, others []suite.Scenario
 	for _, scenario := range c.Scenarios {
 		switch {
+		case m.Kind == Variants && !scenario.Span.Holds(release.First):
 		case scenario.Basis != spec.Documented:
 			others = append(others, scenario)
 		case m.Kind != Faults || slices.Contains(scenario.Requirements, m.Requirement):

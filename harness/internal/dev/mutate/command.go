@@ -17,7 +17,6 @@ import (
 	"grith-conformance/harness/internal/suite"
 	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world"
-	"grith-conformance/spec/release"
 )
 
 type mutantsFlags struct {
@@ -59,7 +58,6 @@ func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	if err = errors.Join(err, steps.NewBinder().Bind(s.Scenarios)); err != nil {
 		return err
 	}
-	s = s.For(release.First)
 	campaign := &Campaign{Quick: f.quick, Jobs: f.jobs, Log: out}
 	if campaign.Scenarios, err = s.Select(suite.Selection{Levels: spec.Levels, Bases: spec.Bases, Only: f.scenarios}); err != nil {
 		return err

@@ -92,13 +92,12 @@ func (c *Campaign) runInstrumented(ctx context.Context, scenarios []suite.Scenar
 	if err != nil {
 		return err
 	}
-	j := c.judgeOf(program)
 	var storing sync.Mutex
 	var slow, quick errgroup.Group
 	quick.SetLimit(judge.DefaultJobs())
 	start := func(group *errgroup.Group, scenario suite.Scenario) {
 		group.Go(func() error {
-			started := time.Now()
+			j, started := c.judgeOf(program, scenario.Span), time.Now()
 			bounded, cancel := context.WithTimeout(ctx, 2*scenario.Deadline)
 			defer cancel()
 			marks, err := CoverageTask.Run(bounded, j.WorldOptions(), steps.Job{Scenario: scenario, Target: j.Target, SuiteDir: j.SuiteDir})

@@ -52,8 +52,8 @@ func (s Summary) String() string {
 	if s.Kind == Variants {
 		return fmt.Sprintf("%s: %d of %d pass every documented scenario", s.Kind, s.Total-s.Unexplained, s.Total)
 	}
-	return fmt.Sprintf("%s: caught %s; leaving out the unobservable %s; by a documented scenario %s",
-		s.Kind, percent(s.Caught, s.Total), percent(s.Caught, s.Total-s.Unobservable), percent(s.Documented, s.Total))
+	return fmt.Sprintf("%s: %s caught, %d of them by a documented scenario. Of the rest, %d are listed as beyond any scenario's reach",
+		s.Kind, percent(s.Caught, s.Total), s.Documented, s.Unobservable)
 }
 
 // Meets reports whether all is as it must be. The generated mutants must reach the raw rate in baseline.toml, which may
