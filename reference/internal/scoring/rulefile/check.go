@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"grith-conformance/reference/internal/plumbing/tomldoc"
 	"grith-conformance/reference/internal/scoring/filter"
 )
 
-// check finds what decoding would let through: a required key that is absent, a severity that is misspelt, and a NaN
-// or infinity, which would make every comparison with a threshold meaningless.
+// check finds what decoding would let through: a key that is unknown, or required and absent, a severity that is
+// misspelt, and a NaN or infinity, which would make every comparison with a threshold meaningless.
 func check(schema reflect.Type, value any, at string) (flaws []Flaw) {
 	switch value := value.(type) {
 	case []any:
@@ -29,14 +30,15 @@ func check(schema reflect.Type, value any, at string) (flaws []Flaw) {
 }
 
 func checkTable(schema reflect.Type, table tomldoc.Table, at string) (flaws []Flaw) {
-	for field := range schema.Fields() {
-		if field.Anonymous {
-			flaws = append(flaws, check(field.Type, table, at)...)
+	unknown := tomldoc.Keys(table)
+	for _, field := range reflect.VisibleFields(schema) {
+		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+		if key == "" {
 			continue
 		}
-		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+		unknown = slices.DeleteFunc(unknown, func(given string) bool { return strings.EqualFold(given, key) }) // as the decoder matches
 		value, present := table[key]
-		keyAt := strings.TrimPrefix(at+"."+key, ".")
+		keyAt := within(at, key)
 		number, _ := value.(float64)
 		switch {
 		case !present && field.Tag.Get("rule") == "required":
@@ -49,8 +51,13 @@ func checkTable(schema reflect.Type, table tomldoc.Table, at string) (flaws []Fl
 			flaws = append(flaws, check(field.Type, value, keyAt)...)
 		}
 	}
+	for _, key := range unknown {
+		flaws = append(flaws, Flaw{within(at, key), fmt.Sprintf("unknown key %q is ignored", key), Slight})
+	}
 	return flaws
 }
+
+func within(at, key string) string { return strings.TrimPrefix(at+"."+key, ".") }
 
 func checkSeverity(at string, value any) []Flaw {
 	text, isText := value.(string)

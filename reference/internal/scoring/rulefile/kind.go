@@ -65,7 +65,7 @@ func (k Kind[T]) files(l Loader) (base *File[T], additions []File[T]) {
 		if source.Err != nil || !slices.Contains(source.For, k.Name) {
 			continue
 		}
-		switch file, err := decode[T](l, source); {
+		switch file, err := decode[T](l, source, k.Name); {
 		case err != nil:
 			l.passOver(err)
 		case source.Adds:

@@ -11,12 +11,11 @@
 package rulefile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -69,9 +68,10 @@ type File[T any] struct {
 }
 
 // Read decodes the file at path. The error names the file, line and cause.
-func Read[T any](path string) (File[T], error) { return decode[T](Loader{}, read(path)) }
+func Read[T any](path string) (File[T], error) { return decode[T](Loader{}, read(path), "") }
 
-func decode[T any](l Loader, source Source) (File[T], error) {
+// decode reads source as the rule file named kind.
+func decode[T any](l Loader, source Source, kind string) (File[T], error) {
 	file := File[T]{Source: source}
 	if source.Err != nil {
 		return File[T]{}, source.Err
@@ -79,17 +79,20 @@ func decode[T any](l Loader, source Source) (File[T], error) {
 	if err := toml.Unmarshal(source.Text, &file.document); err != nil {
 		return File[T]{}, Locate(source.Path, err)
 	}
-	flaws := check(reflect.TypeFor[T](), file.document, "")
+	// A file of additions may serve several kinds. Each passes over the tables of the others, and the first reports the rest.
+	own := maps.Clone(file.document)
+	maps.DeleteFunc(own, func(key string, _ any) bool {
+		owner := slices.Contains(rootsOf(kind), key)
+		return len(source.For) > 1 && !owner && (kind != source.For[0] || slices.Contains(rootsOf(source.For...), key))
+	})
+	flaws := check(reflect.TypeFor[T](), own, "")
 	if err := source.firstUnsound(flaws); err != nil {
 		return File[T]{}, err
 	}
 	if schema, ok := any(&file.Rules).(interface{ SetDefaults() }); ok {
 		schema.SetDefaults()
 	}
-	err := toml.NewDecoder(bytes.NewReader(source.Text)).DisallowUnknownFields().Decode(&file.Rules)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		source.reportUnknown(l, unknown)
-	} else if err != nil {
+	if err := toml.Unmarshal(source.Text, &file.Rules); err != nil {
 		return File[T]{}, Locate(source.Path, err)
 	}
 	if schema, ok := any(&file.Rules).(interface{ Check() []Flaw }); ok {
@@ -102,17 +105,6 @@ func decode[T any](l Loader, source Source) (File[T], error) {
 		l.Tell(fault)
 	}
 	return file, nil
-}
-
-func (s Source) reportUnknown(l Loader, unknown *toml.StrictMissingError) {
-	for _, key := range unknown.Errors {
-		// A file of additions may serve several kinds, and then each meets the tables of the others.
-		if len(s.For) > 1 && isRoot(key.Key()[0]) && len(key.Key()) == 1 {
-			continue
-		}
-		line, _ := key.Position()
-		l.Tell(Fault{Text: fmt.Sprintf("%s:%d: unknown key %q is ignored", s.Path, line, strings.Join(key.Key(), "."))})
-	}
 }
 
 func (s Source) firstUnsound(flaws []Flaw) error {

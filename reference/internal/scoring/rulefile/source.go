@@ -50,8 +50,14 @@ func Names() (names []string) {
 	return names
 }
 
-func isRoot(key string) bool {
-	return slices.ContainsFunc(knownFiles(), func(k known) bool { return slices.Contains(k.Keys, key) })
+// rootsOf lists the top-level keys of some rule files.
+func rootsOf(files ...string) (roots []string) {
+	for _, k := range knownFiles() {
+		if slices.Contains(files, k.File) {
+			roots = append(roots, k.Keys...)
+		}
+	}
+	return roots
 }
 
 func read(path string) Source {
@@ -77,16 +83,14 @@ func Addition(path string) Source {
 		source.Err = Locate(path, err)
 		return source
 	}
-	var roots []string
 	for _, k := range knownFiles() {
-		roots = append(roots, k.Keys...)
 		has := func(key string) bool { return document[key] != nil }
 		if slices.ContainsFunc(k.Keys, has) && (k.Keys[0] != "rules" || k.File == kindOfRules(path, document["rules"])) {
 			source.For = append(source.For, k.File)
 		}
 	}
 	if keys := tomldoc.Keys(document); source.For == nil && len(keys) > 0 {
-		slices.Sort(roots)
+		roots := slices.Sorted(slices.Values(rootsOf(Names()...)))
 		source.Err = source.firstUnsound(SpoilsFile.Unless(keys[0], "top-level key", keys[0], slices.Compact(roots)))
 	}
 	return source
