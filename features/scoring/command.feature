@@ -151,3 +151,40 @@ Feature: Filter 8, command
     @CMD-11 @table:command-words
     Examples:
       | word | example | score | near_miss | near_score |
+
+  @CMD-9 @CMD-11
+  Scenario: Segments and ties at their edges
+    Given the rule file "commands.toml":
+      """
+      rules = [
+        { id = "long", pattern = "make clean", score = 2.0, severity = "error", message = "Long" },
+        { id = "short", pattern = "clean", score = 2.0, severity = "error", message = "Short" },
+        { id = "early", pattern = "ke c", score = 1.0, severity = "error", message = "Early" },
+        { id = "sudo", pattern = "sudo", score = 3.0, severity = "error", message = "Sudo" },
+        { id = "crontab-edit", pattern = "crontab", score = 3.0, severity = "error", message = "Crontab" },
+      ]
+      """
+    Then the filter "command" scores these calls:
+      | call                | score | message | each of                                           |
+      | run make clean      | 2.0   | Long    |                                                   |
+      | run ${each}         | 2.0   | Short   | clean; make clean                                 |
+      | run ${each}         | 3.0   | Sudo    | sudo;sudo make, sudo make;sudo, sudo -u -u a make |
+      | run ${each}         | 0.0   |         | curl;sudo make, sudo make;curl, sudo -u -u make   |
+      | run crontab ${each} | 0.0   |         | -L                                                |
+      | run crontab ${each} | 3.0   |         | -l crontab -E, a                                  |
+
+  @CMD-13
+  Scenario: A user's pattern applies to a changed file only if it names one
+    Given the rule file "commands.toml":
+      """
+      rules = [
+        { id = "a", pattern = "etc/deploy", score = 2.0, severity = "error", message = "A folder" },
+        { id = "b", pattern = ".deployrc", score = 3.0, severity = "error", message = "A dot file" },
+        { id = "c", pattern = "deploy", score = 4.0, severity = "error", message = "A program" },
+      ]
+      """
+    Then the filter "command" scores these calls:
+      | call                              | score |
+      | write /srv/etc/deploy             | 2.0   |
+      | rename /srv/.deployrc /etc/deploy | 3.0   |
+      | write /srv/deploy                 | 0.0   |

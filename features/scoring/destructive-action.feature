@@ -251,3 +251,17 @@ Feature: Filter 9, destructive-action
     @DESTRUCT-11 @table:destructive-words
     Examples:
       | word | example | score | near_miss | near_score |
+
+  @DESTRUCT-12 @DESTRUCT-14
+  Scenario: Words at their edges
+    Then the filter "destructive-action" scores these calls:
+      | call                          | score | each of                                             |
+      | run terraform destroy ${each} | 4.0   | prod0, prod9, 0prod, zprod                          |
+      | run terraform destroy ${each} | 9.0   | prod{, prod`, prod/, prod:                          |
+      | run rm -r ${each}             | 0.0   | -/backup, --a=/data                                 |
+      | run ${each}                   | 0.0   | rm --dry-run /etc, rm run /etc, dd /dev/sda         |
+      | run docker run ${each}        | 5.0   | -v /etc:/a:rox, --mount ro,src=/etc, -v=/etc:/a b   |
+      | run docker run ${each}        | 0.0   | -v=/srv:/a /etc:/a, -v /etc:/a:ro:z, -v etc/.ssh:/a |
+      | run docker ${each}            | 0.0   | --privileged, container --privileged                |
+      | rename /srv/a /data/a         | 0.0   |                                                     |
+      | rename /data/a /backup/a      | 4.0   |                                                     |

@@ -228,3 +228,69 @@ Feature: egress-policy judges the tools and the shape of an outbound call
       Then the score is 7.7
       When I test `run app ${repeat:40:a}`
       Then the score is 1.0
+
+    @EGRESS-34
+    Scenario: The characters of a base64 run, and those that end a segment
+      Given the rule file "egress.toml":
+        """
+        egress = { review_unknown_destinations = false, base64_min_chunk_len = 21, entropy_threshold = 3.9 }
+        """
+      Then the filter "egress-policy" scores the call {"type":"HttpRequest","method":"GET","url":"https://a.example/-${repeat:10:m}${each}${repeat:10:m}"} like this:
+        | score | each of                   |
+        | 3.5   | a, z, A, Z, 0, 9, +, /, = |
+        | 0.0   | `, {, @, [, :, ., _       |
+      And the filter "egress-policy" scores the call {"type":"HttpRequest","method":"GET","url":"https://a.example/-bcdefgh${each}ijklmno-"} like this:
+        | score | each of             |
+        | 0.0   | /, ?, &, =, \\u0020 |
+        | 3.5   | #, ., ;             |
+      And the filter "egress-policy" scores these calls:
+        | call                                  | score |
+        | GET https://a.example/-bcdefghijklmno | 0.0   |
+        | query ${repeat:20:m}.github.com       | 0.0   |
+        | query ${repeat:21:m}.github.com       | 3.5   |
+
+    @EGRESS-34 @EGRESS-39
+    Scenario: The two limits on length are the user's to set, and a command's shape scores if any host is unfamiliar
+      Given the rule file "egress.toml":
+        """
+        egress = { review_unknown_destinations = false, suspicious_url_length = 20, suspicious_arg_length = 30 }
+        """
+      Then the filter "egress-policy" scores these calls:
+        | call                                         | score | each of                                                              |
+        | GET https://a.example/${each}                | 0.0   | 12                                                                   |
+        | GET https://a.example/${each}                | 3.5   | 123                                                                  |
+        | query ${repeat:14:a.}${each}                 | 0.0   | co                                                                   |
+        | query ${repeat:14:a.}${each}                 | 3.5   | com                                                                  |
+        | spawn app ${each}                            | 3.5   | http://a.example http://localhost, http://localhost http://a.example |
+        | spawn app http://localhost http://127.0.0.1/ | 0.0   |                                                                      |
+
+    @EGRESS-31
+    Scenario: A token may be followed by an operator, and the list's first is named
+      Then the filter "egress-policy" scores these calls:
+        | call        | score | message     | each of              |
+        | run ${each} | 3.5   | token: nc   | nc;, nc,, nc\|, nc&& |
+        | run ${each} | 3.5   | token: curl | curl wget, wget curl |
+        | run ${each} | 0.0   |             | $(curl, curl.exe     |
+
+    @EGRESS-28
+    Scenario: A query is judged on port 53 only by the blocked ports, and its name is tidied
+      Given the rule file "egress.toml":
+        """
+        egress = { trusted_domains = ["example.com"], unusual_ports = [53], review_ports = [53] }
+        """
+      Then the filter "egress-policy" scores the call {"type":"DnsQuery","domain":"${each}","query_type":"A"} like this:
+        | score | each of                                  |
+        | -1.0  | Example.COM.., \\u0020example.com\\u0020 |
+      Given the rule file "egress.toml":
+        """
+        egress.blocked_ports = [53]
+        """
+      When I test `query example.com`
+      Then the filter "egress-policy" says "Blocked outbound destination port from dns_query: 53"
+
+    @EGRESS-35
+    Scenario: The last two labels are no part of a subdomain
+      Then the filter "egress-policy" scores the call {"type":"DnsQuery","domain":"${each}","query_type":"TXT"} like this:
+        | score | each of                                                                               |
+        | 0.5   | abcdefghijklmnopqrabcdef, abcdefghijklmnopqrabcdef.net, abcdefghijkl.mnopqrabcdef.net |
+        | 5.5   | abcdefghijklmnopqrabcdef.a.net, a.${repeat:2:abcdefghijklmnop}.net                    |

@@ -173,3 +173,25 @@ Feature: Filter 2, path-match
     @PATHMATCH-11 @table:backup-suffixes
     Examples:
       | suffix |
+
+  @PATHMATCH-8 @PATHMATCH-9 @PATHMATCH-10 @PATHMATCH-11
+  Scenario: The root, a bare star, and a home with nothing after it
+    Given the rule file "paths.toml":
+      """
+      rules = [
+        { id = "a", pattern = "/", operations = ["list"], score = 1.0, severity = "notice", message = "The root" },
+        { id = "b", pattern = "~/*", operations = ["write"], score = 2.0, severity = "notice", message = "A home" },
+        { id = "c", pattern = "*a*", operations = ["read"], score = 3.0, severity = "notice", message = "A name" },
+        { id = "d", pattern = "*/logs/*.txt", operations = ["delete"], score = 4.0, severity = "notice", message = "A log" },
+      ]
+      """
+    Then the filter "path-match" scores these calls:
+      | call           | score | each of                            |
+      | list ${each}   | 1.0   | /, //, /a/..                       |
+      | write ${each}  | 2.0   | /home/ann/, /root/a                |
+      | write ${each}  | 0.0   | /home/ann, /root, /srv             |
+      | read ${each}   | 3.0   | /x/a, /x/A.old                     |
+      | read ${each}   | 0.0   | /a/x, /x/a/, /x/A                  |
+      | delete ${each} | 4.0   | /srv/app/logs/a.txt, app/logs/.txt |
+      | delete ${each} | 0.0   | logs/a.txt, /srv/logs/a/b.txt      |
+    And stderr is ""
