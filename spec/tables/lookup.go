@@ -36,11 +36,11 @@ func Numbers(table string) func(name string) float64 {
 // Groups returns a function that lists the text in itemColumn of those rows whose keyColumn holds key. The caller must
 // not change the list.
 func Groups(name, keyColumn, itemColumn string) func(key string) []string {
-	groups := sync.OnceValue(func() map[string][]string {
+	groups := lazily(name, func(rows []value) map[string][]string {
 		groups := map[string][]string{}
-		for _, row := range Rows[map[string]any](name)() {
-			key, _ := row[keyColumn].(string)
-			groups[key] = append(groups[key], row[itemColumn].(string))
+		for _, row := range rows {
+			key := row.cell(keyColumn).optionalText()
+			groups[key] = append(groups[key], row.cell(itemColumn).text())
 		}
 		return groups
 	})

@@ -1,10 +1,8 @@
 package tables
 
 import (
-	"bytes"
 	"slices"
-
-	"github.com/pelletier/go-toml/v2"
+	"strings"
 
 	"grith-conformance/spec/release"
 )
@@ -42,22 +40,10 @@ func (c Change) InForce() bool {
 	return current != release.First && slices.Contains(changes(), changeRow{c})
 }
 
-// ofThisRelease drops the rows, decoded from text, that the release in use lacks.
-func ofThisRelease[T any](rows []T, text []byte) ([]T, error) {
-	if !bytes.Contains(text, []byte("since =")) && !bytes.Contains(text, []byte("until =")) {
-		return rows, nil
+func isOfAnotherRelease(row value) bool {
+	if !strings.Contains(string(row), "since") && !strings.Contains(string(row), "until") {
+		return false
 	}
-	var spans struct {
-		Rows []release.Span `toml:"rows"`
-	}
-	if err := toml.Unmarshal(text, &spans); err != nil {
-		return nil, err
-	}
-	kept := rows[:0]
-	for i, span := range spans.Rows {
-		if span.Holds(current) {
-			kept = append(kept, rows[i])
-		}
-	}
-	return kept, nil
+	span := release.Span{Since: release.Release(row.cell("since").optionalText()), Until: release.Release(row.cell("until").optionalText())}
+	return !span.Holds(current)
 }

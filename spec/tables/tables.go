@@ -5,44 +5,59 @@ package tables
 import (
 	"embed"
 	"fmt"
+	"reflect"
+	"slices"
 	"sync"
-
-	"github.com/pelletier/go-toml/v2"
+	"unsafe"
 )
 
 //go:embed *.toml
 var files embed.FS
 
-// Rows returns a function that gives the rows of the named table that hold in the release in use. T is a struct with a
-// toml tag for each column that the caller needs. The table is decoded at the first call, since most commands need few
-// tables and start often. A fault in a table is a bug, and panics.
+// lazily returns a function that gives what build makes of a table's rows, of those that hold in the release in use.
+// The table is read at the first call, since most commands need few tables and start often. A fault in a table is a
+// bug, and panics.
+func lazily[T any](name string, build func(rows []value) T) func() T {
+	return sync.OnceValue(func() T {
+		defer func() {
+			if fault := recover(); fault != nil {
+				panic(fmt.Sprintf("the table %s: %v", name, fault))
+			}
+		}()
+		return build(slices.DeleteFunc(allRows(name), isOfAnotherRelease))
+	})
+}
+
+func allRows(name string) []value {
+	copied := must(files.ReadFile(name + ".toml")) // which nothing else refers to
+	for key, rows := range pairs(unsafe.String(unsafe.SliceData(copied), len(copied))) {
+		if key == "rows" {
+			return slices.Collect(rows.items())
+		}
+	}
+	panic("it has no rows")
+}
+
+// Rows returns a function that gives the rows of the named table. T is a struct with a toml tag for each column that
+// the caller needs.
 func Rows[T any](name string) func() []T {
-	return sync.OnceValue(func() []T {
-		var table struct {
-			Rows []T `toml:"rows"`
+	return lazily(name, func(rows []value) []T {
+		decoded, fields := make([]T, len(rows)), fieldsOf(reflect.TypeFor[T]())
+		for i, row := range rows {
+			row.fill(reflect.ValueOf(&decoded[i]).Elem(), fields)
 		}
-		text, err := files.ReadFile(name + ".toml")
-		if err == nil {
-			err = toml.Unmarshal(text, &table)
-		}
-		if err == nil {
-			table.Rows, err = ofThisRelease(table.Rows, text)
-		}
-		if err != nil {
-			panic(fmt.Sprintf("the table %s: %v", name, err))
-		}
-		return table.Rows
+		return decoded
 	})
 }
 
 // Column is Rows for a table that is used as a list: it gives one column of text, from each row that has it.
 func Column(name, column string) func() []string {
-	return sync.OnceValue(func() (values []string) {
-		for _, row := range Rows[map[string]any](name)() {
-			if value, ok := row[column].(string); ok {
-				values = append(values, value)
+	return lazily(name, func(rows []value) (texts []string) {
+		for _, row := range rows {
+			if cell := row.cell(column); cell.isString() {
+				texts = append(texts, cell.text())
 			}
 		}
-		return values
+		return texts
 	})
 }

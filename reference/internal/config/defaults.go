@@ -2,10 +2,9 @@ package config
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"grith-conformance/spec/tables"
 )
@@ -29,9 +28,15 @@ const defaultFileHeading = `# Settings of grith. Every value below is the built-
 // Default returns the built-in settings, with no Paths.
 func Default() *Config {
 	c := &Config{Supervisor: Supervisor{MassDestructionSignal: true}}
-	if err := toml.Unmarshal(defaultFile(), c); err != nil {
-		panic("config: the defaults in the table config-keys do not parse: " + err.Error())
+	defaults := make(map[string]string, len(settings()))
+	for _, s := range settings() {
+		defaults[s.Key] = s.Default
 	}
+	walk("", reflect.ValueOf(c).Elem(), func(key string, field reflect.Value) {
+		if text := defaults[key]; text != "" {
+			tables.Decode(text, field)
+		}
+	})
 	return c
 }
 

@@ -117,6 +117,9 @@ func readFile(path string, read func(path string, limitMiB int) ([]byte, error))
 
 // apply decodes one layer over c. The name is for messages.
 func (c *Config) apply(name string, text []byte, warn func(string)) error {
+	if len(text) == 0 {
+		return nil
+	}
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, e := range unknown.Errors {
@@ -137,10 +140,8 @@ func (c *Config) apply(name string, text []byte, warn func(string)) error {
 	if err != nil {
 		return fmt.Errorf("configuration error: failed to parse %s: %w", name, err)
 	}
-	if len(text) > 0 {
-		for _, key := range c.dropLaterKeys() {
-			warn(fmt.Sprintf("%s: %s (it came after grith %s)", name, whyIgnored(key), tables.Release()))
-		}
+	for _, key := range c.dropLaterKeys() {
+		warn(fmt.Sprintf("%s: %s (it came after grith %s)", name, whyIgnored(key), tables.Release()))
 	}
 	return nil
 }
