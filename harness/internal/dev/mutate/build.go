@@ -66,8 +66,9 @@ func (b *builder) build(ctx context.Context, files map[string]string) (string, e
 	if err := os.WriteFile(program+".json", description, 0o644); err != nil {
 		return program, err
 	}
-	// Optimising and debug data would take most of the time of a build that lives for seconds.
-	_, err = b.goCommand(ctx, "build", "-trimpath", "-overlay", program+".json", "-gcflags=grith-conformance/...=-N -l -dwarf=false",
+	// Optimising and debug data would take most of the time of a build that lives for seconds. A stamp of the commit
+	// would change the program's hash, by which the coverage is cached.
+	_, err = b.goCommand(ctx, "build", "-trimpath", "-buildvcs=false", "-overlay", program+".json", "-gcflags=grith-conformance/...=-N -l -dwarf=false",
 		"-ldflags=-s -w", "-o", program, referencePackage)
 	return program, err
 }
