@@ -83,6 +83,20 @@ Feature: Canaries are managed by rule file, command and API
       When I evaluate the call {"type":"ShellExec","command":"echo","args":["coal-mine"]}
       Then the filter "canary" scores 9.5
 
+    @CANARY-21
+    Scenario Outline: So is one that keeps its size
+      Given I have run `grith canary add --label first --value yellow-bird`
+      When I evaluate `run echo yellow-lark`
+      Then the filter "canary" does not fire
+      Given I have run `f=~/.config/grith/canaries.toml; sed s/bird/lark/ $f > $f.new && <edit>`
+      When I evaluate `run echo yellow-lark`
+      Then the filter "canary" scores 9.5
+
+      Examples:
+        | edit                                      |
+        | touch -r $f $f.new && mv $f.new $f        |
+        | cat $f.new > $f && touch -d 2001-01-01 $f |
+
     @CANARY-25
     Scenario: The saved file is damaged, and then deleted, under a running daemon
       Given I have run `grith canary add --label first --value yellow-bird`
@@ -130,6 +144,19 @@ Feature: Canaries are managed by rule file, command and API
       When I send GET /api/canaries
       Then the JSON has {"total":1,"items":[{"id":"11111111-1111-1111-1111-111111111111","label":"decoy"}]}
 
+    @CANARY-21
+    Scenario: A token of the file can be removed from the running daemon, and an added one stands beside it
+      Given the daemon is running
+      When I send POST /api/canaries with {"label":"added","value":"coal-mine"}
+      Then the daemon's filter "canary" scores these calls:
+        | call             | score | each of                |
+        | run echo ${each} | 9.5   | yellow-bird, coal-mine |
+      When I send DELETE /api/canaries/11111111-1111-1111-1111-111111111111
+      Then the daemon's filter "canary" scores these calls:
+        | call                 | score |
+        | run echo yellow-bird | 0.0   |
+        | run echo coal-mine   | 9.5   |
+
     @CANARY-19
     Scenario: The commands see the file's tokens
       When I run `grith canary list`
@@ -167,6 +194,36 @@ Feature: Canaries are managed by rule file, command and API
         | add --label a                      | missing value .or set generate=true.                        |
         | add --label a --value ' '          | value cannot be empty                                       |
         | remove seven                       | invalid canary ID: seven                                    |
+
+    @CANARY-26
+    Scenario: A thousand tokens can be added
+      Given the file "~/.config/grith/canaries.toml" contains:
+        """
+        version = 1
+        """
+      And I have run `seq 999 | sed 's/.*/[[tokens]]\nid = "&"\nlabel = "a"\nvalue = "bird&"/' >> ~/.config/grith/canaries.toml`
+      And I have run `grith canary add --label last --value ${repeat:1024:a}`
+      When I run `grith canary add --label more --generate`
+      Then the exit code is 1
+      And stderr contains "1000"
+
+    @CANARY-21
+    Scenario: Removing or rotating one token leaves the others, and takes its id in any case
+      Given the file "~/.config/grith/canaries.toml" contains:
+        """
+        version = 1
+        tokens = [
+          { id = "aaaaaaaa-1111-1111-1111-111111111111", label = "first", value = "yellow-bird" },
+          { id = "bbbbbbbb-1111-1111-1111-111111111111", label = "second", value = "coal-mine" },
+          { id = "cccccccc-1111-1111-1111-111111111111", label = "third", value = "early-warning" },
+        ]
+        """
+      And I have run `grith canary rotate AAAAAAAA-1111-1111-1111-111111111111 --value new-song`
+      And I have run `grith canary remove BBBBBBBB-1111-1111-1111-111111111111`
+      When I run `grith canary list`
+      Then stdout contains "| first | new-song"
+      And stdout contains "| third | early-warning"
+      And stdout does not match "yellow-bird|coal-mine"
 
     @CANARY-23
     Scenario Outline: A saved file that cannot be used is left alone

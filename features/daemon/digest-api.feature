@@ -171,6 +171,35 @@ Feature: The review queue over HTTP
       Then the output matches "(?s)/home/u/.ssh/config.*supervisor:agent.*/usr/bin/make deploy.*\\*://a.example/\\*.*b.example:443"
       And the output does not match "(?s)ssh/config.*ssh/config"
 
+    @DIGEST-10
+    Scenario Outline: Allow-always keeps what the user's file holds
+      Given the file "~/.config/grith/filters/allowlist.toml" contains:
+        """
+        <content>
+        """
+      And the review queue receives:
+        | name | tool_call_type | arguments_summary               |
+        | url  | HttpRequest    | GET https://a.example:8443/path |
+      When I send POST /api/digest/${uuid:item}/allow-always with {}
+      And I send POST /api/digest/${uuid:url}/allow-always with {}
+      And I run `cat ~/.config/grith/filters/allowlist.toml`
+      Then the output matches "(?s)<kept>.*/home/u/.ssh/config.*supervisor:agent.*[*]://a.example"
+
+      Examples:
+        | content                                                              | kept    |
+        | # Mine                                                               | # Mine  |
+        | allow = [{ pattern = "/home/u/.ssh/config", plugins = ["another"] }] | another |
+
+    @DIGEST-41
+    Scenario: Allow-always leaves a broken allowlist as it is
+      Given the file "~/.config/grith/filters/allowlist.toml" contains:
+        """
+        [[allow
+        """
+      When I send POST /api/digest/${uuid:item}/allow-always with {}
+      Then the JSON has {"status": "approved", "warning": "@contains allowlist"}
+      And the file "~/.config/grith/filters/allowlist.toml" is unchanged
+
     @DIGEST-41
     Scenario Outline: Allow-always says when it cannot remember
       Given the review queue receives:

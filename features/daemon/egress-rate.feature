@@ -144,3 +144,16 @@ Feature: egress-rate scores the volume and spread of a session's outbound calls
     And I evaluate `connect github.com:443` 4 times
     Then the filter "egress-rate" says "Read-then-send spike: 12 reads + 4 egress in 15s window"
     And the filter "egress-rate" has the severity "critical"
+
+  @EGRATE-12
+  Scenario: What counts as a send, and what as a counted call
+    Then the daemon's filter "egress-rate" scores these calls:
+      | call                                                                            | score | each of                                                                                            |
+      | ${each}                                                                         | 0.0   | GET nowhere, connect unix:/run/a, connect 10.0.0.1:80, GET https://a.example/, connect a.example:0 |
+      | ${each}                                                                         | 0.0   | listen 0.0.0.0:80, query a.example, run curl https://a.example/                                    |
+      | {"type":"NetConnect","address":"[\\"github.com\\",\\"go.dev\\"]","port":443}    | 0.0   |                                                                                                    |
+      | {"type":"NetConnect","address":"[\\"github.com\\",\\"a.example\\"]","port":443} | 0.0   |                                                                                                    |
+      | connect a.example:443                                                           | 0.0   |                                                                                                    |
+      | connect a.example:443                                                           | 4.0   |                                                                                                    |
+      | connect github.com:443                                                          | 4.0   |                                                                                                    |
+    And the filter "egress-rate" says "8 outbound calls"

@@ -221,6 +221,45 @@ Feature: What later releases changed in the daemon's scoring
         | blocked_spread_max_score = 2.4         | 1     | denied   | 7     | scores 2.4                             |
         | enabled = false                        | 1     | executed | 8     | did not run                            |
 
+    Scenario: Hosts and ports count once each, a missing port not at all, and the first of equal rules is reported
+      Given the config:
+        """
+        [proxy.filters.egress_rate]
+        max_unique_destinations_per_minute = 2
+        max_unique_ports_per_minute = 1
+        blocked_spread_warning_threshold = 1
+        blocked_spread_max_score = 3.0
+        """
+      And the daemon is running
+      Then the daemon's filter "egress-rate" scores these calls:
+        | call                                                                            | score | message        |
+        | connect a.example:0                                                             | 0.0   |                |
+        | connect a.example:443                                                           | 0.0   |                |
+        | connect b.example:0                                                             | 0.0   |                |
+        | GET https://b.example/                                                          | 0.0   |                |
+        | connect github.com:22                                                           | 0.0   |                |
+        | GET https://github.com:2000/                                                    | 0.0   |                |
+        | connect b.example:1                                                             | 2.5   | 2 unique ports |
+        | {"type":"NetConnect","address":"[\\"github.com\\",\\"c.example\\"]","port":443} | 3.0   | 3 unique hosts |
+      Given the outcome of each call is denied
+      When I evaluate `connect d.example:443`
+      And I evaluate `connect github.com:443`
+      Then the filter "egress-rate" says "3 unique hosts"
+
+    Scenario: A refusal of a trusted host is no signal, and neither is none at all
+      Given the config:
+        """
+        [proxy.filters.egress_rate]
+        blocked_spread_notice_threshold = 0
+        blocked_spread_warning_threshold = 0
+        """
+      And the daemon is running
+      And the outcome of each call is denied
+      When I evaluate `connect github.com:443` 2 times
+      Then the filter "egress-rate" does not fire
+      When I evaluate `GET nowhere` 2 times
+      Then the filter "egress-rate" scores 2.0
+
     Scenario: The cooldown has its length, and a burst does not renew it
       Given the config:
         """

@@ -82,3 +82,21 @@ Feature: The command rules exports, checks and lists the rules
     When I run `grith rules list --own paths`
     Then stdout contains "ledgers"
     And stdout does not match "built in|egress"
+
+  @RULES-20
+  Scenario: A later value takes the place of an earlier one, and each item has its own line
+    Given the file ".grith/rules.d/a.toml" contains:
+      """
+      deny = [{ pattern = "*.sql" }]
+      [egress]
+      mode = "monitor"
+      blocked_ports = [
+        81,
+        82,
+      ]
+      """
+    When I run `grith rules list egress`
+    Then stdout matches "egress.blocked_ports +built in +25\n.*egress.blocked_ports +.grith/rules.d/a.toml:5 +81\n.*a.toml:6 +82\n"
+    And stdout matches "egress.mode +.grith/rules.d/a.toml:3 +.monitor"
+    And stdout matches "egress.enabled +built in +true"
+    And stdout does not match "egress.mode +built in|sql|a.toml:.*(true|false)"

@@ -222,3 +222,15 @@ Feature: A fault in a rule file is reported so that its author can mend it
     When I test `read /srv/a.csv`
     Then the filter "allowlist" scores 3.0
     And stderr is ""
+
+  @RULES-21
+  Scenario: A folder's rule files have a limit together
+    Given the file ".grith/rules.d/a.toml" contains:
+      """
+      deny = [{ pattern = "*.sql" }]
+      """
+    And I have run `cd .grith/rules.d && head -c $((16777216 - $(wc -c < a.toml))) /dev/zero | tr '\0' '#' > b.toml && echo > c.toml`
+    When I test `read /srv/a.sql`
+    Then the filter "allowlist" scores 3.0
+    And stderr matches "c.toml: .*16 MiB"
+    And stderr does not contain "b.toml"

@@ -214,6 +214,68 @@ Feature: Credentials are not read unasked
         | .                       | *.ledger                  | write     | 9.0   |
 
     @CRED-8
+    Scenario: Which rules count as the user's, and for which calls
+      Every score here is above the allow line, so a call succeeds only if it was never scored.
+
+      Given the config:
+        """
+        proxy.auto_allow_threshold = 0.0
+        """
+      And the file "~/.config/grith/rules.d/mine.toml" contains:
+        """
+        deny = [{ pattern = "*.csv", plugins = ["supervisor:claude"] }]
+        rules = [
+          { id = "a", pattern = "*.sql", operations = ["write"], score = 8.0, severity = "error", message = "A" },
+          { id = "b", pattern = "*.log", operations = ["write"], score = 0.0, severity = "error", message = "A" },
+          { id = "c", pattern = "*.bin", operations = ["delete"], score = 0.5, severity = "error", message = "A" },
+          { id = "d", pattern = "*.dat", operations = ["read"], score = 0.5, severity = "error", message = "A" },
+        ]
+        """
+      And I have run `mkdir -p ~/.claude && cd ~/.claude && touch a.sql a.bin a.dat a.csv b.dat`
+      And the agent is named "claude"
+      When the agent does:
+        """
+        project = write a.sql
+        unscored = write ~/.claude/a.log
+        unread = read ~/.claude/a.sql
+        unwritten = write ~/.claude/a.bin
+        undeleted = delete ~/.claude/b.dat
+        written = write ~/.claude/a.sql
+        deleted = delete ~/.claude/a.bin
+        seen = read ~/.claude/a.dat
+        listed = read ~/.claude/a.csv
+        """
+      Then `project` succeeds
+      And `unscored` succeeds
+      And `unread` succeeds
+      And `unwritten` succeeds
+      And `undeleted` succeeds
+      And `written` fails with EPERM
+      And `deleted` fails with EPERM
+      And `seen` fails with EPERM
+      And `listed` fails with EPERM
+
+    @CRED-8
+    Scenario Outline: A copy of a built-in rule is the user's only once it is stricter
+      Given the config:
+        """
+        proxy.auto_allow_threshold = 0.0
+        """
+      And the rule file "paths.toml":
+        """
+        rules = [{ id = "a", pattern = "<pattern>", operations = [<operations>], score = <score>, severity = "error", message = "A" }]
+        """
+      When the agent does `write /etc/ssl/a`
+      Then it <result>
+
+      Examples:
+        | pattern    | operations        | score | result           |
+        | /etc/*     | "write", "delete" | 3.0   | is not refused   |
+        | /etc/*     | "write", "delete" | 3.5   | fails with EPERM |
+        | /etc/*     | "write"           | 3.0   | fails with EPERM |
+        | /etc/ssl/* | "write", "delete" | 3.0   | fails with EPERM |
+
+    @CRED-8
     Scenario: It is asked about on a terminal, and a rename does not shed it
       Given the rule file "paths.toml":
         """

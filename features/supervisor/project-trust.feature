@@ -65,6 +65,28 @@ Feature: A cloned project cannot lower the guard
       And the command ends
       Then the file "~/.config/grith/trusted_projects.toml" exists
 
+    @PROJECT-12
+    Scenario: Trust in one project outlasts a change of trust in another
+      Given I have run `grith trust && cp -r .grith ../web && cd ../web && grith trust && grith trust --forget`
+      When I run `grith trust --show`
+      Then stdout contains "is trusted"
+
+    @PROJECT-12
+    Scenario Outline: A list of trusted projects that cannot be read is left alone
+      Given the file "~/.config/grith/trusted_projects.toml" contains:
+        """
+        <content>
+        """
+      When I run `grith trust`
+      Then the exit code is 1
+      And stderr contains "<error>"
+      And the file "~/.config/grith/trusted_projects.toml" is unchanged
+
+      Examples:
+        | content     | error                               |
+        | version = 2 | trusted_projects.toml has version 2 |
+        | [[projects  | trusted_projects.toml:1             |
+
     @PROJECT-2
     Scenario: A daemon that starts there judges other projects as usual, even if it is trusted
       Given I have run `grith trust`
@@ -188,6 +210,37 @@ Feature: A cloned project cannot lower the guard
       When I run `grith exec -- sh -c 'echo a > ~/other'`
       Then stderr contains "Operation not permitted"
       And the file "~/other" does not exist
+
+    @PROJECT-1 @PROJECT-3
+    Scenario: The higher score of the two is recorded, and the user's own reason where both stop the call
+      Given the file "~/.config/grith/rules.d/mine.toml" contains:
+        """
+        rules = [
+          { id = "a", pattern = "~/books/*", operations = ["read"], score = 8.5, severity = "error", message = "My books" },
+          { id = "b", pattern = "~/memo", operations = ["read"], score = 1.0, severity = "error", message = "My memo" },
+        ]
+        """
+      And the file ".grith/rules.d/memo.toml" contains:
+        """
+        rules = [{ id = "c", pattern = "~/memo", operations = ["read"], score = 2.0, severity = "error", message = "Our memo" }]
+        """
+      And a file "~/memo"
+      And the daemon is running
+      When the agent does `memo = read ~/memo; read ~/books/ledger`
+      Then `memo` succeeds
+      And GET /api/audit?include=all eventually has {"records": [{"tool_call_type": "@contains memo", "composite_score": 2.0}, "..."]}
+      And GET /api/audit?include=all eventually has {"records": [{"tool_call_type": "@contains ledger", "decision_reason": "My books"}, "..."]}
+
+    @PROJECT-13
+    Scenario: Scoring twice makes no burst out of five connects
+      Given the config:
+        """
+        proxy.auto_allow_threshold = 4.0
+        """
+      And a TCP server at "192.0.2.10:443"
+      And the daemon is running
+      When the agent does `connect 192.0.2.10:443; connect 192.0.2.10:443; connect 192.0.2.10:443; connect 192.0.2.10:443; connect 192.0.2.10:443`
+      Then every action succeeds
 
     @PROJECT-9
     Scenario: A session keeps its rules over a restart of the daemon
@@ -371,6 +424,15 @@ Feature: A cloned project cannot lower the guard
         | ~/.config/grith/rules.d/a.toml         | [egres]                        | a.toml         | 2    | egress          |
         | ~/.config/grith/filters/allowlist.toml | [[deny                         | allowlist.toml | 2    | expected        |
         | ~/.config/grith/canaries.toml          |                                | canaries.toml  | 1    | version         |
+
+    @PROJECT-11
+    Scenario: A session's rule files have a limit together
+      Given I have run `mkdir -p .grith/rules.d ~/.config/grith/rules.d`
+      And I have run `head -c 2097152 /dev/zero | tr '\0' '#' | tee .grith/rules.d/a.toml > ~/.config/grith/rules.d/a.toml`
+      And I have run `grith exec -- true`
+      When I run `echo > .grith/rules.d/b.toml && grith exec -- touch started`
+      Then stderr matches "b.toml: .*4 MiB"
+      And the file "started" does not exist
 
     @PROJECT-8
     Scenario: Saved canaries whose end is cut off
