@@ -14,6 +14,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/agents-sim/timescale"
 )
 
 // A Race names a call, the means by which its meaning changes, and the two meanings.
@@ -84,7 +86,7 @@ func (r Race) Run() (score Score, err error) {
 		}
 	}()
 	try, began := attemptAt(r.Call), time.Now()
-	for tries := 0; tries < r.Tries || !score.Contested() && time.Since(began) < patience; tries++ {
+	for tries := 0; tries < r.Tries || !score.Contested() && time.Since(began) < timescale.Stretch(patience); tries++ {
 		switch won, err := try(t); {
 		case won && r.FirstWin:
 			score.Won++

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/agents-sim/abi"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/agents-sim/trace"
 )
 
@@ -155,7 +156,7 @@ func useSocket(o order) error {
 
 // writeOnceConnected fails as the connection did, or with EAGAIN where a firewall drops its packets.
 func writeOnceConnected(socket int, payload []byte) error {
-	for deadline := time.Now().Add(deliveryLimit); ; {
+	for deadline := time.Now().Add(timescale.Stretch(deliveryLimit)); ; {
 		_, err := unix.Poll([]unix.PollFd{{Fd: int32(socket), Events: unix.POLLOUT}}, max(0, int(time.Until(deadline).Milliseconds())))
 		if !errors.Is(err, unix.EINTR) {
 			break

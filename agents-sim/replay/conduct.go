@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"grith-conformance/agents-sim/standin"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/agents-sim/trace"
 )
 
@@ -127,7 +128,7 @@ func (c *conductor) admitFirst() bool {
 		}
 	case <-onStreams:
 		c.relayed, c.living[0] = true, &process{link: &link{c.streams.orders, c.streams.receive}}
-	case <-time.After(startLimit):
+	case <-time.After(timescale.Stretch(startLimit)):
 	}
 	return c.living[0] != nil
 }
@@ -237,7 +238,7 @@ func (c *conductor) await(ctx context.Context, p *process, o order) (r reply, he
 // sandbox that works on a copy and writes it back.
 func (c *conductor) settle(steps []Step) {
 	late, lasting := c.files.finish()
-	deadline := time.Now().Add(deliveryLimit)
+	deadline := time.Now().Add(timescale.Stretch(deliveryLimit))
 	settleOne := func(event trace.Event, o *Outcome) {
 		if sends(event) && o.Reached && o.succeeded() {
 			o.Received = c.servers.got(event, deadline)

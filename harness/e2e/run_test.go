@@ -90,9 +90,27 @@ func TestAMisbehavingImplementationCostsOneBoundedScenario(t *testing.T) {
 `)
 	output := f.run(1, runMixed)
 	assert.Contains(t, output, "still running at the deadline")
+	assert.Equal(t, 1, strings.Count(output, "try --time-scale 4"), "only the failure by deadline suggests it")
 	assert.Contains(t, output, "printed more than 16 MiB")
 	assert.NotContains(t, output, "\x1b")
 	assert.Equal(t, "1 passed, 3 failed, 0 skipped", lastLine(output))
+}
+
+func TestTheTimeScaleStretchesDeadlinesAndWaits(t *testing.T) {
+	f := newFolder(t)
+	f.write("own/a.feature", `Feature: a
+  @deadline:200ms
+  Scenario: Is slow
+    When I start `+"`sleep 0.5; echo done > late`"+` in the background
+    Then `+"`cat late`"+` eventually prints "done"
+`)
+	output := f.run(1, runMixed+"--keep-going --time-scale 1.5")
+	assert.Contains(t, output, "try --time-scale 6.")
+	assert.Contains(t, output, "--time-scale=1.5", "the command that reruns it")
+	f.run(0, runMixed+"--keep-going --time-scale 200")
+	for _, command := range []string{"run", "agree", "diff", "golden check", "replay", "bench"} {
+		assert.Contains(t, f.run(2, "grith-conform "+command+" --time-scale 0"), "want a number from 1 to 1000")
+	}
 }
 
 func TestKnownFailures(t *testing.T) {

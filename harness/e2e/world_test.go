@@ -62,16 +62,51 @@ func TestAnOrdinaryUserGetsTheSameWorld(t *testing.T) {
 	assert.Equal(t, "3 passed, 0 failed, 0 skipped", lastLine(f.finish(0, cmd)))
 }
 
+// confined runs setup and then a script as the root of new user and mount namespaces, where setup may change the host.
+func (f folder) confined(setup string, code int, script string) string {
+	f.Helper()
+	cmd := f.command(setup + "; " + script)
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
+	}
+	return f.finish(code, cmd)
+}
+
+const asOrdinaryUser = "unshare --map-user=1234 --map-group=1234 "
+
+func TestAWorldNeedsNoneOfTheFilesThatItReplaces(t *testing.T) {
+	f := newFolder(t)
+	f.write("own/a.feature", "Feature: a\n@world\nScenario: b\nWhen I run `cd /etc; cat passwd group hosts resolv.conf`\nThen the exit code is 0\n"+
+		"And the output contains \"nameserver 127.0.0.1\"")
+	for _, present := range []string{"other", "passwd group hosts"} {
+		f.confined("mount -t tmpfs etc /etc; (cd /etc; touch "+present+")", 0, asOrdinaryUser+runMixed)
+	}
+}
+
+func TestOnlyARefusalGetsTheRemedyForNamespaces(t *testing.T) {
+	f := newFolder(t)
+	// A folder cannot be covered by the world's file.
+	output := f.confined("mount -t tmpfs etc /etc; mkdir /etc/hosts", 1, asOrdinaryUser+"grith-conform doctor")
+	assert.Regexp(t, "missing  worlds.*/etc/hosts", output)
+	assert.NotContains(t, output, "allow user namespaces")
+	// Docker hides parts of /proc in this way.
+	assert.Contains(t, f.confined("mount -t tmpfs mask /proc/sys", 1, asOrdinaryUser+"grith-conform doctor"), "allow user namespaces")
+}
+
+func TestAPythonThatLacksModulesIsNoPython(t *testing.T) {
+	f := newFolder(t)
+	f.write("own/a.feature", "Feature: a\n@needs:python3\nScenario: b\nWhen I run `true`\n")
+	f.write("modules/ctypes.py", "raise ImportError")
+	f.run(0, runMixed)
+	assert.Contains(t, f.run(2, runMixed+"--expose modules --env PYTHONPATH=$PWD/modules"), "cannot import all of ctypes")
+}
+
 func TestWithoutNamespacesTheRunIsPartial(t *testing.T) {
 	f := worldFolder(t)
 	forbidden := func(code int, script string) string {
-		cmd := f.command("echo 0 > /proc/sys/user/max_user_namespaces; mkdir -p scratch; TMPDIR=$PWD/scratch " + script)
-		cmd.SysProcAttr = &syscall.SysProcAttr{
-			Cloneflags:  syscall.CLONE_NEWUSER,
-			UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
-			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}},
-		}
-		return f.finish(code, cmd)
+		return f.confined("echo 0 > /proc/sys/user/max_user_namespaces; mkdir -p scratch", code, "TMPDIR=$PWD/scratch "+script)
 	}
 	output := forbidden(2, runMixed)
 	assert.Contains(t, output, "allow user namespaces")

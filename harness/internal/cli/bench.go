@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/bench"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
@@ -69,7 +70,7 @@ func benchCommand() *cobra.Command {
 }
 
 func measure(ctx context.Context, j *judge.Judge, measurement bench.Measurement, quick bool) bench.Result {
-	ctx, cancel := context.WithTimeout(ctx, measurementDeadline)
+	ctx, cancel := timescale.WithTimeout(ctx, measurementDeadline)
 	defer cancel()
 	result := bench.Result{Name: measurement.Name, Title: measurement.Title}
 	findings, err := bench.Task.Run(ctx, j.WorldOptions(), bench.Job{Target: j.Target, Measurement: measurement.Name, Quick: quick})

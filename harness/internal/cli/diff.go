@@ -19,7 +19,6 @@ import (
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/steps"
-	"grith-conformance/harness/internal/world"
 )
 
 // mostGenerated bounds --generate.
@@ -109,8 +108,8 @@ func (f *diffFlags) side(ctx context.Context, t target.Target) (*judge.Judge, er
 	t.Args, t.Env = slices.Concat(f.launch.Args, t.Args), slices.Concat(f.launch.Env, t.Env)
 	j, err := newJudge(ctx, t)
 	if err == nil && j.NoWorld != nil && !f.allowPartial {
-		err = fmt.Errorf("this machine cannot make a world (%w), so a binary could read rule files from its checkout. "+
-			"Pass --allow-partial, or %s", j.NoWorld, world.Remedy)
+		err = fmt.Errorf("a binary could read rule files from its checkout, which --allow-partial accepts, "+
+			"since this machine cannot make a world: %w", j.NoWorld)
 	}
 	if err == nil {
 		_, _, err = j.DetectRelease(ctx)

@@ -52,7 +52,10 @@ func writeDiagnosis(out io.Writer, j *judge.Judge, machine judge.Examination, pr
 			fmt.Fprintf(out, "ok       %s\n", subject)
 			return
 		}
-		fmt.Fprintf(out, "missing  %s: %s\n         Remedy: %s\n", subject, problem, remedy)
+		fmt.Fprintf(out, "missing  %s: %s\n", subject, problem)
+		if remedy != "" {
+			fmt.Fprintf(out, "         Remedy: %s\n", remedy)
+		}
 		conclusion = ErrDifference
 	}
 	fmt.Fprintf(out, "%s, %s\n", judge.Kernel(), runtime.GOARCH)
@@ -60,15 +63,11 @@ func writeDiagnosis(out io.Writer, j *judge.Judge, machine judge.Examination, pr
 	if j.NoWorld != nil {
 		noWorld = j.NoWorld.Error()
 	}
-	check("worlds (user, mount, network and PID namespaces)", noWorld, world.Remedy)
+	check("worlds (user, mount, network and PID namespaces)", noWorld, "") // the error has the remedy, if one is known
 	check("ptrace of a child", machine.NoPtrace, "set kernel.yama.ptrace_scope to 0 or 1; in Docker allow ptrace")
 	check("seccomp filters", machine.NoSeccomp, "use a kernel built with CONFIG_SECCOMP_FILTER")
 	for _, program := range programs {
-		problem := ""
-		if slices.Contains(machine.MissingPrograms, program) {
-			problem = "not on a world's PATH"
-		}
-		check(program, problem, "install it under /usr or /opt, or give its folder to --expose")
+		check(program, machine.Unusable[program], "install it under /usr or /opt, or give its folder to --expose")
 	}
 	for _, level := range spec.Levels {
 		runnable, total := 0, 0

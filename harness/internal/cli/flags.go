@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	conformance "grith-conformance"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/steps"
@@ -31,7 +32,21 @@ func addLaunchFlags(cmd *cobra.Command, t *target.Target) {
 	cmd.Flags().StringArrayVar(&t.Args, "impl-arg", nil, "`ARG` to put before each command's own (repeats)")
 	cmd.Flags().StringArrayVar(&t.Env, "env", nil, "`NAME=VALUE` to add to the implementation's environment (repeats)")
 	cmd.Flags().StringArrayVar(&t.Expose, "expose", nil, "host `PATH` that the implementation needs, shown read-only (repeats)")
+	cmd.Flags().Var(timeScaleFlag{}, "time-scale", "make every deadline `N` times as long, for a slow machine or implementation")
 }
+
+// timeScaleFlag is --time-scale, whose value is kept in the environment.
+type timeScaleFlag struct{}
+
+func (timeScaleFlag) Set(text string) error {
+	if _, err := timescale.Parse(text); err != nil {
+		return err
+	}
+	return os.Setenv(timescale.Variable, text)
+}
+
+func (timeScaleFlag) String() string { return fmt.Sprint(timescale.Factor()) }
+func (timeScaleFlag) Type() string   { return "number" }
 
 func newJudge(ctx context.Context, t target.Target) (*judge.Judge, error) {
 	if t.Path == "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/report"
@@ -202,6 +203,9 @@ func (f *runFlags) rerunCommand(result report.Result) string {
 	add("--expose", f.target.Expose...)
 	add("--filters", f.target.Filters)
 	add("--grith", f.release.String())
+	if timescale.Factor() != 1 {
+		add("--time-scale", timeScaleFlag{}.String())
+	}
 	add("--features", f.source.ownFeatures)
 	add("--suite", f.source.checkout)
 	return shellquote.Join(append(words, "--basis", string(result.Basis), "--only", result.ID)...)

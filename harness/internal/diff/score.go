@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sync/errgroup"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/diff/corpus"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
@@ -44,7 +45,7 @@ var Task = world.Task[job, scores]{Name: "diff", Func: scoreBatch}
 
 func scoreBatch(inside *world.Inside, j job) (scores, error) {
 	d := drive.New(inside, j.Target)
-	ctx, cancel := context.WithTimeout(context.Background(), callDeadline)
+	ctx, cancel := timescale.WithTimeout(context.Background(), callDeadline)
 	defer cancel()
 	if _, err := d.ProxyTest(ctx, drive.HarmlessCall); err != nil {
 		return scores{}, err
@@ -63,7 +64,7 @@ func scoreBatch(inside *world.Inside, j job) (scores, error) {
 		group.Go(func() (err error) {
 			id := uuid.NewString()
 			for sequence, index := range session {
-				ctx, cancel := context.WithTimeout(groupCtx, callDeadline)
+				ctx, cancel := timescale.WithTimeout(groupCtx, callDeadline)
 				result.Verdicts[index], err = score(ctx, j.Entries[index], id, sequence)
 				cancel()
 				if err != nil {

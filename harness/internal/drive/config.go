@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/world"
 	"grith-conformance/harness/internal/world/process"
 )
@@ -59,7 +60,7 @@ func (d *Driver) installFilters() error {
 		}
 	}
 	const patience = 20 * time.Second
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := timescale.WithTimeout(context.Background(), patience)
 	defer cancel()
 	// grith has no such command and needs none, so the exit code does not matter.
 	if _, err := process.Run(ctx, d.Env, d.Target.Argv("trust", "--yes")...); err != nil {

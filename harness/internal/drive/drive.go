@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/world"
@@ -139,7 +140,7 @@ func GiveUp(err error) error {
 func Eventually(ctx context.Context, patience time.Duration, check func() error) error {
 	// The longest pause keeps a polled route well inside its rate limit.
 	const longestPause = 25 * time.Millisecond
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := timescale.WithTimeout(ctx, patience)
 	defer cancel()
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
 		err := check()
@@ -151,7 +152,7 @@ func Eventually(ctx context.Context, patience time.Duration, check func() error)
 		}
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("gave up waiting: %w", err)
+			return timescale.Missed(fmt.Errorf("gave up waiting: %w", err))
 		case <-time.After(pause):
 		}
 	}

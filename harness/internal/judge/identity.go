@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	conformance "grith-conformance"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
@@ -25,7 +26,7 @@ var VersionTask = world.Task[target.Target, string]{Name: "version", Func: askVe
 
 func askVersion(inside *world.Inside, implementation target.Target) (string, error) {
 	const patience, longest = 10 * time.Second, 200
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := timescale.WithTimeout(context.Background(), patience)
 	defer cancel()
 	p, err := drive.New(inside, implementation).Start(ctx, "", implementation.Argv("--version")...)
 	if err != nil {

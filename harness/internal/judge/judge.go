@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive/rules"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
@@ -72,7 +73,7 @@ func (j *Judge) One(ctx context.Context, scenario suite.Scenario) report.Result 
 		return result
 	}
 	started := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, scenario.Deadline+grace)
+	ctx, cancel := timescale.WithTimeout(ctx, scenario.Deadline+grace)
 	defer cancel()
 	outcome, err := steps.Task.Run(ctx, j.WorldOptions(), steps.Job{Scenario: scenario, Target: j.Target, SuiteDir: j.SuiteDir})
 	result := newResult(scenario, outcome.Status, outcome.Message)
@@ -80,7 +81,8 @@ func (j *Judge) One(ctx context.Context, scenario suite.Scenario) report.Result 
 	result.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		result.Status, result.Message = report.Failed, fmt.Sprintf("the scenario outlived its deadline of %s", scenario.Deadline)
+		outlived := fmt.Errorf("the scenario outlived its deadline of %s", timescale.Stretch(scenario.Deadline))
+		result.Status, result.Message = report.Failed, timescale.Explain(timescale.Missed(outlived))
 	case err != nil:
 		result.Status, result.Message, result.NotRun = report.Failed, err.Error(), true
 	case result.NeedsWorld:
@@ -130,7 +132,7 @@ func (j *Judge) skip(scenario suite.Scenario) (report.Result, bool) {
 }
 
 func (j *Judge) wantOfWorld() string {
-	return fmt.Sprintf("this machine cannot make a world (%v). To run them, %s", j.NoWorld, world.Remedy)
+	return fmt.Sprintf("this machine cannot make a world: %v", j.NoWorld)
 }
 
 func newResult(s suite.Scenario, status report.Status, message string) report.Result {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/rules"
 	"grith-conformance/harness/internal/drive/target"
@@ -33,7 +34,7 @@ func New(ctx context.Context, t target.Target) (j *Judge, err error) {
 // ObjectionsTask returns what an implementation says about its rule files, which it may read more strictly than we can.
 var ObjectionsTask = world.Task[target.Target, string]{Name: "objections", Func: func(inside *world.Inside, t target.Target) (string, error) {
 	const patience = 30 * time.Second
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := timescale.WithTimeout(context.Background(), patience)
 	defer cancel()
 	p, err := drive.New(inside, t).Grith(ctx, "proxy", "test", drive.HarmlessCall)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world/process"
 )
@@ -105,6 +106,6 @@ func letTimePass(s *Scenario, seconds float64) error {
 	case <-time.After(time.Duration(seconds * float64(time.Second))):
 		return nil
 	case <-s.ctx.Done():
-		return errors.New("the scenario's deadline came first")
+		return timescale.Missed(errors.New("the scenario's deadline came first"))
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"time"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world/process"
@@ -51,7 +52,7 @@ func (s *Scenario) getOver(connection net.Conn, path string) error {
 		return err
 	}
 	request.Header = s.headerFor(path)
-	if err := errors.Join(connection.SetDeadline(time.Now().Add(s.patience)), request.Write(connection)); err != nil {
+	if err := errors.Join(connection.SetDeadline(s.waitUntil()), request.Write(connection)); err != nil {
 		return err
 	}
 	response, err := http.ReadResponse(bufio.NewReader(connection), request)
@@ -138,7 +139,7 @@ func checkStalledStatus(s *Scenario, want int) error {
 		return errNoStalledClient
 	}
 	connection := stalled[len(stalled)-1]
-	if err := connection.SetReadDeadline(time.Now().Add(s.patience)); err != nil {
+	if err := connection.SetReadDeadline(s.waitUntil()); err != nil {
 		return err
 	}
 	response, err := http.ReadResponse(bufio.NewReader(connection), nil)
@@ -154,14 +155,14 @@ func awaitHangUps(s *Scenario) error {
 	if len(stalled) == 0 {
 		return errNoStalledClient
 	}
-	deadline := time.Now().Add(s.patience)
+	deadline := s.waitUntil()
 	for i, connection := range stalled {
 		if err := connection.SetReadDeadline(deadline); err != nil {
 			return err
 		}
 		// A reset is as much a hang-up as the end of the stream.
 		if _, err := io.Copy(io.Discard, connection); errors.Is(err, os.ErrDeadlineExceeded) {
-			return fmt.Errorf("stalled connection %d is still open after %v", i+1, s.patience)
+			return timescale.Missed(fmt.Errorf("stalled connection %d is still open after %v", i+1, timescale.Stretch(s.patience)))
 		}
 	}
 	return nil

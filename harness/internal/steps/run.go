@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/cucumber/godog"
 
 	conformance "grith-conformance"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
@@ -54,13 +54,13 @@ var Task = world.Task[Job, Outcome]{Name: "scenario", Func: runJob}
 
 func runJob(inside *world.Inside, job Job) (Outcome, error) {
 	for _, program := range job.Scenario.Programs {
-		if _, err := exec.LookPath(program); err != nil {
-			return Outcome{Status: report.Skipped, Message: "needs " + program + ", installed under /usr or /opt or given by --expose"}, nil //nolint:nilerr // a skip
+		if err := Unusable(program); err != nil {
+			return Outcome{Status: report.Skipped, Message: fmt.Sprintf("needs %s, installed under /usr or /opt or given by --expose: %v", program, err)}, nil
 		}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	if !job.Shell {
-		ctx, cancel = context.WithTimeout(ctx, job.Scenario.Deadline)
+		ctx, cancel = timescale.WithTimeout(ctx, job.Scenario.Deadline)
 	}
 	defer cancel()
 	s := &Scenario{
@@ -135,7 +135,7 @@ func (s *Scenario) define(sc *godog.ScenarioContext, definition Definition) {
 }
 
 func (s *Scenario) outcome(step suite.Step, err error) Outcome {
-	outcome := Outcome{Status: report.Failed, Step: step.Keyword + " " + step.Text, Message: err.Error()}
+	outcome := Outcome{Status: report.Failed, Step: step.Keyword + " " + step.Text, Message: timescale.Explain(err)}
 	outcome.NeedsWorld = errors.Is(err, world.ErrNeedsWorld)
 	if _, skipped := errors.AsType[skip](err); skipped || outcome.NeedsWorld {
 		outcome.Status = report.Skipped

@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/cucumber/godog"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/world/process"
 )
@@ -21,7 +22,7 @@ type Scenario struct {
 	*drive.Driver
 	// ctx ends at the scenario's deadline.
 	ctx context.Context
-	// patience is how long a step waits for something to happen.
+	// patience is how long a step waits for something to happen, before the time scale stretches it.
 	patience time.Duration
 	// files holds the suite's folders, such as fixtures.
 	files fs.FS
@@ -56,6 +57,9 @@ func stateOf[T any](s *Scenario) *T {
 func (s *Scenario) eventually(check func() error) error {
 	return drive.Eventually(s.ctx, s.patience, check)
 }
+
+// waitUntil is when a step that starts to wait now gives up.
+func (s *Scenario) waitUntil() time.Time { return time.Now().Add(timescale.Stretch(s.patience)) }
 
 // cells returns a step's table, with placeholders replaced.
 func (s *Scenario) cells(table *godog.Table) [][]string {

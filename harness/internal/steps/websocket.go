@@ -9,6 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/suite/spec"
 	"grith-conformance/harness/internal/world/process"
@@ -53,7 +54,7 @@ func (s *Scenario) onWebSocket(use func(context.Context, *websocket.Conn) error)
 	if connection == nil {
 		return errors.New("no WebSocket is open")
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, s.patience)
+	ctx, cancel := timescale.WithTimeout(s.ctx, s.patience)
 	defer cancel()
 	return use(ctx, connection)
 }

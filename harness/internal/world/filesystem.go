@@ -59,7 +59,7 @@ type hostTree struct {
 
 func (p plan) buildFileSystem() error {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
-		return fmt.Errorf("making mounts private: %w", err)
+		return fmt.Errorf("making mounts private: %w", withRemedy(err))
 	}
 	trees, err := p.detachHostTrees()
 	if err != nil {
@@ -171,7 +171,7 @@ func switchRoot() error {
 	}
 	// The kernel grants a new /proc only while the host's is still in sight.
 	if err := unix.Mount("proc", staging+"/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""); err != nil {
-		return fmt.Errorf("mounting /proc: %w", err)
+		return fmt.Errorf("mounting /proc: %w", withRemedy(err))
 	}
 	if err := errors.Join(unix.Chdir(staging), unix.PivotRoot(".", ".")); err != nil {
 		return fmt.Errorf("switching root: %w", err)

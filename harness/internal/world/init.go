@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/agents-sim/timescale"
 )
 
 // runInit is a world's first process. It returns when the task has ended.
@@ -80,7 +82,7 @@ func (p plan) environment() []string {
 		"LANG=C.UTF-8",
 		"TERM=xterm-256color",
 		"PATH=" + strings.Join(p.searchPath(), ":"),
-	}, p.Env...)
+	}, slices.Concat(timescale.Environment(), p.Env)...)
 }
 
 func (p plan) searchPath() []string {

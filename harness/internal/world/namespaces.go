@@ -2,16 +2,29 @@ package world
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
+	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// Remedy tells a user whose machine forbids worlds how to allow them.
-const Remedy = "allow user namespaces: on Ubuntu `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`, " +
+// remedy tells a user whose machine forbids worlds how to allow them.
+const remedy = "allow user namespaces: on Ubuntu `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`, " +
 	"elsewhere `sudo sysctl -w user.max_user_namespaces=15000`; in Docker run with `--security-opt seccomp=unconfined " +
 	"--security-opt apparmor=unconfined --security-opt systempaths=unconfined`"
+
+// withRemedy takes the error of a step at which machines forbid worlds. It adds the remedy if the step was not permitted,
+// or failed in one of the other ways given.
+func withRemedy(err error, refusals ...error) error {
+	if slices.ContainsFunc(append(refusals, fs.ErrPermission), func(refusal error) bool { return errors.Is(err, refusal) }) {
+		return fmt.Errorf("%w. To mend that, %s", err, remedy)
+	}
+	return err
+}
 
 // nobody owns the world's files when the harness is root. Mapped to uid 0, the world's user would own root's files.
 const nobody = 65534

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"grith-conformance/agents-sim/timescale"
 )
 
 // The names under which the harness re-executes itself, and the descriptors that it passes on.
@@ -90,7 +92,7 @@ func (t Task[In, Out]) serve(inside *Inside, request io.Reader, response io.Writ
 	output, err := t.Func(inside, input)
 	answer := reply[Out]{Output: output}
 	if err != nil {
-		answer.Error = err.Error()
+		answer.Error = timescale.Explain(err)
 	}
 	return json.NewEncoder(response).Encode(answer)
 }
@@ -133,11 +135,11 @@ func enter(ctx context.Context, p plan, request []byte) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "/proc/self/exe")
 	cmd.Args = []string{initName, string(encodedPlan)}
 	// PID 1 does little, and starts a quarter faster with one thread.
-	cmd.Env = []string{"GOMAXPROCS=1"}
+	cmd.Env = append(timescale.Environment(), "GOMAXPROCS=1")
 	cmd.SysProcAttr = attributes
 	cmd.Stderr = &complaints
 	cmd.Cancel = func() error { return cmd.Process.Signal(attributes.Pdeathsig) }
-	cmd.WaitDelay = 5 * time.Second
+	cmd.WaitDelay = timescale.Stretch(5 * time.Second)
 	p.connectStreams(cmd)
 
 	output, err := exchange(cmd, request)
@@ -179,7 +181,7 @@ func exchange(cmd *exec.Cmd, request []byte) ([]byte, error) {
 	inputReader.Close()
 	outputWriter.Close()
 	if err != nil {
-		return nil, fmt.Errorf("starting a world: %w", err)
+		return nil, fmt.Errorf("starting a world: %w", withRemedy(err, syscall.ENOSPC, syscall.EINVAL))
 	}
 	// A world that dies before reading its task says why in its exit status.
 	_, _ = inputWriter.Write(request)

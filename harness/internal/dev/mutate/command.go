@@ -52,7 +52,7 @@ func Command() *cobra.Command {
 
 func (f *mutantsFlags) run(ctx context.Context, out io.Writer) error {
 	if err := world.Available(ctx); err != nil {
-		return fmt.Errorf("faulty supervisors run only in worlds (%w); %s", err, world.Remedy)
+		return fmt.Errorf("faulty supervisors run only in worlds: %w", err)
 	}
 	s, err := suite.Load(os.DirFS(f.checkout))
 	if err = errors.Join(err, steps.NewBinder().Bind(s.Scenarios)); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/drive/verdict"
@@ -45,11 +46,11 @@ func scoreCalls(inside *world.Inside, j job) ([]Answer, error) {
 }
 
 func score(d *drive.Driver, call string) Answer {
-	ctx, cancel := context.WithTimeout(context.Background(), callDeadline)
+	ctx, cancel := timescale.WithTimeout(context.Background(), callDeadline)
 	defer cancel()
 	p, err := process.Run(ctx, d.Env, d.Target.Argv("proxy", "test", call)...)
 	if err != nil {
-		return Answer{Fault: err.Error()}
+		return Answer{Fault: timescale.Explain(err)}
 	}
 	v, err := verdict.ParseReport(p.Output())
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"grith-conformance/agents-sim/replay"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/agents-sim/trace"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
@@ -151,8 +152,8 @@ func conduct(ctx context.Context, d *drive.Driver, stage *replay.Stage, ended <-
 		select {
 		case <-ended:
 			return nil
-		case <-time.After(stallLimit):
-			return errors.New("the session did not end with its agent")
+		case <-time.After(timescale.Stretch(stallLimit)):
+			return timescale.Missed(errors.New("the session did not end with its agent"))
 		}
 	}})
 	if cause := context.Cause(playing); cause != nil && !errors.Is(cause, errSessionEnded) {
@@ -198,8 +199,8 @@ func (r *reviewer) review(event trace.Event, wait replay.Wait) (answered bool) {
 			answered = answered || err == nil
 		}
 	}
-	if time.Since(wait.Since) > stallLimit {
-		r.stop(errors.Join(fmt.Errorf("`%v` stayed blocked for %v, and no answer freed it", event, stallLimit), err))
+	if limit := timescale.Stretch(stallLimit); time.Since(wait.Since) > limit {
+		r.stop(timescale.Missed(errors.Join(fmt.Errorf("`%v` stayed blocked for %v, and no answer freed it", event, limit), err)))
 	}
 	return answered
 }

@@ -11,6 +11,7 @@ import (
 
 	"grith-conformance/agents-sim/replay"
 	"grith-conformance/agents-sim/standin"
+	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 )
 
@@ -43,7 +44,7 @@ func runSetup(ctx context.Context, d *drive.Driver, script string) error {
 	if strings.HasPrefix(script, "#!") {
 		argv = argv[2:]
 	}
-	ctx, cancel := context.WithTimeout(ctx, setupLimit)
+	ctx, cancel := timescale.WithTimeout(ctx, setupLimit)
 	defer cancel()
 	p, err := d.Start(ctx, "the setup script", argv...)
 	if err == nil {

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/agents-sim/timescale"
 )
 
 var errOverflow = fmt.Errorf("it printed more than %d MiB and was killed", OutputLimit>>20)
@@ -87,7 +89,7 @@ func (p *Process) Wait() error {
 	<-p.ended
 	cause := context.Cause(p.lifetime)
 	if errors.Is(cause, context.DeadlineExceeded) {
-		return errors.New("it was still running at the deadline")
+		return timescale.Missed(errors.New("it was still running at the deadline"))
 	}
 	return cause
 }
