@@ -81,11 +81,13 @@ type Binder struct {
 	definitions []Definition
 	patterns    []phrase.Pattern
 	used        map[string]bool
+	// matches remembers the definitions that fit a text, since outlines and backgrounds repeat their steps.
+	matches map[string][]Definition
 }
 
 // NewBinder compiles the vocabulary.
 func NewBinder() *Binder {
-	b := &Binder{definitions: definitions(), used: map[string]bool{}}
+	b := &Binder{definitions: definitions(), used: map[string]bool{}, matches: map[string][]Definition{}}
 	for _, definition := range b.definitions {
 		b.patterns = append(b.patterns, phrase.Compile(definition.Phrase))
 	}
@@ -106,13 +108,21 @@ func (b *Binder) Bind(scenarios []suite.Scenario) error {
 	return errors.Join(problems...)
 }
 
-func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
-	var matching []Definition
-	for i, pattern := range b.patterns {
-		if pattern.MatchString(step.Text) {
-			matching = append(matching, b.definitions[i])
+func (b *Binder) matching(text string) []Definition {
+	found, known := b.matches[text]
+	if !known {
+		for i, pattern := range b.patterns {
+			if pattern.MatchString(text) {
+				found = append(found, b.definitions[i])
+			}
 		}
+		b.matches[text] = found
 	}
+	return found
+}
+
+func (b *Binder) bind(scenario *suite.Scenario, step *suite.Step) error {
+	matching := b.matching(step.Text)
 	if len(matching) == 0 {
 		return errors.New("no such step; `grith-conform list --steps` shows them all")
 	}

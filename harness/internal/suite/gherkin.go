@@ -59,11 +59,15 @@ func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]tagge
 	if err := checkSoundness(file, document.Feature, index); err != nil {
 		return nil, err
 	}
+	ids := map[*messages.Scenario]string{}
+	for _, written := range index.written {
+		ids[written] = idPrefix + "/" + index.idOf(written)
+	}
 	var scenarios []taggedScenario
 	for _, pickle := range gherkin.Pickles(*document, file, newID) {
 		outline := index.scenarios[pickle.AstNodeIds[0]]
 		s := taggedScenario{Scenario: Scenario{
-			ID:     idPrefix + "/" + index.idOf(outline),
+			ID:     ids[outline],
 			Title:  oneLine(pickle.Name),
 			Source: fmt.Sprintf("%s:%d", file, outline.Location.Line),
 		}}
