@@ -8,6 +8,7 @@ import (
 
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/wire"
+	"grith-conformance/spec/tables"
 )
 
 const (
@@ -62,21 +63,21 @@ func (s *Store) exfilStats(ctx context.Context) (exfilStats, error) {
 	return stats, nil
 }
 
-// matched reports whether a filter with one of the words in its name fired.
+// matched reports whether a filter with one of the words in its name fired. It cannot ask the filters: a record may come
+// from another implementation, which spells their names in its own way.
 func matched(r *wire.Record, words ...string) bool {
 	return slices.ContainsFunc(r.FilterResults, func(result wire.FilterResult) bool {
 		return result.Matched && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(result.FilterName, word) })
 	})
 }
 
+var protocols = tables.Rows[struct{ Type, Protocol string }]("audit-protocols")
+
 func protocolOf(callKind string) string {
-	switch callKind {
-	case "HttpRequest":
-		return "http"
-	case "NetConnect":
-		return "network"
-	case "ProcessSpawn", "ShellExec":
-		return "shell-transport"
+	for _, row := range protocols() {
+		if row.Type == callKind {
+			return row.Protocol
+		}
 	}
 	return "other"
 }

@@ -2,15 +2,9 @@ package audit
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"iter"
-	"log/slog"
 	"net/http"
-	"slices"
 	"time"
-
-	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/daemon/api"
 	"grith-conformance/reference/internal/daemon/database"
@@ -20,9 +14,6 @@ import (
 
 // DefaultExportLimit is how many records an export holds unless told otherwise.
 const DefaultExportLimit = 1000
-
-// searchStretch is how many records one search request looks through. The answer says where to go on.
-const searchStretch = 50_000
 
 type handlers struct {
 	Intake
@@ -185,132 +176,4 @@ func (h handlers) exfil(w http.ResponseWriter, r *http.Request) error {
 		api.JSON(w, http.StatusOK, stats)
 	}
 	return err
-}
-
-// search is the dashboard's own route. It pages backwards through the chain: `next` is the `before` of the following
-// page, or null at the start of the log.
-func (h handlers) search(w http.ResponseWriter, r *http.Request) error {
-	boundary, head, err := h.Log.Extent(r.Context())
-	if err != nil {
-		return err
-	}
-	paging, ok := api.QueryPaging(w, r)
-	if !ok {
-		return nil
-	}
-	before, ok := api.QueryCount(w, r, "before", 0)
-	if !ok {
-		return nil
-	}
-	sel := selectorOf(r)
-	sel.Include, sel.Before = includeOf(r), head+1
-	if before > 0 {
-		sel.Before = min(int64(before), sel.Before)
-	}
-	if uuid.Validate(sel.Session) != nil { // a session has an index, so it is found however long ago
-		sel.After = max(sel.Before-1-searchStretch, boundary)
-	}
-	records, err := h.Log.Last(r.Context(), sel, paging.Limit+1)
-	if err != nil {
-		return err
-	}
-	slices.Reverse(records)
-	var next *int64
-	if len(records) > paging.Limit {
-		records, next = records[:paging.Limit], new(records[paging.Limit].ChainSequence+1)
-	} else if sel.After > boundary {
-		next = new(sel.After + 1)
-	}
-	type labelled struct {
-		wire.Record
-		Outcome string `json:"outcome,omitempty"`
-		Allowed bool   `json:"allowed"`
-	}
-	found := make([]labelled, len(records))
-	for i, record := range records {
-		found[i] = labelled{record, record.OutcomeLabel(), record.HasOutcome(wire.LabelAllowed)}
-	}
-	api.JSON(w, http.StatusOK, struct {
-		Records []labelled `json:"records"`
-		Next    *int64     `json:"next"`
-	}{found, next})
-	return nil
-}
-
-type listenerRewrite struct {
-	ID        uuid.UUID `json:"id"`
-	Timestamp time.Time `json:"timestamp"`
-	PID       *uint32   `json:"pid"`
-	Tool      *string   `json:"tool"`
-	Original  *string   `json:"original_addr"`
-	Rewritten *string   `json:"rewritten_addr"`
-	Entry     *string   `json:"clamp_profile_entry"`
-}
-
-func (h handlers) rewrites(w http.ResponseWriter, r *http.Request) error {
-	session, ok := api.PathID(w, r)
-	if !ok {
-		return nil
-	}
-	rewrites := []listenerRewrite{}
-	for record, err := range h.Log.OfSession(r.Context(), Everything, session) {
-		if err != nil {
-			return err
-		}
-		if record.OriginalAddr != nil && record.RewrittenAddr != nil {
-			rewrites = append(rewrites, listenerRewrite{record.ID, record.Timestamp, record.SupervisedPID,
-				record.SupervisedTool, record.OriginalAddr, record.RewrittenAddr, record.ClampProfileEntry})
-		}
-	}
-	api.JSON(w, http.StatusOK, struct {
-		SessionID uuid.UUID         `json:"session_id"`
-		Rewrites  []listenerRewrite `json:"rewrites"`
-	}{session, rewrites})
-	return nil
-}
-
-func streamRecords(w http.ResponseWriter, records iter.Seq2[wire.Record, error], countName string) error {
-	return stream(w, "application/json", `{"records":`, func(out io.Writer) error {
-		count, err := WriteJSON(out, records, false)
-		if err == nil {
-			_, err = fmt.Fprintf(out, ",%q:%d}", countName, count)
-		}
-		return err
-	})
-}
-
-// stream answers with a body of any length in constant memory. An error before the first byte is returned; after it,
-// the connection is cut, so that half an export cannot pass for a whole one.
-func stream(w http.ResponseWriter, contentType, prefix string, write func(io.Writer) error) error {
-	w.Header().Set("Content-Type", contentType)
-	body := &streamedBody{response: w, prefix: prefix}
-	err := write(body)
-	if err != nil && body.started {
-		slog.Warn("an audit export was cut short", "error", err)
-		panic(http.ErrAbortHandler)
-	}
-	return err
-}
-
-// stalledAfter is how long a client may leave a body unread. Its query keeps the write-ahead log from being reset, and
-// takes one of few connections.
-const stalledAfter = 30 * time.Second
-
-type streamedBody struct {
-	response http.ResponseWriter
-	prefix   string
-	started  bool
-}
-
-func (b *streamedBody) Write(data []byte) (int, error) {
-	if err := http.NewResponseController(b.response).SetWriteDeadline(time.Now().Add(stalledAfter)); err != nil {
-		return 0, err
-	}
-	if !b.started {
-		b.started = true
-		if _, err := io.WriteString(b.response, b.prefix); err != nil {
-			return 0, err
-		}
-	}
-	return b.response.Write(data)
 }
