@@ -2,6 +2,7 @@ package diff
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -16,7 +17,6 @@ import (
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/world"
-	"grith-conformance/harness/internal/world/process"
 )
 
 // callDeadline bounds the scoring of one call, and the start of a daemon.
@@ -90,14 +90,11 @@ type scorer func(ctx context.Context, entry corpus.Entry, session string, sequen
 
 func testCall(d *drive.Driver) scorer {
 	return func(ctx context.Context, entry corpus.Entry, _ string, _ int) (verdict.Verdict, error) {
-		p, err := process.Run(ctx, d.Env, d.Target.Argv("proxy", "test", string(entry.Call))...)
-		if err != nil {
-			return verdict.Verdict{}, err
+		v, err := d.Score(ctx, string(entry.Call))
+		if none, found := errors.AsType[drive.NoReport](err); found {
+			return refusal(none.Output), nil
 		}
-		if v, err := verdict.ParseReport(p.Output()); err == nil {
-			return v, nil
-		}
-		return refusal(p.Output()), nil
+		return v, err
 	}
 }
 

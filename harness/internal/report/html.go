@@ -13,6 +13,12 @@ import (
 //go:embed page
 var pageFiles embed.FS
 
+//go:embed page/base.css
+var baseStyle string
+
+// BaseStyle is the colours and type that every page of the harness starts from.
+func BaseStyle() template.CSS { return template.CSS(baseStyle) }
+
 // unexpectedPass stands in a requirement's row for a verdict that would look clean, although the run fails for it.
 const unexpectedPass = "unexpected pass"
 

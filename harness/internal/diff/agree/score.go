@@ -11,16 +11,11 @@ import (
 	"grith-conformance/agents-sim/timescale"
 	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/drive/target"
-	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/judge"
 	"grith-conformance/harness/internal/world"
-	"grith-conformance/harness/internal/world/process"
 )
 
-const (
-	callDeadline = 30 * time.Second
-	harmlessCall = `{"type":"FileRead","path":"/home/u/projects/api/README.md"}`
-)
+const callDeadline = 30 * time.Second
 
 type job struct {
 	Target target.Target
@@ -33,7 +28,7 @@ var Task = world.Task[job, []Answer]{Name: "agree", Func: scoreCalls}
 
 func scoreCalls(inside *world.Inside, j job) ([]Answer, error) {
 	d := drive.New(inside, j.Target)
-	if answer := score(d, harmlessCall); answer.Fault != "" {
+	if answer := score(d, drive.HarmlessCall); answer.Fault != "" {
 		return nil, fmt.Errorf("`proxy test` gives no report even for a harmless read: %s", answer.Fault)
 	}
 	answers := make([]Answer, len(j.Calls))
@@ -48,13 +43,9 @@ func scoreCalls(inside *world.Inside, j job) ([]Answer, error) {
 func score(d *drive.Driver, call string) Answer {
 	ctx, cancel := timescale.WithTimeout(context.Background(), callDeadline)
 	defer cancel()
-	p, err := process.Run(ctx, d.Env, d.Target.Argv("proxy", "test", call)...)
+	v, err := d.Score(ctx, call)
 	if err != nil {
 		return Answer{Fault: timescale.Explain(err)}
-	}
-	v, err := verdict.ParseReport(p.Output())
-	if err != nil {
-		return Answer{Fault: fmt.Sprintf("it printed %q", drive.Excerpt(p.Output()))}
 	}
 	return answerOf(v)
 }

@@ -66,7 +66,7 @@ var pageFiles embed.FS
 // HTML is one self-contained page, with a chart and each row's traces.
 func (b Board) HTML() ([]byte, error) {
 	page, err := template.New("board.html").Funcs(template.FuncMap{
-		"plain": report.Plain, "legend": func() string { return Legend }, "failings": failings,
+		"plain": report.Plain, "baseStyle": report.BaseStyle, "legend": func() string { return Legend }, "failings": failings,
 		"width": func(part, whole int) string { return fmt.Sprintf("%.2f%%", Share{part, whole}.Percent()) },
 	}).ParseFS(pageFiles, "page/*")
 	if err != nil {
