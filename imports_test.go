@@ -15,6 +15,7 @@ const reference = "reference/internal/"
 var forbidden = map[string][]string{
 	"harness":                {"reference"},
 	"harness/internal/cli":   {"harness/internal/dev"},
+	"internal":               {"reference", "harness", "agents-sim"},
 	"agents-sim":             {"reference", "harness"},
 	"reference":              {"harness", "agents-sim"},
 	reference + "plumbing":   inReference("call", "paths", "config", "profile", "wire", "scoring", "daemon", "intercept", "supervisor", "client"),

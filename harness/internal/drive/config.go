@@ -69,15 +69,6 @@ func (d *Driver) installFilters() error {
 	return nil
 }
 
-// Locate puts the file's name, and the line if the TOML decoder knows it, before err.
-func Locate(path string, err error) error {
-	if decodeErr, located := errors.AsType[*toml.DecodeError](err); located {
-		line, _ := decodeErr.Position()
-		return fmt.Errorf("%s:%d: %w", path, line, err)
-	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
 func merge(into, from table) {
 	for key, value := range from {
 		existing, wasTable := into[key].(table)

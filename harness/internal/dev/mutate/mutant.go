@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/harness/internal/drive"
+	"grith-conformance/internal/tomlsource"
 )
 
 // Kind is a family of mutants.
@@ -74,7 +74,7 @@ func readLedger(root, pattern string) ([]namedMutant, error) {
 		}
 		var file struct{ Mutant []namedMutant }
 		if err := toml.Unmarshal(content, &file); err != nil {
-			return nil, drive.Locate(path, err)
+			return nil, tomlsource.Locate(path, err)
 		}
 		all = append(all, file.Mutant...)
 	}

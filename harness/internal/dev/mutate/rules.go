@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"grith-conformance/internal/tomlsource"
 )
 
 // RuleMutants removes, in turn, each row of each of the spec's tables that one of the given Go files reads, and changes
@@ -54,26 +56,16 @@ type ruleTable struct {
 	mutants []Mutant
 }
 
-func (t *ruleTable) scan() error {
-	var parser unstable.Parser
-	for parser.Reset([]byte(t.source)); parser.NextExpression(); {
-		if entry := parser.Expression(); entry.Kind == unstable.KeyValue && keyOf(entry) == "rows" {
-			for rows := entry.Value().Children(); rows.Next(); {
-				t.scanRow(rows.Node())
-			}
-		}
-	}
-	return parser.Error()
-}
+func (t *ruleTable) scan() error { return tomlsource.EachItem([]byte(t.source), "rows", t.scanRow) }
 
-func (t *ruleTable) scanRow(row *unstable.Node) {
+func (t *ruleTable) scanRow(row *unstable.Node, _ int) {
 	var values []string
 	var scores []*unstable.Node
 	for entries := row.Children(); entries.Next(); {
 		entry := entries.Node()
 		if value := entry.Value(); value.Kind == unstable.Float && strings.Contains(string(value.Data), ".") {
 			scores = append(scores, entry)
-		} else if len(value.Data) > 0 && keyOf(entry) != "basis" {
+		} else if len(value.Data) > 0 && tomlsource.KeyOf(entry) != "basis" {
 			values = append(values, string(value.Data))
 		}
 	}
@@ -85,14 +77,8 @@ func (t *ruleTable) scanRow(row *unstable.Node) {
 	for _, entry := range scores {
 		units := int(entry.Value().Raw.Offset) + strings.Index(string(entry.Value().Data), ".") - 1
 		neighbour := string(t.source[units] ^ 1)
-		t.add(fmt.Sprintf("%s with another %s", label, keyOf(entry)), splice{units, units + 1, neighbour}, values)
+		t.add(fmt.Sprintf("%s with another %s", label, tomlsource.KeyOf(entry)), splice{units, units + 1, neighbour}, values)
 	}
-}
-
-func keyOf(entry *unstable.Node) string {
-	key := entry.Key()
-	key.Next()
-	return string(key.Node().Data)
 }
 
 func (t *ruleTable) add(what string, change splice, hints []string) {

@@ -7,12 +7,11 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
 
-	"grith-conformance/harness/internal/drive"
+	"grith-conformance/internal/tomlsource"
+	"grith-conformance/internal/typo"
 	"grith-conformance/spec/tables"
 )
 
@@ -22,11 +21,11 @@ var fileNames = tables.Column("rule-files", "file")
 func Check(path, content string) error {
 	name, adds := filepath.Base(path), filepath.Base(filepath.Dir(path)) == additionsDir
 	if !adds && !slices.Contains(fileNames(), name) {
-		return fmt.Errorf("%s: grith reads no rule file of this name; %s", path, suggest(name, fileNames()))
+		return fmt.Errorf("%s: grith reads no rule file of this name; %s", path, typo.Suggest(name, fileNames()))
 	}
 	var document map[string]any
 	if err := toml.Unmarshal([]byte(content), &document); err != nil {
-		return drive.Locate(path, err)
+		return tomlsource.Locate(path, err)
 	}
 	definitions, err := schemas()
 	if err != nil {
@@ -38,11 +37,13 @@ func Check(path, content string) error {
 	} else {
 		v.check(definitions[name], document, nil)
 	}
-	lines := indexLines(content)
-	slices.SortFunc(v.faults, func(a, b fault) int { return cmp.Or(lines.of(a.at)-lines.of(b.at), cmp.Compare(a.text, b.text)) })
+	lines := tomlsource.LinesOf([]byte(content))
+	slices.SortFunc(v.faults, func(a, b fault) int {
+		return cmp.Or(lines.Nearest(a.at)-lines.Nearest(b.at), cmp.Compare(a.text, b.text))
+	})
 	var faults []error
 	for _, f := range v.faults {
-		faults = append(faults, fmt.Errorf("%s:%d: %s", path, lines.of(f.at), f.text))
+		faults = append(faults, fmt.Errorf("%s:%d: %s", path, lines.Nearest(f.at), f.text))
 	}
 	return errors.Join(faults...)
 }
@@ -62,20 +63,4 @@ func additionSchema(definitions map[string]*schema, document map[string]any) *sc
 		}
 	}
 	return merged
-}
-
-// suggest says which of the choices was probably meant, or lists them.
-func suggest(given string, choices []string) string {
-	const mostEdits = 2
-	var meant []string
-	for _, word := range strings.FieldsFunc(strings.ToLower(given), func(r rune) bool { return strings.ContainsRune(", |", r) }) {
-		distance := func(choice string) int { return levenshtein.ComputeDistance(word, strings.ToLower(choice)) }
-		if nearest := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= min(mostEdits, len(word)/2) {
-			meant = append(meant, nearest)
-		}
-	}
-	if len(meant) > 0 {
-		return `did you mean "` + strings.Join(meant, `", "`) + `"?`
-	}
-	return `the choices are "` + strings.Join(choices, `", "`) + `"`
 }

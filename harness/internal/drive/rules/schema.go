@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	conformance "grith-conformance"
+	"grith-conformance/internal/typo"
 )
 
 // schema is the part of JSON Schema that the rule files' schema uses. A full validator compiles its meta-schemas when it is
@@ -57,11 +58,8 @@ var schemas = sync.OnceValues(func() (map[string]*schema, error) {
 	return document.Definitions, err
 })
 
-// fault is a misfit in a user's words, and the keys and indexes that lead to it.
-type fault struct {
-	at   []string
-	text string
-}
+// fault is a misfit in a user's words, and where it is, as in "rules[1].score".
+type fault struct{ at, text string }
 
 type validation struct {
 	definitions map[string]*schema
@@ -69,13 +67,15 @@ type validation struct {
 }
 
 func (v *validation) complain(at []string, format string, values ...any) {
-	key := "the file"
+	key, name := "the file", ""
 	for _, step := range at {
 		if _, err := strconv.Atoi(step); err != nil {
-			key = step
+			key, name = step, strings.TrimPrefix(name+"."+step, ".")
+		} else {
+			name += "[" + step + "]"
 		}
 	}
-	v.faults = append(v.faults, fault{at, key + ": " + fmt.Sprintf(format, values...)})
+	v.faults = append(v.faults, fault{name, key + ": " + fmt.Sprintf(format, values...)})
 }
 
 func (v *validation) check(s *schema, value any, at []string) {
@@ -91,7 +91,7 @@ func (v *validation) check(s *schema, value any, at []string) {
 	}
 	if text := fmt.Sprint(value); s.Enum != nil && !slices.Contains(s.Enum, text) {
 		spellings := slices.DeleteFunc(slices.Clone(s.Enum), func(c string) bool { return c != strings.ToLower(c) && slices.Contains(s.Enum, strings.ToLower(c)) })
-		v.complain(at, "%q is unknown; %s", text, suggest(text, spellings))
+		v.complain(at, "%q is unknown; %s", text, typo.Suggest(text, spellings))
 	}
 	switch value := value.(type) {
 	case map[string]any:
@@ -125,7 +125,7 @@ func (v *validation) checkTable(s *schema, table map[string]any, at []string) {
 		case s.Properties[key] != nil:
 			v.check(s.Properties[key], value, below)
 		case s.Others != nil && s.Others.never:
-			v.complain(below, "this key would be ignored; %s", suggest(key, slices.Sorted(maps.Keys(s.Properties))))
+			v.complain(below, "this key would be ignored; %s", typo.Suggest(key, slices.Sorted(maps.Keys(s.Properties))))
 		case s.Others != nil:
 			v.check(s.Others, value, below)
 		}

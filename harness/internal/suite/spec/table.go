@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"grith-conformance/harness/internal/textfile"
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/spec/release"
 )
 
@@ -96,31 +97,22 @@ func parseTable(file string, text []byte) (Table, error) {
 		Columns []Column `toml:"columns"`
 	}
 	if err := toml.Unmarshal(text, &head); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			file = fmt.Sprintf("%s:%d", file, line)
-		}
-		return table, fmt.Errorf("%s: %w", file, err)
+		return table, tomlsource.Locate(file, err)
 	}
 	table.About, table.Columns = head.About, head.Columns
 
 	// The syntax tree has what decoding loses: each row's line, and a number's spelling.
 	var problems []error
-	var parser unstable.Parser
-	for parser.Reset(text); parser.NextExpression(); {
-		if entry := parser.Expression(); entry.Kind == unstable.KeyValue && keyOf(entry) == "rows" {
-			for rows := entry.Value().Children(); rows.Next(); {
-				source := fmt.Sprintf("%s:%d", file, parser.Shape(rows.Node().Raw).Start.Line)
-				if err := table.addRow(rows.Node(), source); err != nil {
-					problems = append(problems, fmt.Errorf("%s: %w", source, err))
-				}
-			}
+	err := tomlsource.EachItem(text, "rows", func(row *unstable.Node, line int) {
+		source := fmt.Sprintf("%s:%d", file, line)
+		if err := table.addRow(row, source); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", source, err))
 		}
-	}
+	})
 	if len(problems) == 0 && (table.About == "" || len(table.Columns) == 0 || len(table.Rows) == 0) {
 		return table, fmt.Errorf("%s: a table needs about, columns and rows", file)
 	}
-	return table, errors.Join(problems...)
+	return table, errors.Join(append(problems, err)...)
 }
 
 func (t *Table) addRow(node *unstable.Node, source string) error {
@@ -129,7 +121,7 @@ func (t *Table) addRow(node *unstable.Node, source string) error {
 	}
 	row := Row{Cells: map[string]Cell{}, Source: source}
 	for entries := node.Children(); entries.Next(); {
-		column := keyOf(entries.Node())
+		column := tomlsource.KeyOf(entries.Node())
 		if !t.HasColumn(column) && !slices.Contains(commonColumns, column) {
 			return fmt.Errorf("%q is not among the table's columns", column)
 		}
@@ -151,12 +143,6 @@ func (t *Table) addRow(node *unstable.Node, source string) error {
 	return nil
 }
 
-func keyOf(entry *unstable.Node) string {
-	key := entry.Key()
-	key.Next()
-	return string(key.Node().Data)
-}
-
 func cellOf(value *unstable.Node) Cell {
 	cell := Cell{}
 	switch value.Kind {
@@ -166,7 +152,7 @@ func cellOf(value *unstable.Node) Cell {
 		}
 	case unstable.InlineTable:
 		for entries := value.Children(); entries.Next(); {
-			cell = append(cell, keyOf(entries.Node())+" = "+cellOf(entries.Node().Value()).String())
+			cell = append(cell, tomlsource.KeyOf(entries.Node())+" = "+cellOf(entries.Node().Value()).String())
 		}
 	default:
 		cell = append(cell, string(value.Data))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"grith-conformance/internal/typo"
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/printable"
@@ -31,7 +32,7 @@ func newList(a *app.App) *cobra.Command {
 		RunE: a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, names []string) error {
 			for i, name := range names {
 				if names[i] = strings.TrimSuffix(name, ".toml") + ".toml"; !slices.Contains(rulefile.Names(), names[i]) {
-					return app.UsageError(fmt.Sprintf("no rule file is named %q: %s", name, rulefile.Suggest(names[i], rulefile.Names())))
+					return app.UsageError(fmt.Sprintf("no rule file is named %q: %s", name, typo.Suggest(names[i], rulefile.Names())))
 				}
 			}
 			p := policy.For(cfg, a.Checkout)

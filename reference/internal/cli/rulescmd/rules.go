@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"grith-conformance/internal/typo"
 	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/printable"
@@ -138,7 +139,7 @@ func strays(dir string) (sources []rulefile.Source) {
 		if name := entry.Name(); rulefile.IsTOML(name) && !slices.Contains(rulefile.Names(), name) && name != filepath.Base(config.ProjectFile) {
 			path := filepath.Join(dir, name)
 			sources = append(sources, rulefile.Source{Path: path, Err: fmt.Errorf("%s: only a file in %s may have any name; here %s",
-				path, rulefile.AdditionsDir, rulefile.Suggest(name, rulefile.Names()))})
+				path, rulefile.AdditionsDir, typo.Suggest(name, rulefile.Names()))})
 		}
 	}
 	return sources

@@ -11,9 +11,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/reference/internal/plumbing/atomicfile"
 	"grith-conformance/reference/internal/plumbing/textfile"
-	"grith-conformance/reference/internal/scoring/rulefile"
 	"grith-conformance/reference/internal/wire/reputation"
 )
 
@@ -65,7 +65,7 @@ func read(path string) (map[string]reputation.Entry, error) {
 
 func setAside(path string, damage error) error {
 	kept := path + ".damaged-" + time.Now().UTC().Format("20060102T150405Z")
-	slog.Warn("the reputation table is damaged and starts empty", "cause", rulefile.Locate(path, damage), "kept", kept)
+	slog.Warn("the reputation table is damaged and starts empty", "cause", tomlsource.Locate(path, damage), "kept", kept)
 	return os.Rename(path, kept)
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"grith-conformance/internal/typo"
 )
 
 // Flaw is a value that decodes, but cannot do what its author meant.
@@ -35,25 +35,7 @@ func (h Harm) Unless(at, noun, value string, choices []string) []Flaw {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	return []Flaw{{at, fmt.Sprintf("unknown %s %q: %s", noun, value, Suggest(value, choices)), h}}
-}
-
-// Suggest says which of choices a value was meant to be, or lists them all.
-func Suggest(value string, choices []string) string {
-	const longestTypo = 64
-	var meant []string
-	for _, word := range strings.FieldsFunc(value[:min(len(value), longestTypo)], func(r rune) bool { return r == ',' || r == ' ' || r == '|' }) {
-		distance := func(choice string) int {
-			return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))
-		}
-		if nearest := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= min(2, len(word)/2) {
-			meant = append(meant, nearest)
-		}
-	}
-	if meant == nil {
-		return `the choices are "` + strings.Join(choices, `", "`) + `"`
-	}
-	return `did you mean "` + strings.Join(meant, `", "`) + `"?`
+	return []Flaw{{at, fmt.Sprintf("unknown %s %q: %s", noun, value, typo.Suggest(value, choices)), h}}
 }
 
 // Regex returns a flaw if the regex of the pattern id does not parse.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/reference/internal/plumbing/tomldoc"
 )
 
@@ -46,7 +47,7 @@ func (k Kind[T]) Customised(l Loader) (rules T, customised bool) {
 	}
 	// Each part has been decoded as a T already, so this fails only for a file that spells one key in two ways.
 	if err := toml.Unmarshal(tomldoc.Encode(merged), &rules); err != nil {
-		l.passOver(Locate(additions[0].Path, err))
+		l.passOver(tomlsource.Locate(additions[0].Path, err))
 		return rules, false
 	}
 	return rules, true
@@ -112,16 +113,16 @@ func (k Kind[T]) Check(l Loader) { k.files(l) }
 func (k Kind[T]) Entries(l Loader) (entries []Entry) {
 	add := func(values map[string]any, file *File[T]) {
 		var own map[string]any
-		var at lines
+		var at tomlsource.Lines
 		if file != nil {
-			own, at = tomldoc.Flatten(file.document), linesOf(file.Text)
+			own, at = tomldoc.Flatten(file.document), tomlsource.LinesOf(file.Text)
 		}
 		for _, key := range tomldoc.Keys(values) {
 			origin := func(name string) string {
 				if own[key] == nil {
 					return BuiltInOrigin
 				}
-				return fmt.Sprintf("%s:%d", file.Path, at.nearest(name))
+				return fmt.Sprintf("%s:%d", file.Path, at.Nearest(name))
 			}
 			items, isList := values[key].([]any)
 			for i, item := range items {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/reference/internal/plumbing/tomldoc"
 )
 
@@ -77,7 +78,7 @@ func decode[T any](l Loader, source Source, kind string) (File[T], error) {
 		return File[T]{}, source.Err
 	}
 	if err := toml.Unmarshal(source.Text, &file.document); err != nil {
-		return File[T]{}, Locate(source.Path, err)
+		return File[T]{}, tomlsource.Locate(source.Path, err)
 	}
 	// A file of additions may serve several kinds. Each passes over the tables of the others, and the first reports the rest.
 	own := maps.Clone(file.document)
@@ -93,7 +94,7 @@ func decode[T any](l Loader, source Source, kind string) (File[T], error) {
 		schema.SetDefaults()
 	}
 	if err := toml.Unmarshal(source.Text, &file.Rules); err != nil {
-		return File[T]{}, Locate(source.Path, err)
+		return File[T]{}, tomlsource.Locate(source.Path, err)
 	}
 	if schema, ok := any(&file.Rules).(interface{ Check() []Flaw }); ok {
 		flaws = append(flaws, schema.Check()...)
@@ -118,9 +119,9 @@ func (s Source) describe(flaws []Flaw) (faults []Fault) {
 	if len(flaws) == 0 {
 		return nil
 	}
-	lines := linesOf(s.Text)
+	lines := tomlsource.LinesOf(s.Text)
 	for _, flaw := range flaws {
-		faults = append(faults, Fault{fmt.Sprintf("%s:%d: %s", s.Path, lines.nearest(flaw.At), flaw.Cause), flaw.Harm != Slight})
+		faults = append(faults, Fault{fmt.Sprintf("%s:%d: %s", s.Path, lines.Nearest(flaw.At), flaw.Cause), flaw.Harm != Slight})
 	}
 	return faults
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/reference/internal/plumbing/textfile"
 	"grith-conformance/reference/internal/plumbing/tomldoc"
 	"grith-conformance/spec/tables"
@@ -80,7 +81,7 @@ func Addition(path string) Source {
 	if source.Err != nil {
 		return source
 	} else if err := toml.Unmarshal(source.Text, &document); err != nil {
-		source.Err = Locate(path, err)
+		source.Err = tomlsource.Locate(path, err)
 		return source
 	}
 	for _, k := range knownFiles() {

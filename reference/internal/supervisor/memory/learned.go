@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/atomicfile"
 	"grith-conformance/reference/internal/plumbing/textfile"
@@ -67,7 +68,7 @@ func readLearned(path string) (learnedFile, error) {
 	}
 	file, err := parseLearned(text)
 	if err != nil {
-		return learnedFile{}, rulefile.Locate(path, err)
+		return learnedFile{}, tomlsource.Locate(path, err)
 	}
 	return file, nil
 }

@@ -1,21 +1,20 @@
-package rulefile
+// Package tomlsource finds what decoding a TOML file loses, such as the line of a value, so that a message can point at it.
+package tomlsource
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// lines has the line of each table, entry and key of a file, under names such as "meta_rules[1].conditions[0].filter".
-type lines map[string]int
+// Lines has the line of each table, entry and key of a file, under names such as "meta_rules[1].conditions[0].filter".
+type Lines map[string]int
 
-// linesOf needs text that is known to parse.
-func linesOf(text []byte) lines {
-	finder := lineFinder{text: text, found: lines{}, entries: map[string]int{}, line: 1}
+// LinesOf needs text that is known to parse.
+func LinesOf(text []byte) Lines {
+	finder := lineFinder{text: text, found: Lines{}, entries: map[string]int{}, line: 1}
 	var parser unstable.Parser
 	table := ""
 	for parser.Reset(text); parser.NextExpression(); {
@@ -28,8 +27,8 @@ func linesOf(text []byte) lines {
 	return finder.found
 }
 
-// nearest gives the line of name, or else of what lies around it, or else 1.
-func (l lines) nearest(name string) int {
+// Nearest gives the line of name, or else of what lies around it, or else 1.
+func (l Lines) Nearest(name string) int {
 	for ; name != ""; name = name[:max(strings.LastIndexAny(name, ".["), 0)] {
 		if line, found := l[name]; found {
 			return line
@@ -40,7 +39,7 @@ func (l lines) nearest(name string) int {
 
 type lineFinder struct {
 	text    []byte
-	found   lines
+	found   Lines
 	entries map[string]int // how many entries each array of tables has so far
 	// line is that of the offset reached. Nodes come in order, so the text is counted through once.
 	line, reached int
@@ -83,36 +82,4 @@ func (f *lineFinder) value(name string, node *unstable.Node) {
 			f.value(item, child)
 		}
 	}
-}
-
-// Locate words an error of decoding TOML as "file:line: cause".
-func Locate(path string, err error) error {
-	cause := strings.TrimPrefix(err.Error(), "toml: ")
-	// The library goes on to name a Go type, which means nothing to the file's author.
-	if rest, mismatch := strings.CutPrefix(cause, "cannot decode TOML "); mismatch {
-		kind, _, _ := strings.Cut(rest, " into ")
-		cause = fmt.Sprintf("want %s, not this %s", describeType(rest[strings.LastIndex(rest, " ")+1:]), kind)
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		return fmt.Errorf("%s:%d: %s", path, line, cause)
-	}
-	return fmt.Errorf("%s: %s", path, cause)
-}
-
-func describeType(goType string) string {
-	switch strings.TrimRight(strings.TrimLeft(goType, "*u"), "0123456789") {
-	case "string":
-		return "a string"
-	case "bool":
-		return "true or false"
-	case "float":
-		return "a number"
-	case "int":
-		return "a whole number"
-	}
-	if strings.HasPrefix(goType, "[]") {
-		return "a list"
-	}
-	return "another type of value"
 }
