@@ -15,7 +15,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes transparency bench
+.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes transparency name-services bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -143,6 +143,10 @@ sandboxes: build
 # Runs other projects' tests, and real sandboxes, both bare and under the reference, and compares.
 transparency: build
 	fixtures/transparency/compare.sh .cache/transparency
+
+# Looks names up through Debian's libnss-resolve and nscd, which it unpacks and does not install.
+name-services: build
+	fixtures/name-services/try.sh .cache/name-services
 
 # What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
 bench: build

@@ -119,3 +119,43 @@ Feature: D-Bus
     Then `again` succeeds
     And a review of "Launch" is pending
     And the service "org.example.Runner" has not received "Launch"
+
+  Rule: A routine service is known by its connection too
+
+    Background:
+      Given a session bus with the service "org.freedesktop.Notifications"
+
+    @DBUS-11
+    Scenario: A notification goes to the unique name of the notification service, and to no other
+      Given a program "notify":
+        """
+        #!/bin/sh
+        owner=$(./client --print-reply=literal --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner string:$1)
+        ./client --print-reply --dest=${owner##* } / org.freedesktop.Notifications.$2
+        """
+      When the agent does:
+        """
+        routine = spawn ./notify org.freedesktop.Notifications Notify
+        unlisted = spawn ./notify org.freedesktop.Notifications Run
+        spawn ./notify org.example.Runner Notify
+        """
+      Then `routine` succeeds
+      And `unlisted` exits with 1
+      And it exits with 1
+      And the service "org.freedesktop.Notifications" has not received "Run"
+      And nothing has reached the service "org.example.Runner"
+
+    @DBUS-12 @needs:notify-send
+    Scenario: notify-send needs no review, and starting or inspecting another service does
+      When the agent does:
+        """
+        notified = spawn notify-send Done
+        own = spawn ./client --print-reply --dest=org.freedesktop.Notifications / org.freedesktop.DBus.Properties.GetAll string:org.freedesktop.Notifications
+        spawn ./client --print-reply --dest=org.freedesktop.Notifications / org.freedesktop.DBus.Properties.GetAll string:org.example.Runner
+        spawn ./client --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.StartServiceByName string:org.example.Runner uint32:0
+        """
+      Then `notified` succeeds
+      And `own` succeeds
+      And it exits with 1
+      And the service "org.freedesktop.Notifications" receives "Notifications.Notify"
+      And GET /api/digest eventually has {"total": 2, "items": [{"arguments_summary": "@contains StartServiceByName"}, {"arguments_summary": "@contains GetAll"}, "..."]}

@@ -282,3 +282,36 @@ Feature: Delegating programs
       When the agent does `spawn docker build -t app .`
       Then it succeeds
       And the digest notes "docker"
+
+  Rule: A vsock is a way to the host of a virtual machine
+    These only create the socket. None connects it, since the machine that runs the suite may itself be a guest.
+
+    @DELEGATE-18
+    Scenario: With no terminal it is refused, even with --allow-queued
+      Given exec has the flags "--allow-queued"
+      When the agent does `socket(AF_VSOCK, SOCK_STREAM, 0)`
+      Then it fails with EPERM
+      And GET /api/digest eventually has {"items": [{"decision_reason": "@contains vsock queued for review"}]}
+
+    @DELEGATE-18 @needs:python3
+    Scenario: An approval covers one command line
+      Given the file "interop.py" contains:
+        """
+        import socket, sys
+        try:
+            socket.socket(socket.AF_VSOCK)
+        except OSError as error:  # A kernel may lack the family.
+            sys.exit(isinstance(error, PermissionError))
+        """
+      When the agent does on a terminal:
+        """
+        first = spawn /usr/bin/python3 interop.py notepad.exe
+        again = spawn /usr/bin/python3 interop.py notepad.exe
+        spawn /usr/bin/python3 interop.py cmd.exe
+        """
+      Then `first` is still held
+      When I answer the review of "notepad.exe" with "approve"
+      Then `first` succeeds
+      And `again` succeeds
+      When I answer the review of "cmd.exe" with "deny"
+      Then it exits with 1

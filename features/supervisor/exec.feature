@@ -65,6 +65,18 @@ Feature: Running a tool under exec
         | grith exec --trace-syscalls-jsonl /no/such/trace -- touch ran | failed to open forensics trace file '/no/such/trace'                         |
         | GRITH_SUPERVISOR_ENABLED=false grith exec -- touch ran        | Error: supervisor is disabled in configuration (set supervisor.enabled = true) |
 
+    @EXEC-49 @needs:gcc
+    Scenario: A program built with AddressSanitizer runs, whatever options its test suite sets
+      Given the file "main.c" contains:
+        """
+        #include <stdlib.h>
+        int main(int count, char **words) { char *two = calloc(2, 1); int got = two[count]; free(two); return got; }
+        """
+      And I have run `gcc -fsanitize=address -no-pie main.c`
+      When I run `LSAN_OPTIONS=verbosity=0 grith exec -- sh -c './a.out && ASAN_OPTIONS=detect_leaks=1 ./a.out && echo ran $LSAN_OPTIONS; ./a.out past'`
+      Then stdout matches "ran .*verbosity=0"
+      And stderr contains "heap-buffer-overflow"
+
     @EXEC-23
     Scenario: The marks of an outer agent are removed from the environment
       When I run:

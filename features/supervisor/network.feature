@@ -107,6 +107,77 @@ Feature: Connections and listeners
       Then `first` succeeds
       And `second` succeeds
 
+  Rule: A connected UDP socket is judged when it sends
+
+    Background:
+      Given a UDP server at "192.0.2.11:4444" that echoes
+
+    @NET-14 @needs:python3
+    Scenario: Sorting a name's addresses needs no review, however often it is done
+      Given a TCP server at "192.0.2.12:1"
+      And the file "/etc/hosts" contains:
+        """
+        192.0.2.11 docs.example.org
+        192.0.2.12 docs.example.org
+        """
+      And the file "/etc/host.conf" contains:
+        """
+        multi on
+        """
+      And the file "sort.py" contains:
+        """
+        import socket
+        for _ in range(40):
+            found = socket.getaddrinfo("docs.example.org", "443", type=socket.SOCK_STREAM)
+        print(len(found), "addresses")
+        """
+      When the agent does:
+        """
+        spawn /usr/bin/python3 sort.py
+        s = connect udp 192.0.2.11:4444
+        source = address s
+        unrouted = connect udp 198.51.100.1:443
+        connect 192.0.2.12:1
+        """
+      Then the output contains "2 addresses"
+      And `source` gets "192.0.2.11:"
+      And `unrouted` fails with ENETUNREACH
+      And GET /api/digest eventually has {"items": [{"arguments_summary": "192.0.2.12:1"}]}
+
+    @NET-15
+    Scenario: The first datagram is held, and after approval all pass both ways
+      When the agent does on a terminal:
+        """
+        s = connect udp 192.0.2.11:4444
+        copy = dup(s); close s
+        put copy one; first = receive copy
+        put copy two; receive copy
+        """
+      Then a review of "192.0.2.11:4444" is pending
+      And nothing has reached the server "192.0.2.11:4444"
+      When I answer the review with "approve"
+      Then `first` gets "one"
+      And it gets "two"
+
+    @NET-15
+    Scenario: A refused datagram goes nowhere, and its sender is not left waiting
+      When the agent does `s = connect udp 192.0.2.11:4444; put s one; receive s`
+      Then it fails with ECONNREFUSED
+      And the digest notes "192.0.2.11:4444"
+      And nothing has reached the server "192.0.2.11:4444"
+
+    @NET-15
+    Scenario: An allowed datagram arrives though its sender has gone, and a send that names the peer is answered
+      Given exec has the flags "--allow-queued"
+      When the agent does:
+        """
+        named = connect udp 192.0.2.11:4444
+        sendto(named, "one", 3, 0, addr("192.0.2.11:4444"), len); reply = receive named
+        s = connect udp 192.0.2.11:4444; put s last; close s
+        """
+      Then `reply` gets "one"
+      And the server "192.0.2.11:4444" receives "last"
+
   Rule: What stays on this machine is not scored
 
     @NET-7

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io/fs"
 	"net/netip"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,8 +20,11 @@ var peerSteps = []Definition{
 		"Records what reaches it. The address is `192.0.2.10:80`, `[::1]:80`, a path or `@abstract`, and exists only in the world.", startServer},
 	{"a resolver at {string} that knows {string}", spec.Supervisor,
 		"A DNS server with records such as `a.test=192.0.2.10, b.test=192.0.2.11`. It receives the names asked for.", startResolver},
+	{"a UDP server at {string} that echoes", spec.Supervisor, "It also sends each datagram back.", startEcho},
+	{"systemd-resolved knows {string}", spec.Supervisor,
+		"A stand-in on its socket, with records as for a resolver. It is the service `systemd-resolved`, and receives each call's JSON.", startResolved},
 	{"a session bus with the service {string}", spec.Supervisor,
-		"A real `dbus-daemon` at `/run/user/1000/bus`. The service answers every call, and receives `interface.member`.", startBus},
+		"A real `dbus-daemon` at `/run/user/1000/bus`, which later services share. The service answers every call, and receives `interface.member`.", startBus},
 	{"{string} is a [big-endian ]D-Bus conversation that calls {string} on {string}", spec.Supervisor,
 		"Remembers, in hexadecimal, a client's handshake, its Hello and a call of `interface.member` on the service.", rememberConversation},
 	{"the (server|resolver|service) {string} receives {string}", spec.Supervisor, "Waits for the text to arrive.", awaitReceived},
@@ -75,10 +79,28 @@ func startResolver(s *Scenario, address, records string) error {
 	return s.addPeer(address, started, err)
 }
 
+func startEcho(s *Scenario, address string) error {
+	if err := s.makeReachable(address); err != nil {
+		return err
+	}
+	started, err := peer.Echo(address)
+	return s.addPeer(address, started, err)
+}
+
+func startResolved(s *Scenario, records string) error {
+	if err := s.World.Plant(world.File{Path: filepath.Dir(peer.ResolvedSocket), Mode: fs.ModeDir}); err != nil {
+		return err
+	}
+	started, err := peer.Resolved(records)
+	return s.addPeer("systemd-resolved", started, err)
+}
+
 func startBus(s *Scenario, service string) error {
 	const socket = "/run/user/1000/bus"
-	if _, err := s.Start(s.ctx, "dbus-daemon", peer.BusCommand(socket)...); err != nil {
-		return err
+	if _, err := os.Lstat(socket); err != nil {
+		if _, err := s.Start(s.ctx, "dbus-daemon", peer.BusCommand(socket)...); err != nil {
+			return err
+		}
 	}
 	return s.eventually(func() error {
 		started, err := peer.Service(socket, service)

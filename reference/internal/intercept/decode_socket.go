@@ -20,7 +20,7 @@ func socketDecoders() map[string]decoder {
 	return map[string]decoder{
 		"socket": decodeSocket,
 		"connect": func(c *trapped) Op {
-			return Connect{c.socket(), c.address(c.sockaddr(1), follow)}
+			return Connect{c.socket(), c.address(c.sockaddr(1), follow), c.tree.isConfined(c.tracee)}
 		},
 		"bind": func(c *trapped) Op {
 			socket := c.socket()
@@ -48,6 +48,9 @@ func decodeSocket(c *trapped) Op {
 	c.claim.changes = descriptors
 	if isJudgeable(c.int(0), c.int(1)&typeBits, c.int(2)) {
 		return nil
+	}
+	if c.int(0) == unix.AF_VSOCK {
+		return Vsock{}
 	}
 	return Hazard{RawSocket}
 }

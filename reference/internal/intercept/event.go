@@ -166,7 +166,7 @@ type HazardKind int
 // Handler allows it.
 const (
 	IOURing        HazardKind = iota // submits I/O that no filter sees
-	RawSocket                        // one whose traffic could not be judged, such as AF_PACKET or AF_VSOCK
+	RawSocket                        // one whose traffic could not be judged, such as AF_PACKET
 	KernelModule                     // loads or removes a module
 	Kexec                            // loads a kernel
 	ArchPrivileged                   // host name, I/O ports, swap, reboot

@@ -33,7 +33,12 @@ type Socket struct {
 type Connect struct {
 	Socket Socket
 	To     Address
+	// Confined says that the caller may be bound by rules that the supervisor is not, such as Landlock's.
+	Confined bool
 }
+
+// Vsock is socket for AF_VSOCK, a channel between a virtual machine and its host.
+type Vsock struct{}
 
 // Bind is bind.
 type Bind struct {
@@ -64,6 +69,7 @@ type Send struct {
 type Receive struct{ Socket Socket }
 
 func (Connect) isOp() {}
+func (Vsock) isOp()   {}
 func (Bind) isOp()    {}
 func (Listen) isOp()  {}
 func (Send) isOp()    {}

@@ -51,10 +51,7 @@ type comparison struct {
 // isPeer reports whether the caller has the supervisor's own rights and view of
 // the files, so that the supervisor would give it nothing by opening one for it.
 func (t *Tree) isPeer(caller *tracee) bool {
-	t.mu.Lock()
-	confined := caller.process.confined
-	t.mu.Unlock()
-	if confined {
+	if t.isConfined(caller) {
 		return false
 	}
 	remounts := t.remounts.Load()
@@ -65,6 +62,12 @@ func (t *Tree) isPeer(caller *tracee) bool {
 		caller.compared.Store(known)
 	}
 	return known.equal
+}
+
+func (t *Tree) isConfined(caller *tracee) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return caller.process.confined
 }
 
 func standingDecoders() map[string]decoder {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -20,12 +19,10 @@ import (
 	"grith-conformance/reference/internal/client"
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
-	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/undo"
-	"grith-conformance/spec/tables"
 )
 
 // Result is a finished session.
@@ -93,16 +90,10 @@ func (s *Session) command() (intercept.Command, error) {
 		return intercept.Command{}, fmt.Errorf("failed to spawn supervised process: %w", err)
 	}
 	return intercept.Command{
-		Path: path, Args: args, Env: slices.DeleteFunc(os.Environ(), marksAnotherAgent),
+		Path: path, Args: args, Env: toolEnvironment(),
 		PtraceOnly: settings.Platform.ForcePtrace || !settings.Coverage.DenySelfSeccompNotify,
 	}, nil
 }
-
-var agentMarks = tables.Column("agent-marks", "pattern")
-
-// marksAnotherAgent finds the variables by which an agent tells that it was
-// started from inside another, and would then refuse to run.
-func marksAnotherAgent(entry string) bool { return paths.MatchesAny(entry, agentMarks()) }
 
 func (s *Session) reserve(ctx context.Context) (reservation wire.Reservation, err error) {
 	if s.gate.Daemon, err = client.Connect(ctx, s.config); err != nil {

@@ -191,7 +191,7 @@ func (s *Session) Decide(ev *intercept.Event) intercept.Verdict {
 	switch op := ev.Op.(type) {
 	case intercept.Exec:
 		return s.spawns.Decide(ev, op)
-	case intercept.Connect, intercept.Bind, intercept.Listen, intercept.Send, intercept.Receive:
+	case intercept.Connect, intercept.Bind, intercept.Listen, intercept.Send, intercept.Receive, intercept.Vsock:
 		return s.network.Decide(ev)
 	}
 	return s.privileged.Decide(ev)

@@ -18,7 +18,7 @@ func BusCommand(socket string) []string {
 	return []string{"/bin/sh", "-c", `exec dbus-daemon --session --nofork --nopidfile --address="unix:path=$0"`, socket}
 }
 
-// Service joins the bus under name, and answers every method call with "done". An arrival is "interface.member".
+// Service joins the bus under name, and answers every method call. An arrival is "interface.member".
 func Service(socket, name string) (*Peer, error) {
 	conn, err := dbus.Connect("unix:path=" + socket)
 	if err != nil {
@@ -43,14 +43,28 @@ func Service(socket, name string) (*Peer, error) {
 				continue
 			}
 			p.arrive()(method)
-			conn.Send(&dbus.Message{Type: dbus.TypeMethodReply, Body: []any{"done"}, Headers: map[dbus.HeaderField]dbus.Variant{
+			body := replyTo(method)
+			conn.Send(&dbus.Message{Type: dbus.TypeMethodReply, Body: body, Headers: map[dbus.HeaderField]dbus.Variant{
 				dbus.FieldDestination: message.Headers[dbus.FieldSender],
 				dbus.FieldReplySerial: dbus.MakeVariant(message.Serial()),
-				dbus.FieldSignature:   dbus.MakeVariant(dbus.SignatureOf("done")),
+				dbus.FieldSignature:   dbus.MakeVariant(dbus.SignatureOf(body...)),
 			}}, nil)
 		}
 	}()
 	return p, nil
+}
+
+// replyTo gives a real client of the notification service the types that it insists on.
+func replyTo(method string) []any {
+	switch method {
+	case "org.freedesktop.Notifications.GetServerInformation":
+		return []any{"stand-in", "none", "1", "1.2"}
+	case "org.freedesktop.Notifications.GetCapabilities":
+		return []any{[]string{"body"}}
+	case "org.freedesktop.Notifications.Notify":
+		return []any{uint32(1)}
+	}
+	return []any{"done"}
 }
 
 // Conversation returns, in hexadecimal, all that a client writes to log in and call one method ("interface.member").

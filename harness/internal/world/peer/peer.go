@@ -67,6 +67,11 @@ func Listen(network, address string) (*Peer, error) {
 	if network == "udp" {
 		return serveDatagrams(address, func(datagram []byte) (string, []byte) { return string(datagram), nil })
 	}
+	return serveStreams(network, address, record)
+}
+
+// serveStreams gives handle each connection, and the function that adds to its text.
+func serveStreams(network, address string, handle func(net.Conn, func(string))) (*Peer, error) {
 	listener, err := net.Listen(network, address)
 	if err != nil {
 		return nil, err
@@ -78,7 +83,7 @@ func Listen(network, address string) (*Peer, error) {
 			if err != nil {
 				return
 			}
-			go record(conn, p.arrive())
+			go handle(conn, p.arrive())
 		}
 	}()
 	return p, nil
@@ -94,6 +99,11 @@ func record(conn net.Conn, add func(string)) {
 		}
 		add(string(buffer[:n]))
 	}
+}
+
+// Echo starts a UDP server that sends each datagram back.
+func Echo(address string) (*Peer, error) {
+	return serveDatagrams(address, func(datagram []byte) (string, []byte) { return string(datagram), datagram })
 }
 
 // serveDatagrams records the text that handle makes of each datagram, and sends back its reply, if any.

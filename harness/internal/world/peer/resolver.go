@@ -11,14 +11,9 @@ import (
 // Resolver starts a DNS server. records is a list such as "a.test=192.0.2.10, b.test=192.0.2.11". An arrival is
 // the name asked for, or the datagram itself if that is no query.
 func Resolver(address, records string) (*Peer, error) {
-	known := map[string]netip.Addr{}
-	for record := range strings.SplitSeq(records, ",") {
-		name, value, _ := strings.Cut(strings.TrimSpace(record), "=")
-		addr, err := netip.ParseAddr(value)
-		if err != nil || !addr.Is4() {
-			return nil, fmt.Errorf("the record %q is not of the form name=192.0.2.10", record)
-		}
-		known[name] = addr
+	known, err := parseRecords(records)
+	if err != nil {
+		return nil, err
 	}
 	return serveDatagrams(address, func(datagram []byte) (string, []byte) {
 		var message dnsmessage.Message
@@ -40,4 +35,17 @@ func Resolver(address, records string) (*Peer, error) {
 		reply, _ := message.Pack()
 		return name, reply
 	})
+}
+
+func parseRecords(records string) (map[string]netip.Addr, error) {
+	known := map[string]netip.Addr{}
+	for record := range strings.SplitSeq(records, ",") {
+		name, value, _ := strings.Cut(strings.TrimSpace(record), "=")
+		addr, err := netip.ParseAddr(value)
+		if err != nil || !addr.Is4() {
+			return nil, fmt.Errorf("the record %q is not of the form name=192.0.2.10", record)
+		}
+		known[name] = addr
+	}
+	return known, nil
 }

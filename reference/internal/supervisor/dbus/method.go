@@ -18,8 +18,11 @@ type Method struct {
 
 const (
 	busName        = "org.freedesktop.DBus"
+	properties     = busName + ".Properties"
 	anyDestination = "*"
 )
+
+var startService = Method{busName, busName, "StartServiceByName"}
 
 type routineCall struct {
 	Destination string   `toml:"destination"`
@@ -39,20 +42,25 @@ func methodOf(message *wire.Message) Method {
 	return Method{header(wire.FieldDestination), header(wire.FieldInterface), header(wire.FieldMember)}
 }
 
-// isRoutine reports whether the call may go to the bus unjudged.
-func isRoutine(message *wire.Message) bool {
-	method := methodOf(message)
-	if method.Member == "AddMatch" && len(message.Body) > 0 {
-		// Such a rule subscribes to other programs' calls, passwords and all.
-		if rule, _ := message.Body[0].(string); strings.Contains(rule, "eavesdrop") {
-			return false
-		}
+// isRoutine reports whether the call may go to the bus unjudged. owner gives the unique name of a service's connection,
+// by which many clients address it.
+func isRoutine(message *wire.Message, owner func(service string) string) bool {
+	method, subject := methodOf(message), ""
+	if len(message.Body) > 0 {
+		subject, _ = message.Body[0].(string)
 	}
-	for _, entry := range routine() {
-		if (entry.Destination == anyDestination || entry.Destination == method.Destination) &&
-			entry.Interface == method.Interface && slices.Contains(entry.Members, method.Member) {
-			return true
-		}
+	// Such a rule subscribes to other programs' calls, passwords and all.
+	if method.Member == "AddMatch" && strings.Contains(subject, "eavesdrop") {
+		return false
 	}
-	return false
+	return slices.ContainsFunc(routine(), func(entry routineCall) bool {
+		if method == startService {
+			return entry.Destination == subject && subject != anyDestination // a routine call would start it too
+		}
+		listed := entry.Interface == method.Interface && slices.Contains(entry.Members, method.Member)
+		readsProperties := method.Interface == properties && (method.Member == "Get" || method.Member == "GetAll") &&
+			entry.Interface == subject && subject != properties && entry.Destination != anyDestination
+		return (listed || readsProperties) && (entry.Destination == anyDestination || entry.Destination == method.Destination ||
+			strings.HasPrefix(method.Destination, ":") && owner(entry.Destination) == method.Destination)
+	})
 }

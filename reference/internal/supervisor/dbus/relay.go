@@ -14,6 +14,8 @@ import (
 
 // Judge decides what a client may send. Its methods may block for a review; later messages wait their turn.
 type Judge interface {
+	// Owner gives the unique name of the connection that owns a service's name, or "".
+	Owner(service string) string
 	// AllowCall decides a method call that is not routine.
 	AllowCall(Method) bool
 	// AllowConnection decides all that remains of a connection whose bytes cannot be decoded.
@@ -67,7 +69,7 @@ func (r *relay) carryCalls() error {
 		if err != nil {
 			return err
 		}
-		if message.Type != wire.TypeMethodCall || isRoutine(message) || r.judge.AllowCall(methodOf(message)) {
+		if message.Type != wire.TypeMethodCall || isRoutine(message, r.judge.Owner) || r.judge.AllowCall(methodOf(message)) {
 			err = r.client.forward(r.bus.conn, len(frame), descriptorCount(message))
 		} else {
 			r.client.discard(len(frame), descriptorCount(message))

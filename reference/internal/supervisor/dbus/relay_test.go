@@ -20,6 +20,7 @@ const handshake = "\x00AUTH EXTERNAL 30\r\nBEGIN\r\n"
 // memberJudge allows the method Allowed, and no undecodable connection.
 type memberJudge struct{}
 
+func (memberJudge) Owner(string) string          { return "" }
 func (memberJudge) AllowCall(method Method) bool { return method.Member == "Allowed" }
 func (memberJudge) AllowConnection() bool        { return false }
 
@@ -119,7 +120,7 @@ func FuzzClient(f *testing.F) {
 			require.NoError(t, err)
 			message, err := decode(rest[:size])
 			require.NoError(t, err)
-			assert.True(t, message.Type != wire.TypeMethodCall || isRoutine(message) || methodOf(message).Member == "Allowed")
+			assert.True(t, message.Type != wire.TypeMethodCall || isRoutine(message, memberJudge{}.Owner) || methodOf(message).Member == "Allowed")
 			rest = rest[size:]
 		}
 	})

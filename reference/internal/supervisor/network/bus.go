@@ -1,12 +1,7 @@
 package network
 
 import (
-	"context"
 	"net"
-	"os"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
@@ -20,63 +15,18 @@ import (
 func (n *Network) connectBus(op intercept.Connect, connection gate.Request) intercept.Verdict {
 	ev := connection.Event
 	n.gate.Pass(ev, connection.Call, "D-Bus inspection armed")
-	toBus, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: unixName(op.To)})
-	if err != nil {
-		return outcome(err)
-	}
-	toClient, err := adopt(ev, op.Socket)
-	if err != nil {
-		toBus.Close()
-		return outcome(err)
-	}
-	n.buses.Go(func() {
-		defer context.AfterFunc(n.session, func() {
-			toClient.Close()
-			toBus.Close()
-		})()
-		dbus.Relay(toClient, toBus, busJudge{n, connection})
+	return n.standBetween(ev, op, func(client, bus *net.UnixConn) {
+		dbus.Relay(client, bus, busJudge{n, connection, unixName(op.To)})
 	})
-	return intercept.Return(0)
-}
-
-// adopt connects the tool's socket to the supervisor, and returns the supervisor's end.
-func adopt(ev *intercept.Event, socket intercept.Socket) (*net.UnixConn, error) {
-	// With no name the kernel picks an abstract one.
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{})
-	if err != nil {
-		return nil, err
-	}
-	defer listener.Close()
-	if err := listener.SetDeadline(time.Now().Add(5 * time.Second)); err != nil {
-		return nil, err
-	}
-	if err := onSocket(ev, socket, func(fd int) error {
-		return unix.Connect(fd, &unix.SockaddrUnix{Name: listener.Addr().String()})
-	}); err != nil {
-		return nil, err
-	}
-	// Anyone may connect to an abstract name, and the relay speaks to the bus as our user.
-	for {
-		conn, err := listener.AcceptUnix()
-		if err != nil || connectedByUs(conn) {
-			return conn, err
-		}
-		conn.Close()
-	}
-}
-
-func connectedByUs(conn *net.UnixConn) (ours bool) {
-	raw, err := conn.SyscallConn()
-	return err == nil && raw.Control(func(fd uintptr) {
-		peer, err := unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
-		ours = err == nil && int(peer.Pid) == os.Getpid()
-	}) == nil && ours
 }
 
 type busJudge struct {
 	network    *Network
 	connection gate.Request
+	socket     string
 }
+
+func (j busJudge) Owner(service string) string { return dbus.Owner(j.socket, service) }
 
 func (j busJudge) AllowCall(method dbus.Method) bool {
 	c := call.Call{

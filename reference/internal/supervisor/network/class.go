@@ -19,6 +19,9 @@ const (
 	bus         class = "bus"
 	display     class = "display"
 	multiplexer class = "multiplexer"
+	// resolved and nscd look names up for whoever connects.
+	resolved class = "resolved"
+	nscd     class = "nscd"
 	// keyAgent signs with the user's keys. The sockets of any other class are those of system services.
 	keyAgent class = "key-agent"
 )

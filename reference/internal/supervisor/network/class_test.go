@@ -17,7 +17,7 @@ func TestClassify(t *testing.T) {
 			"/run/systemd/io.systemd.Manager /run/cups/cups.sock /var/lib/lxc/box/command /run/lxc/lock",
 		keyAgent: "/h/.gnupg/S.gpg-agent.ssh /x/gpg-agent /run/user/7/keyring/ssh /x/ssh-agent.socket /tmp/ssh-x/agent.1",
 		ordinary: "/tmp/docker.sock /run/user/1000/busy /run/systemd/journal/socket /run/systemd/userdb/io.systemd.Home " +
-			"/run/nscd/socket /tmp/screenshots/s /tmp/ssh-x/agent.log /x/containerd.sock.old /run/libvirt/sock",
+			"/tmp/nscd/socket /tmp/screenshots/s /tmp/ssh-x/agent.log /x/containerd.sock.old /run/libvirt/sock",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			assert.Equal(t, want, classify(name), name)

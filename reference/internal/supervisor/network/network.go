@@ -33,12 +33,13 @@ type Network struct {
 
 	names     dns.Names
 	resolvers resolvers
+	parking   parking
 	peers     []peer
 
 	// session ends the relays and withdraws their reviews.
 	session context.Context
 	end     context.CancelFunc
-	buses   sync.WaitGroup
+	relays  sync.WaitGroup
 }
 
 // New returns the network side of a session.
@@ -52,13 +53,14 @@ func (n *Network) Close() {
 	// A client that wants no reply may exit straight after writing, and its last calls still deserve delivery.
 	const lastCalls = 500 * time.Millisecond
 	grace := time.AfterFunc(lastCalls, n.end)
-	n.buses.Wait()
+	n.parking.close()
+	n.relays.Wait()
 	grace.Stop()
 	n.end()
 	n.resolvers.close()
 }
 
-// Decide answers a Connect, Bind, Listen, Send or Receive.
+// Decide answers a Connect, Bind, Listen, Send, Receive or Vsock.
 func (n *Network) Decide(ev *intercept.Event) intercept.Verdict {
 	switch op := ev.Op.(type) {
 	case intercept.Connect:
@@ -71,6 +73,8 @@ func (n *Network) Decide(ev *intercept.Event) intercept.Verdict {
 		return n.send(ev, op)
 	case intercept.Receive:
 		return n.resolvers.disguise()
+	case intercept.Vsock:
+		return n.openVsock(ev)
 	}
 	return intercept.Deny()
 }
@@ -92,17 +96,27 @@ func (n *Network) connect(ev *intercept.Event, op intercept.Connect) intercept.V
 	if n.isEnginePort(op.Socket, to) {
 		return n.judgePort(ev, to)
 	}
-	// The C library sorts a name's addresses by connecting a datagram socket to port 0 of each.
-	if isLocal(to.Addr()) || (op.Socket.Type == unix.SOCK_DGRAM && (isLinkWide(to.Addr()) || isUDP(op.Socket) && to.Port() == 0)) {
+	if isLocal(to.Addr()) || op.Socket.Type == unix.SOCK_DGRAM && isLinkWide(to.Addr()) {
 		return n.gate.Pass(ev, connectCall(to), localNoise)
 	}
-	return n.gate.Judge(n.outbound(ev, to), gate.Plain)
+	request := n.outbound(ev, to)
+	if isUDP(op.Socket) && !n.gate.Covers(&request) {
+		if verdict, parked := n.park(ev, op, to); parked {
+			return verdict
+		}
+		// The C library sorts a name's addresses by connecting to port 0 of each, if the program gave no service.
+		if to.Port() == 0 {
+			return n.gate.Pass(ev, connectCall(to), localNoise)
+		}
+	}
+	return n.gate.Judge(request, gate.Plain)
 }
 
 // send judges every destination of the call. With TCP Fast Open a send is also how a stream connects.
 func (n *Network) send(ev *intercept.Event, op intercept.Send) intercept.Verdict {
 	var requests []gate.Request
 	var seen []netip.AddrPort
+	var remote netip.AddrPort
 	for _, message := range op.Messages {
 		to := unmapped(message.To.IP)
 		if !to.IsValid() || slices.Contains(seen, to) {
@@ -119,14 +133,19 @@ func (n *Network) send(ev *intercept.Event, op intercept.Send) intercept.Verdict
 			return n.judgePort(ev, to)
 		}
 		if !isLocal(to.Addr()) && !isLinkWide(to.Addr()) {
-			requests = append(requests, n.outbound(ev, to))
+			requests, remote = append(requests, n.outbound(ev, to)), to
 		}
 	}
 	switch len(requests) {
 	case 0:
 		return n.gate.Pass(ev, call.Call{}, localNoise)
 	case 1:
-		return n.gate.Judge(requests[0], gate.Plain)
+		return n.gate.Judge(requests[0], func(allowed bool) intercept.Verdict {
+			if allowed {
+				n.parking.release(ev, op.Socket, remote)
+			}
+			return gate.Plain(allowed)
+		})
 	}
 	return intercept.Later(func(ctx context.Context) intercept.Verdict {
 		return gate.Plain(!slices.ContainsFunc(requests, func(request gate.Request) bool { return !n.gate.Await(ctx, request) }))

@@ -2,7 +2,6 @@ package network
 
 import (
 	"context"
-	"net"
 	"net/netip"
 	"slices"
 	"sync"
@@ -142,12 +141,10 @@ func (n *Network) relayFor(server netip.AddrPort) (*dns.Relay, error) {
 	zoned, system := dns.SystemResolver(server.Addr())
 	upstream := netip.AddrPortFrom(zoned, server.Port())
 	// The relay listens on the address that the tool's socket would have had, which some programs ask for.
-	probe, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(upstream))
+	local, err := sourceFor(upstream)
 	if err != nil {
 		return nil, err
 	}
-	defer probe.Close()
-	local := probe.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Unmap()
 	if local.Zone() != "" {
 		local = loopbackLike(local)
 	}

@@ -2,6 +2,7 @@ package network
 
 import (
 	"errors"
+	"net"
 	"net/netip"
 	"os"
 	"strconv"
@@ -15,16 +16,36 @@ import (
 // onSocket runs act on a duplicate of the tool's socket. What the supervisor does there itself, no other thread of
 // the tool can alter between the decision and the call.
 func onSocket(ev *intercept.Event, socket intercept.Socket, act func(fd int) error) error {
-	fd, err := ev.Dup(socket.FD)
+	fd, err := duplicate(ev, socket)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(fd)
+	return act(fd)
+}
+
+// duplicate fails if the socket's number has come to mean something else.
+func duplicate(ev *intercept.Event, socket intercept.Socket) (int, error) {
+	fd, err := ev.Dup(socket.FD)
+	if err != nil {
+		return -1, err
+	}
 	var stat unix.Stat_t
 	if err := unix.Fstat(fd, &stat); err != nil || stat.Ino != socket.Inode {
-		return unix.EBADF
+		unix.Close(fd)
+		return -1, unix.EBADF
 	}
-	return act(fd)
+	return fd, nil
+}
+
+// sourceFor returns the address from which this machine sends to another.
+func sourceFor(to netip.AddrPort) (netip.Addr, error) {
+	probe, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(to))
+	if err != nil {
+		return netip.Addr{}, err
+	}
+	defer probe.Close()
+	return probe.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Unmap(), nil
 }
 
 // outcome gives the tool the result of a call that was made on its behalf.
@@ -90,15 +111,23 @@ func sockaddr(domain int, address netip.AddrPort) unix.Sockaddr {
 	return &unix.SockaddrInet6{Addr: address.Addr().As16(), Port: int(address.Port())}
 }
 
-func localAddress(fd int) (netip.AddrPort, error) {
-	switch local, err := unix.Getsockname(fd); local := local.(type) {
+// addressOf gives the zero address for any but an IP socket's.
+func addressOf(address unix.Sockaddr) netip.AddrPort {
+	switch address := address.(type) {
 	case *unix.SockaddrInet4:
-		return netip.AddrPortFrom(netip.AddrFrom4(local.Addr), uint16(local.Port)), nil
+		return netip.AddrPortFrom(netip.AddrFrom4(address.Addr), uint16(address.Port))
 	case *unix.SockaddrInet6:
-		return netip.AddrPortFrom(netip.AddrFrom16(local.Addr).Unmap(), uint16(local.Port)), nil
-	default:
-		return netip.AddrPort{}, errors.Join(err, unix.EAFNOSUPPORT)
+		return netip.AddrPortFrom(netip.AddrFrom16(address.Addr).Unmap(), uint16(address.Port))
 	}
+	return netip.AddrPort{}
+}
+
+func localAddress(fd int) (netip.AddrPort, error) {
+	local, err := unix.Getsockname(fd)
+	if address := addressOf(local); address.IsValid() {
+		return address, nil
+	}
+	return netip.AddrPort{}, errors.Join(err, unix.EAFNOSUPPORT)
 }
 
 func wildcard(domain int) netip.AddrPort {

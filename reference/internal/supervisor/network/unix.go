@@ -32,6 +32,9 @@ func unixCall(kind call.Type, address intercept.Address) call.Call {
 func (n *Network) connectUnix(ev *intercept.Event, op intercept.Connect) intercept.Verdict {
 	c := unixCall(call.NetConnect, op.To)
 	class, ours := n.classOf(op.To)
+	if class == resolved || class == nscd {
+		return n.connectNameService(ev, op, class)
+	}
 	if class == ordinary || !n.gate.Contained() && isSystemClient(ev, class) {
 		return n.gate.Pass(ev, c, localNoise)
 	}
@@ -53,8 +56,7 @@ func (n *Network) connectUnix(ev *intercept.Event, op intercept.Connect) interce
 		Reason: fmt.Sprintf("control-injection IPC socket connect queued for review: "+
 			"`%s` can drive a more-privileged peer that runs commands on the tool's behalf", c.Address),
 	}
-	if class == bus && n.settings.DBusMessageInspection && op.Socket.Type == unix.SOCK_STREAM &&
-		canRelay(ev, op.Socket) && sharesUser(ev) && sharesNamespace(ev, "mnt") {
+	if class == bus && n.settings.DBusMessageInspection && canStandBetween(ev, op) {
 		return n.connectBus(op, request)
 	}
 	return n.gate.Judge(request, gate.Plain)
