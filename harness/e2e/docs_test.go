@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,6 +31,7 @@ func TestTheGuidesShowWhatTheirCommandsDo(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")
 	for _, guide := range []string{
 		"README.md", "docs/suite/verifying.md", "docs/suite/goldens.md", "docs/suite/writing-scenarios.md", "docs/suite/replay.md", filterGuide,
+		"docs/reference/scores.md", "docs/reference/rule-files.md", "docs/reference/configuration.md",
 	} {
 		t.Run(filepath.Base(guide), func(t *testing.T) {
 			f := newFolder(t)
@@ -85,17 +87,30 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 }
 
 func TestLinksBetweenPagesLeadSomewhere(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && strings.HasPrefix(name, ".") && name != "." {
 			return fs.SkipDir
 		}
 		if err == nil && filepath.Ext(name) == ".md" {
 			for _, match := range link.FindAllStringSubmatch(regexp.MustCompile("`[^`]*`").ReplaceAllString(readDocument(t, name), "x"), -1) {
-				_, err := os.Stat(filepath.Join(root, filepath.Dir(name), match[1]))
-				assert.NoError(t, err, name)
+				target := filepath.Join(filepath.Dir(name), cmp.Or(match[1], entry.Name()))
+				if _, err := os.Stat(root + target); assert.NoError(t, err, name) && match[2] != "" && filepath.Ext(target) == ".md" {
+					assert.Contains(t, anchorsOf(readDocument(t, target)), match[2], "%s links to %s", name, target)
+				}
 			}
 		}
 		return err
 	}))
+}
+
+// anchorsOf names a page's headings as GitHub does.
+func anchorsOf(page string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for line := range strings.Lines(page) {
+		if strings.HasPrefix(line, "#") {
+			anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(strings.TrimLeft(line, "# ")), ""), " ", "-"))
+		}
+	}
+	return anchors
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +70,9 @@ func (f folder) read(name string) string {
 
 func (f folder) command(script string) *exec.Cmd {
 	cmd := exec.Command("/bin/sh", "-ec", script)
-	cmd.Dir, cmd.Env = f.dir, append(os.Environ(), "PATH="+bin+":"+os.Getenv("PATH"), "HOME="+f.dir)
+	// The guides write settings, which these variables would send to the developer's own folders.
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "XDG_") || strings.HasPrefix(v, "GRITH_") })
+	cmd.Dir, cmd.Env = f.dir, append(inherited, "PATH="+bin+":"+os.Getenv("PATH"), "HOME="+f.dir)
 	return cmd
 }
 
