@@ -195,6 +195,23 @@ Feature: Layers of configuration
         | auto_allow_threshold = "four" | auto_allow_threshold     | 1    |
         | auto_alow_threshold = 4.0     | proxy.auto_alow_threshold | 0   |
 
+    @CONFIG-35
+    Scenario: A value that cannot be used is traced to where it was set
+      Given the file "mine.toml" contains:
+        """
+        [proxy]
+        auto_allow_threshold = 4.0
+        auto_deny_threshold = 9.0
+        [general]
+        log_level = "warn"
+        """
+      When I run `env GRITH_PROXY_DENY_THRESHOLD=3.5 grith --config mine.toml proxy test '{"type":"FileRead","path":"/a"}'`
+      Then stderr contains "mine.toml:2"
+      And stderr contains "GRITH_PROXY_DENY_THRESHOLD"
+      And stderr does not contain "mine.toml:3"
+      And stderr does not contain "mine.toml:5"
+      And the exit code is 1
+
     @CONFIG-18
     Scenario Outline: A value that could only do harm
       Given the file ".grith/config.toml" contains:

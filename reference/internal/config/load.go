@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"grith-conformance/internal/tomlsource"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/plumbing/textfile"
 	"grith-conformance/spec/tables"
@@ -61,15 +62,21 @@ func Load(opts Options) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Project == nil {
-		return asWritten, asWritten.Validate()
+	c := asWritten
+	if opts.Project != nil {
+		opts.Warn = nil // it has been told
+		without, err := opts.stack(paths, user, explicit)
+		if err != nil {
+			return nil, err
+		}
+		if c, err = withProject(without, asWritten, opts.Project); err != nil {
+			return nil, err
+		}
 	}
-	opts.Warn = nil // it has been told
-	without, err := opts.stack(paths, user, explicit)
-	if err != nil {
-		return nil, err
+	if err := c.Validate(); err != nil {
+		return c, c.withOrigins(err, user, project, explicit)
 	}
-	return withProject(without, asWritten, opts.Project)
+	return c, nil
 }
 
 // stack applies the files, the environment and the command line to the defaults.
@@ -148,7 +155,7 @@ func (c *Config) apply(name string, text []byte, warn func(string)) error {
 
 // explain words a decoding error without the names of Go's types.
 func explain(err *toml.DecodeError) string {
-	message := strings.TrimPrefix(err.Error(), "toml: ")
+	message := tomlsource.Cause(err)
 	key := strings.Join(err.Key(), ".")
 	if field, ok := new(Config).field(key); ok && strings.HasPrefix(message, "cannot ") {
 		return fmt.Sprintf("%s must be %s", key, describe(field))

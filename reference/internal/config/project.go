@@ -45,12 +45,12 @@ func (c *Config) WithoutProject() *Config { return cmp.Or(c.Project.without, c) 
 // AsWritten returns what it would be if the project were trusted. It has not been validated.
 func (c *Config) AsWritten() *Config { return cmp.Or(c.Project.asWritten, c) }
 
-// withProject returns the configuration in force, given those with no project and with all of it.
+// withProject returns the configuration in force, given those with no project and with all of it. It has not been validated.
 func withProject(without, asWritten *Config, layer *ProjectLayer) (*Config, error) {
 	effect := ProjectEffect{without: without, asWritten: asWritten, Changes: tighten.Compare(FileName, without, asWritten)}
 	effect.Inherited = layer.Path != ProjectFile
 	effect.Applied = slices.DeleteFunc(slices.Clone(effect.Changes), func(c tighten.Change) bool { return !layer.Trusted && c.Loosens != "" })
-	c, err := without.With(tighten.TOML(effect.Applied))
+	c, err := without.overlaid(tighten.TOML(effect.Applied))
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +60,19 @@ func withProject(without, asWritten *Config, layer *ProjectLayer) (*Config, erro
 
 // With returns a copy of c with a further layer, validated.
 func (c *Config) With(layer []byte) (*Config, error) {
+	changed, err := c.overlaid(layer)
+	if err != nil {
+		return nil, err
+	}
+	return changed, changed.Validate()
+}
+
+func (c *Config) overlaid(layer []byte) (*Config, error) {
 	changed := *c
 	changed.Supervisor.Trust.AdditionalProjectRoots = slices.Clone(c.Supervisor.Trust.AdditionalProjectRoots)
 	if err := changed.apply(ProjectFile, layer, func(string) {}); err != nil {
 		return nil, err
 	}
 	changed.Paths.AuditDir = changed.Paths.Expand(changed.General.AuditDir)
-	return &changed, changed.Validate()
+	return &changed, nil
 }

@@ -37,7 +37,13 @@ func notOneOf(name, value string, choices []string) string {
 
 // Validate reports every setting that cannot be used, one a line.
 func (c *Config) Validate() error {
-	var p problems
+	if p := c.problems(); len(p) > 0 {
+		return errors.New("configuration invalid:\n" + strings.Join(p, "\n"))
+	}
+	return nil
+}
+
+func (c *Config) problems() (p problems) {
 	p.oneOf("log_level", c.General.LogLevel, "trace", "debug", "info", "warn", "error")
 	p.oneOf("llm.default_provider", c.LLM.DefaultProvider, "ollama", "openai", "anthropic", "openrouter")
 	p = append(p, ThresholdProblems(c.Proxy.AutoAllowThreshold, c.Proxy.AutoDenyThreshold)...)
@@ -49,10 +55,7 @@ func (c *Config) Validate() error {
 	p.oneOf("audit.completeness", c.Audit.Completeness, "decisions", "spawns", "io", "all")
 	p.unless(c.General.AuditDir != "", "general.audit_dir must not be empty")
 	walk("", reflect.ValueOf(c).Elem(), p.checkNumber)
-	if len(p) > 0 {
-		return errors.New("configuration invalid:\n" + strings.Join(p, "\n"))
-	}
-	return nil
+	return p
 }
 
 // ThresholdProblems lists what is wrong with a pair of thresholds.
