@@ -138,6 +138,17 @@ Feature: Adding rules, and hearing of those that cannot work
         | canary.toml       | canary.tokens = [{ id = "a", label = "a", value = "" }] | never matches            |
         | capabilities.toml | grants = [{ plugin = "a", capabilities = ["fs:raed"] }] | did you mean .fs:read    |
 
+      Examples: Pasted text
+        | file         | content                                           | meant                      |
+        | egress.toml  | egress.blocked_domains = ["a.example:443"]        | did you mean .a.example.\? |
+        | egress.toml  | egress.blocked_domains = ["a.example, b.example"] | .a.example., .b.example.\? |
+        | domains.toml | known_malicious.domains = ["bücher.example"]      | xn--                       |
+        | egress.toml  | egress.mode = “enforce”                           | ASCII                      |
+
+      Examples: A space around a path pattern
+        | file       | content                                                                                                          | meant             |
+        | paths.toml | rules = [{ id = "a", pattern = "/srv/* ", operations = ["read"], score = 5, severity = "error", message = "A" }] | mean ./srv/[*].\? |
+
       Examples: Rules
         | file            | content                                                                                    | meant          |
         | meta_rules.toml | meta_rules = [{ id = "a", message = "A", conditions = [{ filter = "tiant" }] }]            | mean .taint    |

@@ -36,6 +36,8 @@ func TestARuleThatCanNeverMatchIsNamedWithItsLineAndWhatWasMeant(t *testing.T) {
 		{`"error"`, `"eror"`, `paths.toml:15: severity: "eror" is unknown; did you mean "error"?`},
 		{`~/x/*`, `$HOME/x/*`, `paths.toml:11: pattern: "$HOME/x/*" can never match as meant: variables are not expanded: write ~/`},
 		{`~/x/*`, `~/x/`, `end the pattern with /*`},
+		{`~/x/*`, `~/x/* `, `paths.toml:11: pattern: "~/x/* " can never match as meant: a space`},
+		{`= 5.0`, "=\u00a05.0", `paths.toml:14: unexpected character <not ASCII> at start of value; is it a no-break space`},
 		{`score = 5.0`, `scoer = 5.0`, "paths.toml:9: rules: the key \"score\" is missing\npaths.toml:14: scoer: this key would be ignored; did you mean \"score\"?"},
 		{`5.0`, `"5"`, `paths.toml:14: score: got string, want number`},
 		{`5.0`, `nan`, `paths.toml:14: score: `},
@@ -49,7 +51,10 @@ func TestARuleThatCanNeverMatchIsNamedWithItsLineAndWhatWasMeant(t *testing.T) {
 	assert.NoError(t, Check("rules.d/ours.toml", "[[rules]]\nid = 'a'\npattern = 'b'\nscore = 1\nseverity = 'error'\nmessage = 'c'\n"))
 	assert.ErrorContains(t, Check("rules.d/ours.toml", strings.Replace(twoRules, "read", "raed", 1)), `ours.toml:13: operations: "raed"`)
 	assert.ErrorContains(t, Check("dir/path.toml", twoRules), `did you mean "paths.toml"?`)
-	assert.ErrorContains(t, Check("egress.toml", "[egress]\n\nblocked_domains = ['https://a.test']\n"), "egress.toml:3: blocked_domains")
+	for _, entry := range []string{"https://a.test", "a.test:443", "a.test, b.test", "a.test b.test", "bücher.test"} {
+		assert.ErrorContains(t, Check("egress.toml", "[egress]\n\nblocked_domains = ['"+entry+"']\n"), "egress.toml:3: blocked_domains")
+	}
+	assert.NoError(t, Check("egress.toml", "egress.blocked_domains = [' A.test ', '*.a.test', '::1', '2001:db8::7', 'unix:/run/a b', 'unix:7']"))
 }
 
 func TestOnlyARegexThatIsBrokenInGrithsSyntaxTooIsRefused(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 
 	"grith-conformance/internal/typo"
 )
@@ -49,20 +50,38 @@ func Regex(at, id, regex string) []Flaw {
 // Domains returns a flaw for each entry of a list that no host can equal.
 func Domains(at string, domains []string) (flaws []Flaw) {
 	for i, entry := range domains {
-		name := strings.TrimPrefix(strings.TrimSpace(entry), "*.")
-		host := name
-		if _, rest, isURL := strings.Cut(host, "://"); isURL {
-			host = rest
-		}
-		if !strings.HasPrefix(host, "unix:") {
-			host, _, _ = strings.Cut(host, "/")
-		}
-		switch at := fmt.Sprintf("%s[%d]", at, i); {
-		case host != name:
-			flaws = append(flaws, Flaw{at, fmt.Sprintf("%q is no host's name: did you mean %q?", entry, host), SpoilsRule})
-		case strings.Contains(name, "*"):
-			flaws = append(flaws, Flaw{at, fmt.Sprintf(`%q never matches: the only wildcard is a leading "*."`, entry), SpoilsRule})
+		if cause := checkDomain(strings.TrimPrefix(strings.TrimSpace(entry), "*.")); cause != "" {
+			flaws = append(flaws, Flaw{fmt.Sprintf("%s[%d]", at, i), fmt.Sprintf("%q %s", entry, cause), SpoilsRule})
 		}
 	}
 	return flaws
+}
+
+// checkDomain says why no host can equal a name, or returns "".
+func checkDomain(name string) string {
+	isSocket := strings.HasPrefix(name, "unix:")
+	names := strings.FieldsFunc(name, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	switch {
+	case !isSocket && len(names) > 1:
+		return fmt.Sprintf(`is several names in one entry: did you mean "%s"?`, strings.Join(names, `", "`))
+	case !isSocket && hostIn(name) != name:
+		return fmt.Sprintf("is no host's name: did you mean %q?", hostIn(name))
+	case strings.Contains(name, "*"):
+		return `never matches: the only wildcard is a leading "*."`
+	case !isSocket && strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }):
+		return "never matches a lookup: write the name in its ASCII form, with xn--"
+	}
+	return ""
+}
+
+// hostIn takes away what a URL or a list has around a host. An IPv6 address has more than one colon, and stays whole.
+func hostIn(text string) string {
+	if _, rest, isURL := strings.Cut(text, "://"); isURL {
+		text = rest
+	}
+	text, _, _ = strings.Cut(text, "/")
+	if strings.Count(text, ":") == 1 {
+		text, _, _ = strings.Cut(text, ":")
+	}
+	return strings.Trim(text, ", ")
 }

@@ -38,6 +38,8 @@ func checkPattern(pattern string) string {
 	switch {
 	case pattern == "":
 		return "never matches"
+	case strings.TrimSpace(pattern) != pattern:
+		return meant("takes the space at its edge for part of a name", strings.TrimSpace(pattern))
 	case pattern[0] == '$':
 		return "never matches, since variables are not expanded"
 	case pattern != "/" && strings.HasSuffix(pattern, "/"):
