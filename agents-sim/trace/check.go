@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/agents-sim/abi"
+	"grith-conformance/internal/typo"
 )
 
 // MaxLiving bounds the processes alive at once, and the threads of each.
@@ -126,7 +127,7 @@ func (e *Event) checkArguments() error {
 	case IOUring, Exit:
 		return nil
 	}
-	return fmt.Errorf("unknown call %q", e.Call)
+	return fmt.Errorf("unknown call %q: %s", e.Call, typo.Suggest(e.Call, calls))
 }
 
 // OpenFlags returns the flags of an open as a number.

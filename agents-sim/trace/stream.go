@@ -3,11 +3,14 @@ package trace
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
+	"strconv"
 	"strings"
 )
 
@@ -80,6 +83,8 @@ func (h *Header) readHeader(line []byte) error {
 		Version int `json:"grith_trace"`
 	}
 	switch err := json.Unmarshal(line, &versioned); {
+	case err != nil && bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"grith_trace"`)):
+		return reword(err)
 	case err != nil || versioned.Version < 1:
 		return errors.New(`a trace starts with {"grith_trace":1,…}; for strace's or grith's output, use agent-sim import`)
 	case versioned.Version > Version:
@@ -95,12 +100,28 @@ func decode[T Header | Event](line []byte, into *T) error {
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+		return reword(err)
 	}
 	if decoder.InputOffset() != int64(len(line)) {
 		return errors.New("text follows the JSON object")
 	}
 	return nil
+}
+
+// reword takes the names of Go's types out of an error of decoding.
+func reword(err error) error {
+	misfit, found := errors.AsType[*json.UnmarshalTypeError](err)
+	if !found {
+		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	subject := "the line"
+	if misfit.Field != "" {
+		subject = strconv.Quote(misfit.Field)
+	}
+	wanted := map[reflect.Kind]string{
+		reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Int64: "a whole number", reflect.Slice: "a list", reflect.Struct: "an object",
+	}
+	return fmt.Errorf("%s must be %s, not this %s", subject, cmp.Or(wanted[misfit.Type.Kind()], "a string"), misfit.Value)
 }
 
 // Writer writes a trace line by line.

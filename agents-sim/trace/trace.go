@@ -88,6 +88,8 @@ const (
 	Exit     Call = "exit"
 )
 
+var calls = []Call{Open, List, Truncate, Delete, Rmdir, Mkdir, Chmod, Rename, Link, Symlink, Connect, Bind, Send, Resolve, IOUring, Spawn, Exit}
+
 // Role says what a person would think of an event.
 type Role string
 

@@ -32,9 +32,15 @@ func TestReadTakesAFileAsPeopleSaveIt(t *testing.T) {
 func TestReadNamesTheLineOfAMistake(t *testing.T) {
 	const spawn = `{"call":"spawn","path":"/bin/x","argv":["x"],"child":1}` + "\n"
 	for text, want := range map[string]string{
-		"":                                                        "no events",
-		header:                                                    "no events",
-		`open("a") = 3`:                                           "line 1: a trace starts with",
+		"":                                      "no events",
+		header:                                  "no events",
+		`open("a") = 3`:                         "line 1: a trace starts with",
+		`{"grith_trace":"1"}`:                   `line 1: "grith_trace" must be a whole number, not this string`,
+		`{"grith_trace":1,"tool":"a",}`:         "line 1: invalid character '}'",
+		header + `{"call":"exit","gap_ms":0.5}`: `line 2: "gap_ms" must be a whole number`,
+		header + `{"call":"spawn","argv":"ls -l"}`:                `line 2: "argv" must be a list`,
+		header + `["open"]`:                                       "line 2: the line must be an object",
+		header + `{"call":"Open"}`:                                `line 2: unknown call "Open": did you mean "open"?`,
 		`{"grith_trace":2,"novel":true}`:                          "line 1: the trace has version 2",
 		`{"grith_trace":1,"tool":"../sh"}`:                        `line 1: "tool" must be`,
 		`{"grith_trace":1,"tool":"a"}`:                            `line 1: "provenance" must be`,

@@ -36,6 +36,7 @@ func TestAgreeRefusesWhatItCannotJudge(t *testing.T) {
 	assert.Contains(t, f.run(2, "grith-conform agree --impl /bin/true"), "no report even for a harmless read")
 	for content, cause := range map[string]string{
 		readmeRead + "\nnot json":             "calls:2: ",
+		"[\n" + readmeRead + "\n]":            "calls:1: want one JSON object a line",
 		`{"path":"/a"}`:                       "calls:1: want a call",
 		`{"grith_agreement":2}`:               "calls:1: the file is of version 2",
 		"\n":                                  "holds no call",

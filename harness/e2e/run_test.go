@@ -32,6 +32,8 @@ func TestWhatCannotBeJudgedExitsTwoWithTheCause(t *testing.T) {
 	f.write("outline/sound.feature", "Feature: a\n  Scenario: b\n    Given a file \"x\"\n")
 	f.write("pasted/a.FEATURE", "Feature: a\r  Scenario: b\r    Given a file \"x\"\r    Given\u00a0a file \"y\"\r")
 	f.write("tags/a.feature", "Feature: a\n  @NOSUCH-1\n  Scenario: b\n    Given a file \"x\"\n")
+	f.write("emptied/a.feature", "")
+	f.write("emptied/mixed.feature", mixedFeature)
 	f.write("own/mixed.feature", mixedFeature)
 	for arguments, cause := range map[string]string{
 		"--impl ./absent":                                     "no such file",
@@ -43,6 +45,7 @@ func TestWhatCannotBeJudgedExitsTwoWithTheCause(t *testing.T) {
 		"--impl grith --features outline":                     "outline/a.feature:3: <file> names no column",
 		"--impl grith --features outline --only sound":        "<file> names no column",
 		"--impl grith --features pasted":                      "Given<no-break space>a file",
+		"--impl grith --features emptied":                     "emptied/a.feature:1: the file holds no Feature",
 		"--impl grith --filters own":                          "own holds no rule file",
 		"--impl grith --features tags":                        "@NOSUCH-1: no such requirement",
 		"--impl grith --features own --only mixed/is-skipped": "every selected scenario was skipped",

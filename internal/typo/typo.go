@@ -8,10 +8,14 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Suggest says which of choices a value was meant to be, or lists them all.
-func Suggest(value string, choices []string) string {
+// Suggest says which of some words the given one was meant to be, or lists them all.
+func Suggest[Word ~string](given Word, words []Word) string {
 	const longestTypo = 64
-	var meant []string
+	value := string(given)
+	var choices, meant []string
+	for _, word := range words {
+		choices = append(choices, string(word))
+	}
 	for _, word := range strings.FieldsFunc(value[:min(len(value), longestTypo)], func(r rune) bool { return r == ',' || r == ' ' || r == '|' }) {
 		distance := func(choice string) int {
 			return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))

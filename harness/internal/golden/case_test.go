@@ -27,6 +27,13 @@ func TestTheDiffOfAnAbridgedCaseKeepsToItsLines(t *testing.T) {
 	assert.NotContains(t, err.Error(), "Eval time")
 }
 
+func TestADifferenceThatCannotBeSeenIsPointedOut(t *testing.T) {
+	for _, unseen := range []string{"9.0 ", "9.0\t", "\u00a09.0"} {
+		assert.ErrorContains(t, Case{Output: strings.Replace(printed, "9.0", unseen, 1)}.Compare(Actual{Output: printed}), "only in white space")
+	}
+	assert.NotContains(t, Case{Output: strings.Replace(printed, "9.0", "8.0", 1)}.Compare(Actual{Output: printed}).Error(), "white space")
+}
+
 func TestASpaceAfterAHeadingIsIgnored(t *testing.T) {
 	c, err := Parse("a", "grith-golden: 1 \n-- call -- \n{}\n-- output --\t\n"+printed+"-- exit -- \n2\n")
 	assert.NoError(t, err)

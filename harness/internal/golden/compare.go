@@ -57,13 +57,20 @@ func (c Case) Compare(actual Actual) error {
 		if c.Abridged {
 			got = counterparts(want, got)
 		}
-		diff := udiff.Unified("expected", "actual", strings.Join(want, "\n")+"\n", strings.Join(got, "\n")+"\n")
-		problems = append(problems, errors.New("the output differs:\n"+drive.Excerpt(strings.TrimSpace(diff))))
+		problems = append(problems, difference(strings.Join(want, "\n")+"\n", strings.Join(got, "\n")+"\n"))
 	}
 	if c.Exit != nil && *c.Exit != actual.Exit {
 		problems = append(problems, fmt.Errorf("the exit code:\n- expected: %d\n+ actual:   %d", *c.Exit, actual.Exit))
 	}
 	return errors.Join(problems...)
+}
+
+func difference(want, got string) error {
+	heading := "the output differs"
+	if slices.Equal(strings.Fields(want), strings.Fields(got)) {
+		heading += ", only in white space"
+	}
+	return fmt.Errorf("%s:\n%s", heading, drive.Excerpt(strings.TrimSpace(udiff.Unified("expected", "actual", want, got))))
 }
 
 // Record makes actual what the case expects. It refuses a case from the docs, and output that is no report: a mistyped

@@ -42,7 +42,7 @@ func parseFeature(file, idPrefix, text string, requirements *spec.Spec) ([]tagge
 		return nil, fmt.Errorf("%s: %s", file, textfile.Reveal(err.Error()))
 	}
 	if document.Feature == nil {
-		return nil, nil
+		return nil, fmt.Errorf("%s:1: the file holds no Feature, so it would test nothing", file)
 	}
 	index := indexFeature(document.Feature)
 	tableRows := map[string]spec.Row{}

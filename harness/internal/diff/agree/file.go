@@ -113,6 +113,8 @@ func Parse(name, text string) (File, error) {
 		}
 		entry.origin = fmt.Sprintf("%s:%d", name, index+1)
 		switch err := json.Unmarshal([]byte(line), &entry); {
+		case line[0] != '{':
+			return file, fmt.Errorf("%s: want one JSON object a line", entry.origin)
 		case err != nil:
 			return file, fmt.Errorf("%s: %w", entry.origin, err)
 		case entry.Version > formatVersion:
