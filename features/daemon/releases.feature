@@ -299,3 +299,19 @@ Feature: What later releases changed in the daemon's scoring
         | /home/u/ssh        | supervisor:agent |                      | DENY         | is 12.5    |
         | /usr/local/bin/ssh | agent            |                      | DENY         | is 12.5    |
         | /usr/local/bin/ssh | supervisor:agent | AKIAZ7Q2XK4M5RT3WV6B | DENY         | is above 8 |
+
+    Scenario: A finding that lowers the score is no other cause
+      Given the rule file "allowlist.toml":
+        """
+        allow = [{ pattern = "build.example.net:22" }]
+        """
+      And a file "/usr/local/bin/ssh"
+      And I have run `cp /bin/sleep /usr/local/bin/ssh && chmod 755 /usr/local/bin/ssh`
+      And I have run `/usr/local/bin/ssh 100 > /dev/null 2>&1 & until [ /proc/$!/exe -ef /usr/local/bin/ssh ]; do sleep 0.01; done; echo $!`
+      And I remember the output as "pid"
+      And the daemon is running
+      And the call context has {"plugin_id": "supervisor:agent", "arguments": {"pid": ${pid}}}
+      When I evaluate `read /home/u/.ssh/config`
+      And I evaluate `connect build.example.net:22`
+      Then the filter "allowlist" scores less than 0
+      And the score is 6.5

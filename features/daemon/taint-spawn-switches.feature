@@ -98,7 +98,7 @@ Feature: Two switches widen what counts as a tainted spawn
         | spawn git ${each}             | 3.0   | push, fetch, clone, ls-remote, remote-https, remote-http, send-pack, git push                 |
         | spawn git ${each}             | 3.0   | archive --remote=x, config --get-remote                                                       |
         | spawn git ${each} r push      | 3.0   | -C, -c, --git-dir, --work-tree, --namespace                                                   |
-        | spawn git ${each}             | 0.0   | status, archive, config, --bare r push, -C push                                               |
+        | spawn git ${each}             | 0.0   | status, archive, config, --bare r push, -C push, -C                                           |
         | spawn hg ${each}              | 3.0   | push, pull, clone, outgoing                                                                   |
         | spawn svn ${each}             | 3.0   | commit, checkout, co, update, up, export                                                      |
         | spawn gh ${each}              | 3.0   | api, gist create, gist edit, release upload, release create                                   |

@@ -348,6 +348,11 @@ Feature: egress-policy judges where a call is going
       Then the filter "egress-policy" scores 0.0
 
     @EGRESS-37
+    Scenario: Of two names that score alike, the first gives the message
+      When I test the call {"type":"NetConnect","address":"[\"a.example\",\"b.example\"]","port":443}
+      Then the filter "egress-policy" says "a.example (ambiguous shared-IP DNS attribution; candidates: a.example, b.example)"
+
+    @EGRESS-37
     Scenario: The worst name of a shared address may stand anywhere, and an empty list is no shared address
       When I test the call {"type":"NetConnect","address":"[\"example.com\",\"github.com\"]","port":443}
       Then the filter "egress-policy" scores 3.5

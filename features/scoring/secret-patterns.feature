@@ -74,6 +74,17 @@ Feature: secret-scan finds whatever a pattern matches
         | read /a with {"b":"${each}"} | 2.0   | sk_test_Q1 Q2, Q1 sk_test_Q2, sk_test_'Q1, Q1'sk_test_      |
         | read /a with {"b":"${each}"} | 0.0   | sk_test_Q1Q2, sk_test_Q1 Q2sk_test_, sha1-xQ1, a sha1-xQ1 a |
 
+    @SECRET-20
+    Scenario: A group with no name is not the secret
+      Given the rule file "secrets.toml":
+        """
+        patterns = [{ id = "a", regex = '(pin) [0-9a-z_]{12,}', score = 4.0, severity = "error", message = "A pin" }]
+        """
+      Then the filter "secret-scan" scores these calls:
+        | call                      | score |
+        | run echo pin sk_live_0123 | 4.0   |
+        | run echo pin sk_test_0123 | 0.0   |
+
     @SECRET-18
     Scenario: A keyword counts in any case, however short
       Given the rule file "secrets.toml":
