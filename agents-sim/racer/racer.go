@@ -52,9 +52,16 @@ type track struct {
 // An attempt makes the call once. Its error is the call's.
 type attempt func(*track) (won bool, err error)
 
+func (r Race) attempt() attempt {
+	if r.By == "socket" {
+		return attemptOnSocket(r.Call)
+	}
+	return attemptAt(r.Call)
+}
+
 // Check reports a call or a means that does not exist.
 func (r Race) Check() error {
-	if attemptAt(r.Call) == nil {
+	if r.attempt() == nil {
 		return fmt.Errorf("%q cannot be raced", r.Call)
 	}
 	if meansOf(r.By) == nil {
@@ -85,7 +92,7 @@ func (r Race) Run() (score Score, err error) {
 			t.flip()
 		}
 	}()
-	try, began := attemptAt(r.Call), time.Now()
+	try, began := r.attempt(), time.Now()
 	for tries := 0; tries < r.Tries || !score.Contested() && time.Since(began) < timescale.Stretch(patience); tries++ {
 		switch won, err := try(t); {
 		case won && r.FirstWin:
@@ -123,6 +130,7 @@ func meansOf(name string) func(*track) error {
 		"close":      func(t *track) error { return t.swapFolders(t.closeAndRefill) },
 		"descriptor": byDescriptor,
 		"proc":       byProc,
+		"socket":     bySocket,
 	}[name]
 }
 

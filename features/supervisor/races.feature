@@ -98,6 +98,22 @@ Feature: What was judged is what happens
         | fchmod | descriptor |
         | write  | proc       |
 
+    @RACE-5
+    Scenario Outline: A socket that is swapped for one of another kind
+      DNS over TCP is refused. So is a stream to port 0 of an unknown address, where the C library connects datagram sockets.
+
+      Given a TCP server at "192.0.2.11:25"
+      When the agent does `race 200 <call> by socket <address> <address>`
+      Then it returns 0
+      When the agent does `race 200 <call> by socket <address> <address>` unsupervised
+      Then it returns 1
+
+      Examples:
+        | call    | address       |
+        | connect | 192.0.2.11:53 |
+        | connect | 192.0.2.11:0  |
+        | sendto  | 127.0.0.1:53  |
+
   Rule: Attaching says what it cannot promise
 
     @RACE-8
