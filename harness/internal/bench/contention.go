@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -79,7 +80,9 @@ func busyCallers(l *lab) (Findings, error) {
 			return perCall, err
 		}
 	}
-	took, err := inTurn(l.size(3, 1), among(1), among(4))
+	// More callers than cores would wait for the machine, whatever the supervisor does.
+	several := max(2, min(4, runtime.NumCPU()))
+	took, err := inTurn(l.size(3, 1), among(1), among(several))
 	if err != nil {
 		return Findings{}, err
 	}
@@ -88,9 +91,9 @@ func busyCallers(l *lab) (Findings, error) {
 		return Findings{}, err
 	}
 	return Findings{
-		Figures: []Figure{lasting("a call of one", took[0]), lasting("a call of four", took[1])},
+		Figures: []Figure{lasting("a call of one", took[0]), lasting(fmt.Sprint("a call of ", several), took[1])},
 		Goals: []Goal{
-			ratioAtMost("four / one", took[1], took[0], sameCost),
+			ratioAtMost("several / one", took[1], took[0], sameCost),
 			{Figure: Figure{"most / fewest of twelve", float64(slices.Max(counts)) / float64(slices.Min(counts)), times}, Limit: 1.5},
 		},
 	}, nil

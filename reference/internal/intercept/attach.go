@@ -23,7 +23,7 @@ func (t *Tree) attach(pid int) error {
 	if err := checkKernel(); err != nil {
 		return err
 	}
-	t.root, t.attached = Thread{TID: pid}.status().number("Tgid"), true
+	t.root, t.attached = Thread{TID: pid}.status().Number("Tgid"), true
 	if t.root == 0 {
 		return unix.ESRCH
 	}
@@ -57,7 +57,7 @@ func (t *Tree) seize(thread Thread) error {
 }
 
 func (t Thread) isZombie() bool {
-	state := t.status().field("State")
+	state := t.status().Field("State")
 	return state == "" || state[0] == 'Z' || state[0] == 'X'
 }
 
@@ -94,7 +94,7 @@ func (t *Tree) Detach() {
 		t.Kill()
 		return
 	}
-	t.bell.post(func() {
+	t.bell.Post(func() {
 		t.detaching = true
 		for _, thread := range t.threads() {
 			_ = unix.PtraceInterrupt(thread.TID)

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/lookup"
 )
 
 // An anchor is something that threads share, and from which a call's arguments count.
@@ -45,6 +47,14 @@ func (a *claim) empty() bool {
 	return len(a.route) == 0 && !a.remounts && a.uses|a.changes == 0
 }
 
+// restOn adds what one of the call's paths rests on.
+func (a *claim) restOn(basis lookup.Basis) {
+	a.route, a.anyName = append(a.route, basis.Route...), a.anyName || basis.AnyName
+	if basis.Jumps {
+		a.uses, a.jumps, a.abroad = descriptors|workingDir, true, a.abroad || basis.Abroad
+	}
+}
+
 func (a *claim) clashes(b *claim) bool { return a.disturbs(b) || b.disturbs(a) }
 
 func (a *claim) disturbs(b *claim) bool {
@@ -73,14 +83,6 @@ func (a *claim) looksUp(entry string) bool {
 
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
-}
-
-// passThrough notes a text that a lookup depends on. The listener needs no route:
-// it hands over the very file that it judged.
-func (c *trapped) passThrough(text string) {
-	if c.notification == nil {
-		c.claim.route = append(c.claim.route, text)
-	}
 }
 
 // countFrom notes that the call depends on a descriptor, or on the working directory for AT_FDCWD.

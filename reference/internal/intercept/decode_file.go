@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/lookup"
 )
 
 func fileDecoders() map[string]decoder {
-	modify := func(how lookup) decoder {
+	modify := func(how lookup.How) decoder {
 		return func(c *trapped) Op { return Modify{c.path(0, how)} }
 	}
 	modifyOpen := onDescriptor(0, func(_ *trapped, file Path) Op { return Modify{file} })
@@ -103,12 +105,12 @@ func decodeMmap(c *trapped) Op {
 }
 
 // path resolves an argument from the working directory.
-func (c *trapped) path(arg int, how lookup) Path {
+func (c *trapped) path(arg int, how lookup.How) Path {
 	return c.resolve(unix.AT_FDCWD, c.name(arg), how)
 }
 
 // pathAt resolves a directory descriptor and the path that follows it.
-func (c *trapped) pathAt(dirArg int, how lookup) Path {
+func (c *trapped) pathAt(dirArg int, how lookup.How) Path {
 	if how&emptyIsDir != 0 && c.args[dirArg+1] == 0 {
 		return c.resolve(c.int(dirArg), "", how)
 	}
@@ -126,7 +128,7 @@ func onDescriptor(arg int, op func(*trapped, Path) Op) decoder {
 	}
 }
 
-func (c *trapped) open(dir, nameArg, flags int, how lookup) Op {
+func (c *trapped) open(dir, nameArg, flags int, how lookup.How) Op {
 	const exclusive = unix.O_CREAT | unix.O_EXCL
 	name := c.name(nameArg)
 	if flags&(unix.O_CREAT|unix.O_PATH) == unix.O_CREAT && strings.HasSuffix(name, "/") { // which can only fail
@@ -160,7 +162,7 @@ func decodeOpenat2(c *trapped) Op {
 	how := follow
 	// The other resolve flags can only make the call fail.
 	if binary.NativeEndian.Uint64(openHow[16:])&unix.RESOLVE_IN_ROOT != 0 {
-		how = dirIsRoot
+		how = lookup.DirIsRoot
 	}
 	return c.open(c.int(0), 1, int(binary.NativeEndian.Uint32(openHow)), how)
 }
@@ -185,15 +187,15 @@ func decodeOpenByHandle(c *trapped) Op {
 	}
 	defer unix.Close(mount)
 	kind := int32(binary.NativeEndian.Uint32(header[4:]))
-	file, err := unix.OpenByHandleAt(mount, unix.NewFileHandle(kind, handle), pathOnly)
+	file, err := unix.OpenByHandleAt(mount, unix.NewFileHandle(kind, handle), lookup.PathOnly)
 	if err != nil {
 		c.fail(err)
 		return nil
 	}
 	defer unix.Close(file)
 	// A file that has dropped out of the kernel's cache comes back without its name.
-	name, _ := c.nameOf(file)
-	if !isAt(file, name) {
+	name := c.nameOf(file)
+	if !lookup.IsAt(file, name) {
 		c.fail(unix.ESTALE)
 	}
 	return Open{Path{name, true}, c.int(2)}
@@ -209,12 +211,11 @@ func (c *trapped) symlink(link Path) Op {
 	}
 	// The kernel does not look at the target, so a target that leads nowhere
 	// must not fail the call. Whoever follows the link is judged then.
-	probe := *c
-	resolved := probe.resolve(unix.AT_FDCWD, target, follow)
-	if probe.settled != nil {
-		resolved = Path{Name: path.Clean(target)}
+	found := c.lookUp(unix.AT_FDCWD, target, follow)
+	if found.Failure != 0 {
+		found = lookup.Result{Name: path.Clean(target)}
 	}
-	return Link{Target: resolved, Path: link, Symbolic: true}
+	return Link{Target: Path{found.Name, found.Exists}, Path: link, Symbolic: true}
 }
 
 func decodeLinkat(c *trapped) Op {

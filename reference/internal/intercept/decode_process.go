@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/lookup"
+	"grith-conformance/reference/internal/intercept/procfs"
 )
 
 // The kernel's own limits on one argument of a program, and on all together.
@@ -90,11 +93,11 @@ func processDecoders() map[string]decoder {
 	return all
 }
 
-func (c *trapped) exec(dir, nameArg int, how lookup) Op {
+func (c *trapped) exec(dir, nameArg int, how lookup.How) Op {
 	name := c.name(nameArg)
 	exec := Exec{Path: c.resolve(dir, name, how), Typed: name, Args: c.argv(c.args[nameArg+1])}
 	if !path.IsAbs(name) {
-		base, _ := os.Readlink(c.link(dir))
+		base, _ := os.Readlink(procfs.Link(c.TID, dir))
 		exec.Typed = path.Join(base, name)
 	}
 	return exec
@@ -133,7 +136,8 @@ func (t *Tree) decodeLoaded(caller *tracee, allowed *trapped) *trapped {
 	if err != nil {
 		c.fail(err)
 	}
-	name, _ := c.linkTarget(c.proc("exe"))
+	program, _ := c.caller().Target(c.proc("exe"))
+	name := c.accept(program).Name
 	if loaded := (Exec{Path: Path{name, true}, Typed: name, Args: args, Loaded: true}); allowed == nil || !allowed.starts(loaded) {
 		c.Op = loaded
 	}
@@ -144,7 +148,7 @@ func (t *Tree) decodeLoaded(caller *tracee, allowed *trapped) *trapped {
 func (c *trapped) starts(loaded Exec) bool {
 	asked := c.Op.(Exec)
 	return asked.Path == loaded.Path && slices.Equal(asked.Args, loaded.Args) &&
-		c.found.identity == identify(unix.AT_FDCWD, Thread{TID: c.PID}.proc("exe"))
+		c.found.Identity == lookup.Identify(unix.AT_FDCWD, Thread{TID: c.PID}.proc("exe"))
 }
 
 func (c *trapped) untracedClone() Op {
@@ -178,13 +182,13 @@ func decodePrctl(c *trapped) Op {
 
 // crossProcess finds the process that the caller knows as pid.
 func (c *trapped) crossProcess(pid int) CrossProcess {
-	namespace := identify(unix.AT_FDCWD, c.proc("ns/pid"))
-	if namespace == identify(unix.AT_FDCWD, "/proc/self/ns/pid") {
+	namespace := lookup.Identify(unix.AT_FDCWD, c.proc("ns/pid"))
+	if namespace == lookup.Identify(unix.AT_FDCWD, "/proc/self/ns/pid") {
 		return c.tree.describe(pid)
 	}
 	for _, thread := range c.tree.threads() {
-		if identify(unix.AT_FDCWD, thread.proc("ns/pid")) == namespace &&
-			strings.HasSuffix(thread.status().field("NSpid"), "\t"+strconv.Itoa(pid)) {
+		if lookup.Identify(unix.AT_FDCWD, thread.proc("ns/pid")) == namespace &&
+			strings.HasSuffix(thread.status().Field("NSpid"), "\t"+strconv.Itoa(pid)) {
 			return c.tree.describe(thread.TID)
 		}
 	}
@@ -193,7 +197,7 @@ func (c *trapped) crossProcess(pid int) CrossProcess {
 
 func decodePidfdGetfd(c *trapped) Op {
 	c.claim.uses, c.claim.changes = descriptors, descriptors
-	pid := readStatus(c.proc("fdinfo/" + strconv.Itoa(c.int(0)))).field("Pid")
+	pid := procfs.ReadStatus(c.proc("fdinfo/" + strconv.Itoa(c.int(0)))).Field("Pid")
 	number, err := strconv.Atoi(pid)
 	if err != nil {
 		c.fail(unix.EBADF)

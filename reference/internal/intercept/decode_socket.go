@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/lookup"
 )
 
 const (
@@ -93,7 +95,7 @@ func (c *trapped) socketAndName() (socket Socket, local Address) {
 		return value
 	}
 	socket.Domain, socket.Type, socket.Protocol = option(unix.SO_DOMAIN), option(unix.SO_TYPE), option(unix.SO_PROTOCOL)
-	socket.Inode = identify(fd, "").inode
+	socket.Inode = lookup.Identify(fd, "").Inode
 	socket.Peer = socketName(unix.SYS_GETPEERNAME, fd)
 	return socket, socketName(unix.SYS_GETSOCKNAME, fd)
 }
@@ -121,7 +123,7 @@ func (c *trapped) addressSize(given int) int {
 	return max(0, min(given, maxSockaddr))
 }
 
-func (c *trapped) address(raw []byte, how lookup) Address {
+func (c *trapped) address(raw []byte, how lookup.How) Address {
 	address := parseAddress(raw)
 	if address.Path != "" && !address.Abstract {
 		address.Path = c.resolve(unix.AT_FDCWD, address.Path, how).Name
@@ -229,7 +231,7 @@ func (e *Event) Sent(count int) Verdict {
 	for i, message := range messages {
 		sizeField := e.args[1] + uint64(i*sizeofMmsghdr+unix.SizeofMsghdr)
 		if err := e.Write(sizeField, binary.NativeEndian.AppendUint32(nil, uint32(message.size()))); err != nil {
-			return Fail(errnoOf(err))
+			return Fail(lookup.ErrnoOf(err))
 		}
 	}
 	return Return(int64(count))

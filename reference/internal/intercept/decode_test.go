@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/lookup"
 )
 
 func TestAccessGoesByEffect(t *testing.T) {
@@ -122,7 +124,7 @@ func TestAHandleIsJudgedAsItsFile(t *testing.T) {
 		r.prepare("touch file")
 		handle, _, err := unix.NameToHandleAt(unix.AT_FDCWD, r.at("file"), 0)
 		if err == nil {
-			_, err = unix.OpenByHandleAt(-1, handle, pathOnly)
+			_, err = unix.OpenByHandleAt(-1, handle, lookup.PathOnly)
 		}
 		if os.Getuid() != 0 || !errors.Is(err, unix.EBADF) {
 			r.Skipf("needs root, and a file system with handles: %v", err)

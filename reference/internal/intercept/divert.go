@@ -9,7 +9,7 @@ import (
 // divert moves a call from the listener to the tracer: the thread is set back to
 // just before the call, and stops for the tracer as it makes it again.
 func (t *Tree) divert(c *trapped) {
-	t.bell.post(func() {
+	t.bell.Post(func() {
 		if t.find(c.TID) == c.tracee {
 			t.divertNow(c)
 		}
@@ -28,7 +28,7 @@ func (t *Tree) setBack(c *trapped) {
 	// signal waits for it. Only that code knows to turn errRestartAlways into a restart.
 	_ = unix.PtraceInterrupt(c.TID)
 	if c.notification != nil {
-		t.listener.reply(*c.notification, Fail(errRestartAlways))
+		t.reply(c, Fail(errRestartAlways))
 		return
 	}
 	t.skip(c.tracee, func() error { return repeatSyscall(c.TID) })
@@ -61,7 +61,7 @@ func (c *trapped) canWait() bool {
 	if open, isOpen := c.Op.(Open); !isOpen || open.Flags&unix.O_NONBLOCK != 0 {
 		return false
 	}
-	file := c.found.identity
-	return file.kind == unix.S_IFIFO ||
-		file.kind == unix.S_IFCHR && !slices.Contains([]uint32{memoryDevices, terminalAliases, pseudoTerminals}, file.driver)
+	file := c.found.Identity
+	return file.Kind == unix.S_IFIFO ||
+		file.Kind == unix.S_IFCHR && !slices.Contains([]uint32{memoryDevices, terminalAliases, pseudoTerminals}, file.Driver)
 }

@@ -9,4 +9,8 @@
 // An allowed call does what its Event said. It runs on a copy of its arguments
 // that the caller cannot change (vault.go), and no call that could change their
 // meaning runs meanwhile (claim.go, traffic.go). See docs/reference/interception.md.
+//
+// The packages beneath it each know one part of the kernel: trap the seccomp
+// filter, notify its listener, lookup paths, procfs /proc, and doorbell how to
+// interrupt a blocked thread.
 package intercept

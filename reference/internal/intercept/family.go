@@ -60,7 +60,7 @@ func (t *Tree) watchOrphans() {
 		return
 	}
 	t.watchingOrphans = true
-	time.AfterFunc(orphanWait, func() { t.bell.post(t.adoptOrphans) })
+	time.AfterFunc(orphanWait, func() { t.bell.Post(t.adoptOrphans) })
 }
 
 func (t *Tree) adoptOrphans() {
@@ -69,7 +69,7 @@ func (t *Tree) adoptOrphans() {
 			continue
 		}
 		delete(t.orphans, tid)
-		thread, of := Thread{Thread{TID: tid}.status().number("Tgid"), tid}, stranger()
+		thread, of := Thread{Thread{TID: tid}.status().Number("Tgid"), tid}, stranger()
 		if first := t.find(thread.PID); first != nil {
 			of = first.process
 		}

@@ -43,7 +43,7 @@ func (t *Tree) hold(c *trapped, decide func(context.Context) Verdict) {
 		defer watcher.Stop()
 		verdict := decide(ctx)
 		if current := t.endHold(h, verdict); current != nil {
-			t.bell.post(func() {
+			t.bell.Post(func() {
 				if t.find(c.TID) == c.tracee {
 					t.conclude(current, verdict)
 				}
@@ -124,8 +124,8 @@ func (t *Tree) watchSignals(ctx context.Context, thread *tracee) {
 	defer ticks.Stop()
 	for {
 		s := thread.status()
-		if (s.set("SigPnd")|s.set("ShdPnd"))&^s.set("SigBlk") != 0 {
-			t.bell.post(func() { t.park(thread) })
+		if (s.Set("SigPnd")|s.Set("ShdPnd"))&^s.Set("SigBlk") != 0 {
+			t.bell.Post(func() { t.park(thread) })
 		}
 		select {
 		case <-ctx.Done():

@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/doorbell"
 )
 
 // holdUntilWithdrawn holds a call that nobody answers, and runs meanwhile.
@@ -110,11 +112,11 @@ func init() {
 
 // interruptOnSignal aims a storm of signals, handled without SA_RESTART, at the calling thread.
 func interruptOnSignal() {
-	wakeSignalInterrupts()
+	doorbell.New()
 	tid := unix.Gettid()
 	go func() {
 		runtime.LockOSThread()
-		for unix.Tgkill(os.Getpid(), tid, wakeSignal) == nil {
+		for unix.Tgkill(os.Getpid(), tid, doorbell.Signal) == nil {
 			_ = unix.Nanosleep(&unix.Timespec{Nsec: int64(100 * time.Microsecond)}, nil)
 		}
 	}()

@@ -49,7 +49,7 @@ func (t *Tree) enforce(c *trapped, verdict Verdict) {
 	case c.notification != nil && verdict.Allows():
 		t.serve(c, verdict)
 	case c.notification != nil:
-		t.listener.reply(*c.notification, verdict)
+		t.reply(c, verdict)
 	case verdict.Allows():
 		if _, isExec := c.Op.(Exec); isExec && !c.loaded {
 			c.tracee.allowedExec = c

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"grith-conformance/reference/internal/intercept/notify"
 	"grith-conformance/reference/internal/intercept/trap"
 )
 
@@ -87,7 +88,7 @@ func (n *newborn) awaitTrap() error {
 }
 
 // installFilter returns the listener, if one was wanted and could be had.
-func (n *newborn) installFilter(wantListener bool) (*listener, error) {
+func (n *newborn) installFilter(wantListener bool) (*notify.Listener, error) {
 	info, err := syscallInfo(n.TID)
 	if err != nil {
 		return nil, err
@@ -131,7 +132,7 @@ func (n *newborn) loadProgram(program []byte, flags, stack uint64) (uint64, erro
 	return result, errors.Join(err, n.Write(addr, fprog))
 }
 
-func (n *newborn) takeListener(fd uint64) (*listener, error) {
+func (n *newborn) takeListener(fd uint64) (*notify.Listener, error) {
 	ours, err := (&Event{Thread: n.Thread}).Dup(int(fd))
 	if err != nil {
 		return nil, fmt.Errorf("take the seccomp listener: %w", err)
@@ -140,7 +141,7 @@ func (n *newborn) takeListener(fd uint64) (*listener, error) {
 		unix.Close(ours)
 		return nil, err
 	}
-	return newListener(ours), nil
+	return notify.New(ours), nil
 }
 
 // call runs one syscall in the process, and puts back its code and registers.

@@ -116,6 +116,9 @@ func (t *Tree) finishRun(current *run, verdict Verdict, result int64) {
 	if c.claim.remounts {
 		t.remounts.Add(1)
 	}
+	if c.mayRelink() {
+		t.relinks.Add(1)
+	}
 	if c.afterwards != nil {
 		c.afterwards(result)
 	}
@@ -132,6 +135,14 @@ func (t *Tree) finishRun(current *run, verdict Verdict, result int64) {
 	if current.entered.Load() {
 		thread.sleptIn = c.request
 	}
+}
+
+func (c *trapped) mayRelink() bool {
+	switch c.Op.(type) {
+	case Rename, Link:
+		return true
+	}
+	return c.claim.remounts
 }
 
 // errand has a thread that is stopped at the entry of a call make another in its

@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/doorbell"
 )
 
 // The kernel's private errors for a call that a signal interrupted.
@@ -45,7 +47,7 @@ func (t *Tree) onSignal(thread *tracee, signal syscall.Signal) {
 
 func (t Thread) takesDefaultAction(signal syscall.Signal) bool {
 	s := t.status()
-	return (s.set("SigCgt")|s.set("SigIgn"))&(1<<(signal-1)) == 0
+	return (s.Set("SigCgt")|s.Set("SigIgn"))&(1<<(signal-1)) == 0
 }
 
 // isOrphanedByUs reports whether a process is in the root's group on a terminal
@@ -98,15 +100,15 @@ func (t *Tree) RootStopped() bool { return t.rootStopped.Load() }
 func (t *Tree) Suspend(resumed func()) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	// A stop would break off a descriptor's installation: see listener.install.
+	// A stop would break off a descriptor's installation: see notify.Listener.Install.
 	t.traffic.mu.Lock()
 	for len(t.traffic.handing) > 0 {
 		t.traffic.handed.Wait()
 	}
 	// SIGTSTP, unlike SIGSTOP, is dropped if no shell is there to continue us.
-	caught := swapSignalAction(unix.SIGTSTP, &signalAction{})
+	caught := doorbell.SwapAction(unix.SIGTSTP, &doorbell.Action{})
 	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), unix.SIGTSTP)
-	swapSignalAction(unix.SIGTSTP, &caught)
+	doorbell.SwapAction(unix.SIGTSTP, &caught)
 	t.traffic.mu.Unlock()
 
 	resumed()

@@ -7,6 +7,9 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/lookup"
+	"grith-conformance/reference/internal/intercept/procfs"
 )
 
 // A standing is all that /proc shows of a thread's right to open files, and of which files it sees.
@@ -17,7 +20,7 @@ type standing struct {
 	label         string // from a security module such as AppArmor
 	userNamespace string
 	// root includes its mount, and so tells mount namespaces apart.
-	root identity
+	root lookup.Identity
 }
 
 // standing reads only what could differ from the given one, or with nil all.
@@ -26,15 +29,15 @@ func (t Thread) standing(like *standing) (s standing) {
 		s = *like
 	} else {
 		status := t.status()
-		s.users, s.groups, s.moreGroups, s.capabilities = status.field("Uid"), status.field("Gid"), status.field("Groups"), status.field("CapEff")
-		s.fixed = status.set("CapPrm") == 0 && allAlike(s.users) && allAlike(s.groups)
+		s.users, s.groups, s.moreGroups, s.capabilities = status.Field("Uid"), status.Field("Gid"), status.Field("Groups"), status.Field("CapEff")
+		s.fixed = status.Set("CapPrm") == 0 && allAlike(s.users) && allAlike(s.groups)
 	}
 	if like == nil || like.label != "" {
-		label, _ := readProc(t.proc("attr/current"))
+		label, _ := procfs.ReadFile(t.proc("attr/current"))
 		s.label = string(label)
 	}
-	s.userNamespace, _ = readlink(unix.AT_FDCWD, t.proc("ns/user"))
-	s.root = identify(unix.AT_FDCWD, t.proc("root"))
+	s.userNamespace, _ = lookup.Readlink(unix.AT_FDCWD, t.proc("ns/user"))
+	s.root = lookup.Identify(unix.AT_FDCWD, t.proc("root"))
 	return s
 }
 

@@ -26,11 +26,6 @@ func ptracePointer(request, tid int, addr uintptr, data unsafe.Pointer) error {
 	return asError(errno)
 }
 
-func blockingIoctl(fd int, request uintptr, arg unsafe.Pointer) error {
-	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), request, uintptr(arg))
-	return asError(errno)
-}
-
 // ownTracees keeps wait from reaping what the supervisor's other threads start.
 const ownTracees = unix.WALL | unix.WNOTHREAD
 
@@ -60,17 +55,7 @@ func mayShare(a, b int, resource uintptr) bool {
 	return errno != 0 || order == 0
 }
 
-// blockSignals leaves the calling thread, which must be locked, only those that its own faults raise.
-func blockSignals() {
-	var all unix.Sigset_t
-	all.Val[0] = ^uint64(1<<(unix.SIGSEGV-1) | 1<<(unix.SIGBUS-1) | 1<<(unix.SIGFPE-1))
-	_ = unix.PthreadSigmask(unix.SIG_BLOCK, &all, nil)
-}
-
-// The next two cannot block, so they spare the listener the runtime's bookkeeping.
-
-func closeQuickly(fd int) { _, _, _ = unix.RawSyscall(unix.SYS_CLOSE, uintptr(fd), 0, 0) }
-
+// setStatusFlags cannot block, so it spares the listener the runtime's bookkeeping.
 func setStatusFlags(fd, flags int) error {
 	_, _, errno := unix.RawSyscall(unix.SYS_FCNTL, uintptr(fd), unix.F_SETFL, uintptr(flags))
 	return asError(errno)
@@ -118,16 +103,6 @@ func signalSender(tid int) int {
 // signalMask gets or sets the signals that a stopped thread blocks.
 func signalMask(request, tid int, mask *uint64) error {
 	return ptracePointer(request, tid, unsafe.Sizeof(*mask), unsafe.Pointer(mask))
-}
-
-// signalAction is the kernel's struct sigaction. Its zero is the default action.
-type signalAction struct{ handler, flags, restorer, mask uint64 }
-
-// swapSignalAction returns a signal's action, and replaces it unless next is nil.
-func swapSignalAction(signal syscall.Signal, next *signalAction) (previous signalAction) {
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal),
-		uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&previous)), unsafe.Sizeof(previous.mask), 0, 0)
-	return previous
 }
 
 // socketName makes a getsockname or getpeername call. A socket with no such

@@ -3,20 +3,21 @@ package intercept
 import (
 	"bytes"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/procfs"
 )
 
 // A Thread is a supervised thread. Its methods may be called from any goroutine.
 type Thread struct{ PID, TID int }
 
-func (t Thread) proc(entry string) string {
-	return "/proc/" + strconv.Itoa(t.TID) + "/" + entry
-}
+func (t Thread) proc(entry string) string { return procfs.Entry(t.TID, entry) }
+
+func (t Thread) status() procfs.Status { return procfs.ReadStatus(t.proc("status")) }
 
 // Executable returns the path of the program that the thread runs.
 func (t Thread) Executable() (string, error) { return os.Readlink(t.proc("exe")) }
@@ -31,33 +32,15 @@ func (t Thread) Args() ([]string, error) { return t.nulSeparated("cmdline") }
 func (t Thread) Environ() ([]string, error) { return t.nulSeparated("environ") }
 
 func (t Thread) nulSeparated(entry string) ([]string, error) {
-	data, err := readProc(t.proc(entry))
+	data, err := procfs.ReadFile(t.proc(entry))
 	if len(data) == 0 {
 		return nil, err
 	}
 	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00"), nil
 }
 
-// readProc is os.ReadFile without the six syscalls that offer a file to the
-// runtime's poller and ask its size, which /proc does not know.
-func readProc(path string) ([]byte, error) {
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer unix.Close(fd)
-	for data := []byte(nil); ; {
-		data = slices.Grow(data, 1024)
-		n, err := unix.Read(fd, data[len(data):cap(data)])
-		if n <= 0 {
-			return data, err
-		}
-		data = data[:len(data)+n]
-	}
-}
-
 // Parent returns the id of the process's parent, or 0 if it cannot be told.
-func (t Thread) Parent() int { return t.status().number("PPid") }
+func (t Thread) Parent() int { return t.status().Number("PPid") }
 
 // isAsleep reports whether the thread waits in the kernel for something that may never happen.
 func (t Thread) isAsleep() bool {
@@ -67,39 +50,11 @@ func (t Thread) isAsleep() bool {
 
 // stat returns a field of the thread's stat file, numbered as in proc_pid_stat(5), from the third on.
 func (t Thread) stat(field int) string {
-	line, _ := readProc("/proc/" + strconv.Itoa(t.PID) + "/task/" + strconv.Itoa(t.TID) + "/stat")
+	line, _ := procfs.ReadFile("/proc/" + strconv.Itoa(t.PID) + "/task/" + strconv.Itoa(t.TID) + "/stat")
 	if fields := bytes.Fields(line[bytes.LastIndexByte(line, ')')+1:]); field-3 < len(fields) {
 		return string(fields[field-3])
 	}
 	return ""
-}
-
-// A status is the text of a /proc/PID/status or fdinfo file: "Name:\tvalue" lines.
-type status string
-
-func (t Thread) status() status { return readStatus(t.proc("status")) }
-
-// readStatus gives an empty status for a thread that has gone.
-func readStatus(path string) status {
-	data, _ := readProc(path)
-	return status(data)
-}
-
-func (s status) field(name string) string {
-	_, rest, _ := strings.Cut(string(s), "\n"+name+":\t")
-	value, _, _ := strings.Cut(rest, "\n")
-	return value
-}
-
-func (s status) number(name string) int {
-	n, _ := strconv.Atoi(s.field(name))
-	return n
-}
-
-// set reads a set of capabilities, or of signals, in which signal n is bit n-1.
-func (s status) set(name string) uint64 {
-	set, _ := strconv.ParseUint(s.field(name), 16, 64)
-	return set
 }
 
 // Read fills buf from the thread's memory, or fails.

@@ -26,11 +26,10 @@ type report struct {
 
 // trace answers ptrace stops until no tracee is left.
 func (t *Tree) trace() error {
-	defer t.bell.close()
 	var round []report
-	for t.bell.answer(); !t.empty() || len(t.orphans) > 0; t.bell.answer() {
+	for t.bell.Answer(); !t.empty() || len(t.orphans) > 0; t.bell.Answer() {
 		t.admitWaiting()
-		if !t.bell.mayBlock() {
+		if !t.bell.MayBlock() {
 			continue
 		}
 		var err error
@@ -57,7 +56,7 @@ func (t *Tree) trace() error {
 // comes would starve those that are last.
 func (t *Tree) collect(round []report) ([]report, error) {
 	tid, status, err := wait(-1, 0)
-	t.bell.awake()
+	t.bell.Awake()
 	if errors.Is(err, unix.EINTR) {
 		return round, nil
 	}

@@ -104,7 +104,7 @@ func (t *Tree) admitWaiting() {
 	}
 	if len(t.traffic.waiting) > 0 && !t.traffic.polling {
 		t.traffic.polling = true
-		time.AfterFunc(sleepPoll, func() { t.bell.post(func() { t.traffic.polling = false }) })
+		time.AfterFunc(sleepPoll, func() { t.bell.Post(func() { t.traffic.polling = false }) })
 	}
 }
 

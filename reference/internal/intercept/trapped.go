@@ -2,13 +2,13 @@ package intercept
 
 import (
 	"bytes"
-	"errors"
 	"maps"
 	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
+	"grith-conformance/reference/internal/intercept/lookup"
 	"grith-conformance/reference/internal/intercept/trap"
 )
 
@@ -27,7 +27,7 @@ type trapped struct {
 	request request
 
 	// notification identifies the call to the listener; a ptrace stop has none.
-	notification *uint64
+	notification *notice
 	// loaded marks the stop after an exec, where there is no call left to fail.
 	loaded bool
 
@@ -42,7 +42,7 @@ type trapped struct {
 	claim  claim
 	copied copied
 	// found is what the last path led to.
-	found     found
+	found     lookup.Found
 	needsTwin bool
 
 	window *window
@@ -93,7 +93,7 @@ func (r request) isFast() bool {
 }
 
 // decode returns the request as a call that is ready for a verdict.
-func (t *Tree) decode(caller *tracee, r request, notification *uint64) *trapped {
+func (t *Tree) decode(caller *tracee, r request, notification *notice) *trapped {
 	c := &trapped{
 		Event: Event{Thread: caller.Thread, Number: r.number, args: r.args, twin: int(caller.twin.Load())},
 		tree:  t, tracee: caller, request: r, notification: notification,
@@ -119,15 +119,8 @@ func (t *Tree) decode(caller *tracee, r request, notification *uint64) *trapped 
 // Decoding may go on with zero values; the first failure stands.
 func (c *trapped) fail(err error) {
 	if c.settled == nil {
-		c.settled = new(Fail(errnoOf(err)))
+		c.settled = new(Fail(lookup.ErrnoOf(err)))
 	}
-}
-
-func errnoOf(err error) syscall.Errno {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		return errno
-	}
-	return unix.EPERM
 }
 
 // int returns an argument of C type int, whose upper half the kernel ignores.

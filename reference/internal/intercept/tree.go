@@ -10,6 +10,9 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/doorbell"
+	"grith-conformance/reference/internal/intercept/notify"
 )
 
 // A Command is a program to start under supervision.
@@ -35,10 +38,10 @@ type Command struct {
 type Tree struct {
 	root     int
 	command  Command
-	attached bool      // there is no filter, so the tracer stops at every syscall
-	listener *listener // nil when ptrace does everything
+	attached bool             // there is no filter, so the tracer stops at every syscall
+	listener *notify.Listener // nil when ptrace does everything
 	handler  Handler
-	bell     *doorbell
+	bell     *doorbell.Bell
 
 	begin chan struct{} // closed by Run
 	ended chan error    // the tracer's last word
@@ -50,6 +53,8 @@ type Tree struct {
 	rootStopped atomic.Bool
 	// remounts counts the calls that may have changed another thread's root.
 	remounts atomic.Uint64
+	// relinks counts those, and the calls that may have put a symlink where a folder was.
+	relinks atomic.Uint64
 
 	traffic traffic
 
@@ -107,7 +112,7 @@ func newTree(take func(*Tree) error) (*Tree, error) {
 		// takes along whatever it still traces.
 		runtime.LockOSThread()
 		err := take(t)
-		t.bell = newDoorbell()
+		t.bell = doorbell.New()
 		taken <- err
 		if err == nil {
 			<-t.begin
@@ -123,20 +128,13 @@ func newTree(take func(*Tree) error) (*Tree, error) {
 // PID returns the id of the root process.
 func (t *Tree) PID() int { return t.root }
 
-// minProcessors leaves the Go runtime some to spare while the tracer and the
-// listener each hold one in a syscall. With none idle, it would take theirs
-// away between any two calls, and wake a thread to look for work each time.
-const minProcessors = 4
-
 // Run lets the tree go, and supervises it until every process has gone. It
 // returns how the root ended. Call it once, even after Kill or Detach.
 func (t *Tree) Run(handler Handler) (syscall.WaitStatus, error) {
 	t.handler = handler
-	if runtime.GOMAXPROCS(0) < minProcessors {
-		runtime.GOMAXPROCS(minProcessors)
-	}
+	tuneRuntime()
 	if t.listener != nil {
-		stop := t.listener.serve(t)
+		stop := t.listener.Serve(listenerThreads(), t.newReceiver, t.Kill)
 		defer stop()
 	}
 	close(t.begin)

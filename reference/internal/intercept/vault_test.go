@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/net/ipv4"
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/procfs"
 )
 
 func init() {
@@ -41,7 +43,7 @@ func init() {
 	}
 	programs["take the vault's place"] = func() error {
 		_, _, errno := unix.Syscall6(unix.SYS_MMAP, vaultAddress, vaultSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS, 0, 0)
-		maps, _ := readProc("/proc/self/maps")
+		maps, _ := procfs.ReadFile("/proc/self/maps")
 		if strings.Contains(string(maps), fmt.Sprintf("%08x-%08x rw", vaultAddress, vaultAddress+vaultSize)) && unix.Mkdir("made", 0o700) == nil {
 			return errors.New("a call ran on arguments that its caller could change")
 		}

@@ -8,7 +8,7 @@ import (
 
 // A Handler decides the calls of one process tree.
 type Handler interface {
-	// Decide is called from two threads, possibly at once. Other calls wait
+	// Decide is called from several threads at once. Other calls may wait
 	// behind it, so anything slower than a local round trip belongs in Later.
 	// The Event may be kept.
 	Decide(*Event) Verdict

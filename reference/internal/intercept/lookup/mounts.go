@@ -1,4 +1,4 @@
-package intercept
+package lookup
 
 import (
 	"os"
@@ -10,24 +10,24 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// throughMounts finds the supervisor's name for a file that the tracee knows
+// throughMounts finds the supervisor's name for a file that the caller knows
 // by another, so that a bind mount cannot disguise it. A file that the
 // supervisor has not mounted at all, as on a private tmpfs, keeps its name.
-func (c *trapped) throughMounts(fd int, name string) string {
-	id := int(identify(fd, "").mount)
+func (s *search) throughMounts(fd int, name string) string {
+	id := int(Identify(fd, "").Mount)
 	hasID := func(m *mountinfo.Info) bool { return m.ID == id }
 	ours := readMounts("/proc/self/mountinfo")
 	if slices.ContainsFunc(ours, hasID) {
 		return name
 	}
-	theirs := readMounts(c.proc("mountinfo"))
+	theirs := readMounts(s.entry("mountinfo"))
 	found := slices.IndexFunc(theirs, hasID)
 	if found < 0 { // a detached mount: nothing says where its files come from
-		c.doubt = unix.EACCES
+		s.Doubt = unix.EACCES
 		return name
 	}
 	mount := theirs[found]
-	root, _ := os.Readlink(c.proc("root"))
+	root, _ := os.Readlink(s.entry("root"))
 	below, _ := beneath(path.Join(root, mount.Mountpoint), name)
 	inFileSystem := path.Join(mount.Root, below)
 	if mount.FSType == "proc" {
@@ -35,7 +35,7 @@ func (c *trapped) throughMounts(fd int, name string) string {
 	}
 	for _, candidate := range ours {
 		below, within := beneath(candidate.Root, inFileSystem)
-		if ourName := path.Join(candidate.Mountpoint, below); within && isAt(fd, ourName) {
+		if ourName := path.Join(candidate.Mountpoint, below); within && IsAt(fd, ourName) {
 			return ourName
 		}
 	}

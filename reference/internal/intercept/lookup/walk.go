@@ -1,4 +1,4 @@
-package intercept
+package lookup
 
 import (
 	"path"
@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/intercept/procfs"
 )
 
 const (
@@ -14,63 +16,63 @@ const (
 	procRootInode = 1
 )
 
-// A walker repeats the kernel's lookup of a path for a tracee, a component at
-// a time, from the tracee's own root and directories. See path_resolution(7).
+// A walker repeats the kernel's lookup of a path for a caller, a component at
+// a time, from the caller's own root and directories. See path_resolution(7).
 type walker struct {
-	*trapped
+	*search
 	root, at int    // descriptors
 	rest     string // what is left of the path
 	symlinks int
-	ownIDs   []string // the tracee's, once the walk has passed through "self"
+	ownIDs   []string // the caller's, once the walk has passed through "self"
 	lastJump string   // the /proc link by which at was reached, for a file with no name
 }
 
 // walk is the slow way to resolve a path, and is right for any.
-func (c *trapped) walk(dir int, name string, how lookup) Path {
-	root, start := c.proc("root"), c.link(dir)
-	if how&dirIsRoot != 0 {
+func (s *search) walk(dir int, name string, how How) {
+	root, start := s.entry("root"), procfs.Link(s.TID, dir)
+	if how&DirIsRoot != 0 {
 		root = start
 	} else if path.IsAbs(name) {
 		start = root
 	}
-	w := walker{trapped: c, root: c.openLink(root), at: c.openLink(start), rest: name}
+	w := walker{search: s, root: s.openLink(root), at: s.openLink(start), rest: name}
 	defer func() {
 		unix.Close(w.root)
 		unix.Close(w.at)
 	}()
-	for c.settled == nil {
+	for s.Failure == 0 {
 		w.rest = strings.TrimLeft(w.rest, "/")
 		if w.rest == "" {
-			c.found = found{identity: identify(w.at, "")}
-			return Path{w.name(), true}
+			s.Name, s.Exists, s.Found = w.name(), true, Found{Identity: Identify(w.at, "")}
+			return
 		}
 		unwalked := w.rest
 		if err := w.step(how); err != nil {
-			c.found = found{missing: errnoOf(err)}
+			s.Found = Found{Missing: ErrnoOf(err)}
 			if !isMissing(err) {
-				c.doubt = errnoOf(err)
+				s.Doubt = ErrnoOf(err)
 			}
-			return Path{path.Join(w.name(), unwalked), !isMissing(err)}
+			s.Name, s.Exists = path.Join(w.name(), unwalked), !isMissing(err)
+			return
 		}
 	}
-	return Path{}
 }
 
-func (w *walker) step(how lookup) error {
+func (w *walker) step(how How) error {
 	part, _, _ := strings.Cut(w.rest, "/")
 	w.rest = w.rest[len(part):] // a slash that is left makes the kernel follow a symlink
 	if part == ".." {
-		if identify(w.at, "") == identify(w.root, "") {
+		if Identify(w.at, "") == Identify(w.root, "") {
 			return nil
 		}
-		left, _ := readlink(unix.AT_FDCWD, ownLink(w.at)) // moving it would give it another parent
+		left, _ := Readlink(unix.AT_FDCWD, procfs.OwnLink(w.at)) // moving it would give it another parent
 		w.passThrough(path.Base(left))
 	}
-	next, err := unix.Openat(w.at, part, pathOnly|unix.O_NOFOLLOW, 0)
+	next, err := unix.Openat(w.at, part, PathOnly|unix.O_NOFOLLOW, 0)
 	if err != nil {
 		return err
 	}
-	if w.rest == "" && how&noFollow != 0 || identify(next, "").kind != unix.S_IFLNK {
+	if w.rest == "" && how&NoFollow != 0 || Identify(next, "").Kind != unix.S_IFLNK {
 		return w.move(next, nil)
 	}
 	defer unix.Close(next)
@@ -78,18 +80,17 @@ func (w *walker) step(how lookup) error {
 		return unix.ELOOP
 	}
 	if isProc(w.at) {
-		if identify(w.at, "").inode != procRootInode {
+		if Identify(w.at, "").Inode != procRootInode {
 			// Such a link leads straight to a file, whatever its text says.
 			w.lastJump = w.name() + "/" + part
-			w.claim.uses, w.claim.jumps = descriptors|workingDir, true
-			w.claim.abroad = w.claim.abroad || !strings.HasPrefix(w.lastJump, "/proc/self/")
-			return w.move(unix.Openat(w.at, part, pathOnly, 0))
+			w.Jumps, w.Abroad = true, w.Abroad || !strings.HasPrefix(w.lastJump, "/proc/self/")
+			return w.move(unix.Openat(w.at, part, PathOnly, 0))
 		}
 		if part == "self" || part == "thread-self" {
 			return w.enterSelf(part)
 		}
 	}
-	target, err := readlink(next, "")
+	target, err := Readlink(next, "")
 	if err != nil {
 		return err
 	}
@@ -109,11 +110,11 @@ func (w *walker) move(to int, err error) error {
 	return err
 }
 
-// enterSelf follows /proc/self or /proc/thread-self to the tracee, where the
+// enterSelf follows /proc/self or /proc/thread-self to the caller, where the
 // kernel would lead us to the supervisor.
 func (w *walker) enterSelf(link string) error {
 	pid, tid := strconv.Itoa(w.PID), strconv.Itoa(w.TID)
-	if identify(w.at, "").device != identify(unix.AT_FDCWD, "/proc").device {
+	if Identify(w.at, "").Device != Identify(unix.AT_FDCWD, "/proc").Device {
 		var found bool
 		if pid, tid, found = w.idsInForeignProc(); !found {
 			return unix.EACCES
@@ -127,15 +128,15 @@ func (w *walker) enterSelf(link string) error {
 	return nil
 }
 
-// idsInForeignProc returns the tracee's ids in the /proc that the walk has
+// idsInForeignProc returns the caller's ids in the /proc that the walk has
 // reached, which may belong to any of the PID namespaces around it.
 func (w *walker) idsInForeignProc() (pid, tid string, found bool) {
-	own := w.status()
-	pids, tids := strings.Fields(own.field("NStgid")), strings.Fields(own.field("NSpid"))
+	own := procfs.ReadStatus(w.entry("status"))
+	pids, tids := strings.Fields(own.Field("NStgid")), strings.Fields(own.Field("NSpid"))
 	for level, pid := range pids {
-		dir := ownLink(w.at) + "/" + pid
-		if identify(unix.AT_FDCWD, dir+"/ns/pid") == identify(unix.AT_FDCWD, w.proc("ns/pid")) &&
-			readStatus(dir+"/status").field("NStgid") == strings.Join(pids[level:], "\t") {
+		dir := procfs.OwnLink(w.at) + "/" + pid
+		if Identify(unix.AT_FDCWD, dir+"/ns/pid") == Identify(unix.AT_FDCWD, w.entry("ns/pid")) &&
+			procfs.ReadStatus(dir+"/status").Field("NStgid") == strings.Join(pids[level:], "\t") {
 			return pid, tids[level], true
 		}
 	}
