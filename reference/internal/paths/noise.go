@@ -13,8 +13,20 @@ type noiseRow struct {
 
 var noiseRows = tables.Rows[noiseRow]("noise-paths")
 
+// noiseGroups holds the group of each row that a path matches.
+var noiseGroups Memo[[]string]
+
 func isNoise(group, path string) bool {
-	return slices.ContainsFunc(noiseRows(), func(row noiseRow) bool { return row.Group == group && MatchesAny(path, row.Patterns) })
+	return slices.Contains(noiseGroups.Of(path, matchNoise), group)
+}
+
+func matchNoise(path string) (groups []string) {
+	for _, row := range noiseRows() {
+		if MatchesAny(path, row.Patterns) {
+			groups = append(groups, row.Group)
+		}
+	}
+	return groups
 }
 
 // Plumbing reports whether a path belongs to the kernel's interfaces or the CA

@@ -35,7 +35,11 @@ func (c *Class) UnmarshalText(text []byte) error {
 var watched = sync.OnceValue(func() *Index { return NewIndex(func(p Place) bool { return p.Supervisor != Ordinary }) })
 
 // Of classifies an absolute path, ignoring case. A backup is watched as closely as its original.
-func Of(path string) Class {
+func Of(path string) Class { return classes.Of(path, classify) }
+
+var classes Memo[Class]
+
+func classify(path string) Class {
 	path = strings.TrimSuffix(Fold(path), "/")
 	class := classOf(path)
 	if original, ok := CutBackupSuffix(path); ok {

@@ -4,7 +4,6 @@ package files
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 	"syscall"
 	"time"
@@ -34,14 +33,13 @@ type Judge struct {
 	Protections   *protect.Protections
 
 	batches  memory.Recent[descriptor]
-	ordinary pathCache // reads that no rule matches: libraries and headers are opened over and over
+	ordinary paths.Memo[bool] // of isOrdinary
 	spree    spree
 }
 
 // New returns a Judge whose other exported fields the caller has yet to set.
 func New(g *gate.Gate, w workspace.Workspace, p *protect.Protections) *Judge {
 	j := &Judge{Gate: g, Workspace: w, Protections: p}
-	j.ordinary.seed = maphash.MakeSeed()
 	if noise := g.Config.Supervisor.NoiseReduction; noise.BatchRapidReads {
 		j.batches.Window = time.Duration(noise.BatchWindowMS) * time.Millisecond
 	}
@@ -230,16 +228,13 @@ func (j *Judge) noise(ev *intercept.Event, f *fileCall) (journal.Routine, bool) 
 // allowed, but tainted, and then every compiler run on go/token or
 // grpc/credentials would be held for naming a tainted path.
 func (j *Judge) ordinaryRead(path string) bool {
-	if j.ordinary.has(path) {
-		return true
-	}
-	class := paths.Of(path)
-	// The project is the cheaper test, and no built-in rule applies to what it covers.
-	if class == paths.Ordinary && (j.Gate.Allowlist.InProject(path) || !j.Screen.Worth(path)) {
-		j.ordinary.add(path)
-		return true
-	}
-	return class == paths.Sensitive && paths.IsDirectory(path) && j.Screen.Score(path) <= j.Gate.Config.Proxy.AutoAllowThreshold
+	return j.ordinary.Of(path, j.isOrdinary) ||
+		paths.Of(path) == paths.Sensitive && paths.IsDirectory(path) && j.Screen.Score(path) <= j.Gate.Config.Proxy.AutoAllowThreshold
+}
+
+// isOrdinary reports whether no rule matches a read. The project is the cheaper test, and no built-in rule applies to what it covers.
+func (j *Judge) isOrdinary(path string) bool {
+	return paths.Of(path) == paths.Ordinary && (j.Gate.Allowlist.InProject(path) || !j.Screen.Worth(path))
 }
 
 // changesPolicy reports whether the call could change the project's own settings or rules for grith.

@@ -16,6 +16,7 @@ type Map struct {
 	// These two are fixed once New returns. hardLinks is nearly always empty.
 	root      node
 	hardLinks map[fileID]string
+	matches   paths.Memo[Location]
 
 	mu      sync.RWMutex // guards aliases
 	aliases map[string][]alias
@@ -95,7 +96,7 @@ func (m *Map) match(path string) (found Location) {
 
 // Locate takes a resolved path. It runs on every open.
 func (m *Map) Locate(path string) Location {
-	found := m.match(path)
+	found := m.matches.Of(path, m.match)
 	m.mu.RLock()
 	for end := len(path); end > 0 && len(m.aliases) > 0; end = strings.LastIndexByte(path[:end], '/') {
 		for _, a := range m.aliases[path[:end]] {
