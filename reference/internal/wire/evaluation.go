@@ -48,27 +48,12 @@ type Evaluation struct {
 }
 
 // Abridge drops the results that say nothing.
-func (e *Evaluation) Abridge() {
-	names, said := make([]string, len(e.Results)), []filter.Result{}
-	for i, result := range e.Results {
-		if names[i] = result.Filter; result.Matched || result.Message != "" || result.Metadata != nil {
-			said = append(said, result)
-		}
-	}
-	e.Ran, e.Results = strings.Join(names, " "), said
-}
+func (e *Evaluation) Abridge() { e.Ran, e.Results = abridge(e.Results) }
 
 // allResults undoes Abridge.
 func (e *Evaluation) allResults() []filter.Result {
-	all, said := make([]filter.Result, 0, strings.Count(e.Ran, " ")+1), e.Results
-	for name := range strings.FieldsSeq(e.Ran) {
-		if len(said) > 0 && said[0].Filter == name {
-			all, said = append(all, said[0]), said[1:]
-		} else {
-			all = append(all, filter.Result{Filter: name})
-		}
-	}
-	return append(all, said...)
+	return restore(e.Ran, e.Results, func(said filter.Result) string { return said.Filter },
+		func(name string) filter.Result { return filter.Result{Filter: name} })
 }
 
 // Decision turns the answer back into what the engine decided. An action that it does not know

@@ -11,7 +11,9 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
+	"grith-conformance/reference/internal/scoring/filter"
 )
 
 // LatestHashVersion is the form that new records use. Every form is frozen: stored rows depend on it byte for byte.
@@ -93,6 +95,9 @@ type Record struct {
 	RecordType        RecordType         `json:"record_type"`
 	HashVersion       int                `json:"hash_version"`
 	AnalyticsMetadata *AnalyticsMetadata `json:"analytics_metadata,omitempty"`
+
+	// Ran is ours, and set only in a brief record on its way to the log: see SetResults.
+	Ran string `json:"filters_run,omitempty"`
 }
 
 // FilterResult is one filter's part in a decision.
@@ -103,6 +108,37 @@ type FilterResult struct {
 	RuleID     string  `json:"rule_id"`
 	Severity   string  `json:"severity"`
 	Message    string  `json:"message"`
+}
+
+// SetResults makes a brief record, which only names the filters that had nothing to say. Their results would be two
+// thirds of it, and it is encoded and decoded twice before it is stored.
+func (r *Record) SetResults(results []filter.Result) {
+	var said []filter.Result
+	r.Ran, said = abridge(results)
+	r.FilterResults = make([]FilterResult, len(said))
+	for i, result := range said {
+		r.FilterResults[i] = FilterResult{result.Filter, result.Matched, result.Score, result.RuleID, result.Severity.String(), printable.UTF8(result.Message)}
+	}
+	if len(results) == 0 {
+		r.FilterScores = map[string]float64{}
+	}
+}
+
+// Complete gives a brief record every filter's result and score. It leaves any other as it is.
+func (r *Record) Complete() {
+	const mostFilters = 64 // or a short text could ask for millions of results
+	if r.Ran == "" || strings.Count(r.Ran, " ") >= mostFilters {
+		r.Ran = ""
+		return
+	}
+	r.FilterResults = restore(r.Ran, r.FilterResults, func(said FilterResult) string { return said.FilterName },
+		func(name string) FilterResult {
+			return FilterResult{FilterName: name, Severity: filter.Notice.String()}
+		})
+	r.Ran, r.FilterScores = "", make(map[string]float64, len(r.FilterResults))
+	for _, result := range r.FilterResults {
+		r.FilterScores[result.FilterName] = result.Score
+	}
 }
 
 // Lengths of an arguments summary, in bytes. A summary travels longer than it is stored, so that a secret lying

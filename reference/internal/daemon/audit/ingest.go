@@ -27,6 +27,7 @@ func (in Intake) Take(records []wire.Record, skipKnown bool) error {
 		records[i].Timestamp = records[i].Timestamp.UTC()
 		records[i].Redact(in.Redactor(records[i].SessionID, records[i].PluginID))
 		records[i].CutSummary()
+		records[i].Complete()
 	}
 	if err := in.Log.append(records, skipKnown); err != nil {
 		return err

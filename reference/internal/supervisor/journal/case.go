@@ -137,15 +137,7 @@ func (c *Case) record(scored *call.Context, d *scoring.Decision, outcome wire.Ou
 	record.ProxyAction, record.CompositeScore = d.Action, d.Score
 	record.DecisionReason, record.EnforcementOutcome = text(d.Reason), new(outcome.Spelling().Recorded)
 	record.EvaluationTimeMS = milliseconds(d.Elapsed)
-	record.FilterScores = make(map[string]float64, len(d.Results))
-	record.FilterResults = make([]wire.FilterResult, 0, len(d.Results))
-	for _, r := range d.Results {
-		record.FilterScores[r.Filter] = r.Score
-		record.FilterResults = append(record.FilterResults, wire.FilterResult{
-			FilterName: r.Filter, Matched: r.Matched, Score: r.Score, RuleID: r.RuleID,
-			Severity: r.Severity.String(), Message: printable.UTF8(r.Message),
-		})
-	}
+	record.SetResults(d.Results)
 	if spawned := scored.SpawnProvenance; spawned != nil {
 		record.SpawnSHA256, record.MatchedRoutineRoot = text(spawned.SHA256), text(spawned.MatchedRoutineRoot)
 	}
