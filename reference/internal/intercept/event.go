@@ -24,7 +24,8 @@ type Path struct {
 	// Name is absolute, as the supervisor sees the file system, with symlinks,
 	// "." and ".." resolved. It need not be UTF-8. A process's own /proc
 	// entries, reached through "self", stay under /proc/self, and a pipe or
-	// socket is /proc/self/fd/N.
+	// socket is /proc/self/fd/N. That of a folder, or of a missing file, may be
+	// longer than PATH_MAX.
 	Name string
 	// Exists is false only when nothing is there for certain.
 	Exists bool

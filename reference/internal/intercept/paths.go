@@ -70,8 +70,20 @@ func (c *trapped) accept(result lookup.Result) Path {
 	if result.Failure != 0 {
 		c.fail(result.Failure)
 	}
-	c.doubt = cmp.Or(result.Doubt, c.doubt)
+	c.doubt, c.deep = cmp.Or(result.Doubt, c.doubt), c.deep || result.Deep
 	return Path{result.Name, result.Exists}
+}
+
+// mayGoDeep reports whether a call can be judged by the name of a folder alone. A Handler cannot look up a name that is
+// longer than PATH_MAX, so it would miss whatever a deep folder holds.
+func mayGoDeep(op Op) bool {
+	switch op := op.(type) {
+	case Open:
+		return op.Access() == Read
+	case List, Mkdir, Delete:
+		return true
+	}
+	return false
 }
 
 // descriptor returns the file behind one of the caller's descriptors, and

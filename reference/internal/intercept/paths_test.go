@@ -1,9 +1,13 @@
 package intercept
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,6 +54,43 @@ func TestMountsAndRootsDisguiseNothing(t *testing.T) {
 			r.existing("real dir/file"), r.missing("real dir/new"), r.existing("real dir/file"),
 			{"/proc/self/comm", true}, r.missing("private/own"), r.existing("jail/inside"),
 		}, got)
+	})
+}
+
+func init() {
+	programs["go deep"] = func() error {
+		for range deepLevels {
+			if err := errors.Join(os.Mkdir(longEntry, 0o700), os.Chdir(longEntry)); err != nil {
+				return err
+			}
+		}
+		_, listErr := os.ReadDir(".")
+		_, readErr := os.ReadFile("../../secret")
+		fmt.Print(listErr, "; ", readErr, "; ", os.WriteFile("new", nil, 0o600), "; ", os.Rename("../../folder", "../../moved"))
+		return errors.Join(os.Mkdir("empty", 0o700), os.Remove("empty"))
+	}
+}
+
+const deepLevels = 22
+
+var longEntry = strings.Repeat("d", 250)
+
+func TestOnlyFoldersMayLieBeyondPathMax(t *testing.T) {
+	bothWays(t, func(r *trial) {
+		deepest := strings.Repeat(longEntry+"/", deepLevels)
+		r.decide = func(event *Event) Verdict {
+			if op, isList := event.Op.(List); isList && op.Path == r.existing(deepest) {
+				root, err := os.OpenRoot(r.dir)
+				require.NoError(r, err)
+				defer root.Close()
+				above := strings.Repeat(longEntry+"/", deepLevels-2)
+				require.NoError(r, errors.Join(root.WriteFile(above+"secret", nil, 0o600), root.MkdirAll(above+"folder", 0o700)))
+			}
+			return Allow()
+		}
+		assert.Equal(r, "<nil>; open ../../secret: file name too long; open new: file name too long; "+
+			"rename ../../folder ../../moved: file name too long", r.play("go deep"))
+		assert.Contains(r, r.ops, Mkdir{r.missing(deepest + "empty")})
 	})
 }
 

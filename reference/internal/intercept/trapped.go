@@ -43,6 +43,7 @@ type trapped struct {
 	copied copied
 	// found is what the last path led to.
 	found     lookup.Found
+	deep      bool // see lookup.Result
 	needsTwin bool
 
 	window *window
@@ -110,6 +111,9 @@ func (t *Tree) decode(caller *tracee, r request, notification *notice) *trapped 
 		c.Syscall, c.Op = entry.Name, entry.decode(c)
 		windows.Put(c.window)
 		c.window = nil
+		if c.deep && !mayGoDeep(c.Op) {
+			c.fail(unix.ENAMETOOLONG)
+		}
 		c.completeClaim()
 	}
 	return c

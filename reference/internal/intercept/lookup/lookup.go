@@ -40,6 +40,9 @@ type Result struct {
 	Name string
 	// Exists is false only when nothing is there for certain.
 	Exists bool
+	// Deep is set for a folder whose name is longer than PATH_MAX, and for what is missing from one. Nothing can be looked
+	// up by such a Name. Any other file that lies so deep is a Failure.
+	Deep bool
 	Found
 	Basis
 

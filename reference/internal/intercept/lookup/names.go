@@ -55,11 +55,12 @@ func (s *search) openLink(link string) int {
 	return fd
 }
 
-// nameOf fails the search for a name longer than PATH_MAX. Such a name could be pieced together, but nothing could then
-// be looked up by it, so every check of the file's content would pass unseen.
+// nameOf returns the supervisor's name for a file that it has opened, and whether that is a place in the file system.
 func (s *search) nameOf(fd int) (name string, named bool) {
 	name, err := Readlink(unix.AT_FDCWD, procfs.OwnLink(fd))
-	if err != nil {
+	if errors.Is(err, unix.ENAMETOOLONG) {
+		return s.nameOfDeep(fd)
+	} else if err != nil {
 		s.fail(err)
 	}
 	switch {

@@ -65,8 +65,9 @@ func (w *walker) step(how How) error {
 		if Identify(w.at, "") == Identify(w.root, "") {
 			return nil
 		}
-		left, _ := Readlink(unix.AT_FDCWD, procfs.OwnLink(w.at)) // moving it would give it another parent
+		left, err := Readlink(unix.AT_FDCWD, procfs.OwnLink(w.at)) // moving it would give it another parent
 		w.passThrough(path.Base(left))
+		w.AnyName = w.AnyName || err != nil
 	}
 	next, err := unix.Openat(w.at, part, PathOnly|unix.O_NOFOLLOW, 0)
 	if err != nil {
