@@ -92,6 +92,20 @@ Feature: Running a tool under exec
       And the file "goose.txt" does not contain "AGENT=goose"
       And the file "other.txt" contains "AGENT=other"
 
+    @EXEC-60
+    Scenario: Claude Code gets the settings that its user has put in the environment
+      Given a program "claude":
+        """
+        #!/bin/sh
+        echo "[$CLAUDE_CODE_USE_BEDROCK]" >> seen
+        """
+      When I run:
+        """
+        export CLAUDE_CODE_USE_BEDROCK=1
+        grith exec -- ./claude; CLAUDECODE=1 grith exec -- ./claude; grith exec --profile codex -- ./claude
+        """
+      Then the file "seen" is "[1]\n[]\n[]\n"
+
   Rule: The tool's status and streams are its own
 
     @EXEC-31

@@ -64,6 +64,10 @@ Feature: Every entry of every profile
     Examples: The others
       | profile | entries |
 
+    @PROFILE-35 @table:profile-entries @where:field=routine_commands
+    Examples: Ours
+      | profile | entries |
+
   @PROFILE-16
   Scenario Outline: A program under an exec root is not scored
     The roots under /usr are planted first, since the shell could not make them.
@@ -103,7 +107,6 @@ Feature: Every entry of every profile
     Examples: Patterns
       | profile | entries |
 
-  @PROFILE-16
   Scenario Outline: A connection to a routine destination is not scored
     Every name has one address, which is trusted only while all of its names are.
 
@@ -128,8 +131,12 @@ Feature: Every entry of every profile
     Then `routine` is not refused
     And it fails with EPERM
 
-    @table:profile-entries @where:field=routine_destinations
+    @PROFILE-16 @table:profile-entries @where:field=routine_destinations
     Examples:
+      | profile | entries |
+
+    @PROFILE-35 @table:profile-entries @where:field=routine_destinations
+    Examples: Ours
       | profile | entries |
 
   @NET-4

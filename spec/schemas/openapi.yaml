@@ -1025,6 +1025,10 @@ components:
         project_rules: { type: array, items: { $ref: "#/components/schemas/RuleFile" } }
         settings: { type: string, description: "The project's settings that are in force and bear on a score, as TOML." }
         trusted: { type: boolean }
+        destinations:
+          description: The routine hosts of the session's profile, by its name. They take the place of the built-in profiles'.
+          type: object
+          additionalProperties: { type: [array, "null"], items: { type: string } }
     RuleFile:
       x-basis: hardening
       type: object

@@ -66,6 +66,9 @@ func (p Paths) UndoStore() string { return filepath.Join(p.DataDir(), "undo") }
 // UserConfig is the user's layer of the configuration.
 func (p Paths) UserConfig() string { return filepath.Join(p.ConfigDir(), userFile) }
 
+// Profiles holds the user's own profiles, and additions to the built-in ones.
+func (p Paths) Profiles() string { return filepath.Join(p.ConfigDir(), "profiles.toml") }
+
 // TeamConfig is what the dashboard writes for the scope "team".
 func (p Paths) TeamConfig() string { return filepath.Join(p.ConfigDir(), "team-config.toml") }
 

@@ -8,10 +8,13 @@ import (
 // Places gives the canonical values of the variables in a profile's paths.
 type Places struct{ Home, Project string }
 
-// Expand replaces the variable that starts an entry.
+// Expand replaces the variable, or the ~, that starts an entry.
 func (p Places) Expand(entry string) string {
 	if rest, ok := strings.CutPrefix(entry, HomeVariable); ok {
 		return strings.TrimSuffix(p.Home, "/") + rest
+	}
+	if entry == "~" || strings.HasPrefix(entry, "~/") {
+		return strings.TrimSuffix(p.Home, "/") + entry[1:]
 	}
 	if rest, ok := strings.CutPrefix(entry, ProjectVariable); ok {
 		return strings.TrimSuffix(p.Project, "/") + rest

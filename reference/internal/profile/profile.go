@@ -1,24 +1,15 @@
-// Package profile owns the built-in supervisor profiles: what each tool does
-// routinely, how a profile is chosen, and the arguments it adds to the tool's
+// Package profile owns the supervisor's profiles, built-in and the user's: what each tool
+// does routinely, how a profile is chosen, and the arguments it adds to the tool's
 // command line. It holds data only; package allowlist turns it into answers.
 package profile
 
-import (
-	"fmt"
-	"path/filepath"
-	"slices"
-
-	"grith-conformance/spec/tables"
-)
+import "slices"
 
 // The variables that a profile's paths may start with.
 const (
 	HomeVariable    = "${HOME}"
 	ProjectVariable = "${PROJECT_DIR}"
 )
-
-// base is the profile whose entries every other profile has too.
-const base = "generic"
 
 // Listener declares a port that the tool may bind without a review.
 type Listener struct {
@@ -31,111 +22,63 @@ type Listener struct {
 
 // Profile describes one tool. Its paths are unexpanded.
 type Profile struct {
-	Name                 string
-	Paths                []string
-	Commands             []string
-	Destinations         []string
-	ListenAddresses      []string
-	ExecRoots            []string
-	ScratchRoots         []string
-	ReadOnlyPaths        []string
-	ReadOnlyPatterns     []string
-	NamespaceUsers       []string
-	PermitDelegating     []string
-	PermitControlSockets []string
-	Listeners            []Listener
-	LaunchContract       LaunchContract
+	Name string
+	// Agent names the built-in profile of the one agent that this profile is for, or is empty.
+	Agent string
+	Entries
+	Listeners      []Listener
+	LaunchContract LaunchContract
 
 	// Launcher names the overlay that WithLauncher applied, if any.
 	Launcher string
 }
 
-type profileRow struct {
-	Name       string   `toml:"profile"`
-	SelectedBy []string `toml:"selected_by"`
-	Arguments  []string `toml:"arguments"`
+// Entries are what a profile treats as routine.
+type Entries struct {
+	Paths                []string `toml:"routine_paths"`
+	Commands             []string `toml:"routine_commands"`
+	Destinations         []string `toml:"routine_destinations"`
+	ListenAddresses      []string `toml:"routine_listen_addresses"`
+	ExecRoots            []string `toml:"routine_exec_roots"`
+	ScratchRoots         []string `toml:"scratch_roots"`
+	ReadOnlyPaths        []string `toml:"readonly_paths"`
+	ReadOnlyPatterns     []string `toml:"readonly_path_patterns"`
+	NamespaceUsers       []string `toml:"namespace_users"`
+	PermitDelegating     []string `toml:"permit_authority_delegating"`
+	PermitControlSockets []string `toml:"permit_control_sockets"`
 }
 
-type entryRow struct {
-	Profile string   `toml:"profile"`
-	Field   string   `toml:"field"`
-	Entries []string `toml:"entries"`
+// field is one list of Entries, under the name that the table and the user's file have for it.
+type field struct {
+	name string
+	list *[]string
+	// fault says why a user may not add an entry to it, or is nil if any will do.
+	fault func(entry string, places Places) string
 }
 
-var (
-	profiles  = tables.Rows[profileRow]("profiles")
-	entries   = tables.Rows[entryRow]("profile-entries")
-	listeners = tables.Rows[Listener]("profile-listeners")
-)
-
-// Names lists the built-in profiles.
-func Names() []string {
-	var names []string
-	for _, p := range profiles() {
-		names = append(names, p.Name)
+func (e *Entries) fields() []field {
+	return []field{
+		{"routine_paths", &e.Paths, pathFault},
+		{"routine_commands", &e.Commands, commandFault},
+		{"routine_destinations", &e.Destinations, destinationFault},
+		{"routine_listen_addresses", &e.ListenAddresses, listenFault},
+		{"routine_exec_roots", &e.ExecRoots, pathFault},
+		{"scratch_roots", &e.ScratchRoots, pathFault},
+		{"readonly_paths", &e.ReadOnlyPaths, pathFault},
+		{"readonly_path_patterns", &e.ReadOnlyPatterns, pathFault},
+		{"namespace_users", &e.NamespaceUsers, pathFault},
+		{"permit_authority_delegating", &e.PermitDelegating, commandFault},
+		{"permit_control_sockets", &e.PermitControlSockets, nil},
 	}
-	return names
 }
 
-// Destinations gives the routine destinations of every built-in profile, by name.
-func Destinations() map[string][]string {
-	destinations := map[string][]string{}
-	for _, name := range Names() {
-		p, _ := Lookup(name) // the name is known
-		destinations[name] = p.Destinations
-	}
-	return destinations
-}
-
-// Lookup returns the named profile, with the entries of the base profile after its own.
-func Lookup(name string) (Profile, error) {
-	i := slices.IndexFunc(profiles(), func(p profileRow) bool { return p.Name == name })
-	if i < 0 {
-		return Profile{}, fmt.Errorf("no supervisor profile '%s' found", name)
-	}
-	p := Profile{Name: name, LaunchContract: LaunchContract{RequiredArgs: profiles()[i].Arguments}}
-	lists := p.lists()
-	for _, owner := range slices.Compact([]string{name, base}) {
-		for _, row := range entries() {
-			if row.Profile == owner {
-				*lists[row.Field] = union(*lists[row.Field], row.Entries)
-			}
+// add appends the entries that the named list lacks.
+func (e *Entries) add(name string, more []string) {
+	for _, f := range e.fields() {
+		if f.name == name {
+			*f.list = union(*f.list, more)
 		}
 	}
-	for _, listener := range listeners() {
-		if listener.Profile == name {
-			p.Listeners = append(p.Listeners, listener)
-		}
-	}
-	return p, nil
-}
-
-// lists gives the profile's lists by the names that the table has for them.
-func (p *Profile) lists() map[string]*[]string {
-	return map[string]*[]string{
-		"routine_paths":               &p.Paths,
-		"routine_commands":            &p.Commands,
-		"routine_destinations":        &p.Destinations,
-		"routine_listen_addresses":    &p.ListenAddresses,
-		"routine_exec_roots":          &p.ExecRoots,
-		"scratch_roots":               &p.ScratchRoots,
-		"readonly_paths":              &p.ReadOnlyPaths,
-		"readonly_path_patterns":      &p.ReadOnlyPatterns,
-		"namespace_users":             &p.NamespaceUsers,
-		"permit_authority_delegating": &p.PermitDelegating,
-		"permit_control_sockets":      &p.PermitControlSockets,
-	}
-}
-
-// Detect names the profile that a command selects by its last path component,
-// as typed, or returns fallback.
-func Detect(command, fallback string) string {
-	for _, p := range profiles() {
-		if slices.Contains(p.SelectedBy, filepath.Base(command)) {
-			return p.Name
-		}
-	}
-	return fallback
 }
 
 // union returns a new slice, so that the tables' own are never written to.
@@ -147,9 +90,4 @@ func union(own, more []string) []string {
 		}
 	}
 	return all
-}
-
-// IsAgent reports whether the profile is that of one agent, which a command selects.
-func (p Profile) IsAgent() bool {
-	return slices.ContainsFunc(profiles(), func(r profileRow) bool { return r.Name == p.Name && len(r.SelectedBy) > 0 })
 }

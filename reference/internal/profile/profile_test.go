@@ -9,17 +9,16 @@ import (
 )
 
 // The docs count a registry's host beside its parent domain; we list the parent
-// alone, which covers it, so those profiles have one destination fewer.
+// alone, which covers it, so those profiles have one destination fewer. ~/.claude.json is our addition.
 func TestMergedProfilesHaveTheDocumentedCounts(t *testing.T) {
 	documented := map[string][3]int{
 		"generic": {34, 64, 0}, "generic-cli": {34, 65, 7}, "grith-repl": {34, 64, 0},
-		"claude-code": {49, 95, 31 - 1}, "codex": {42, 92, 21 - 1}, "aider": {38, 74, 7},
+		"claude-code": {49 + 1, 95, 31 - 1}, "codex": {42, 92, 21 - 1}, "aider": {38, 74, 7},
 		"goose": {38, 78, 7}, "copilot": {37, 85, 17 - 1}, "cursor": {37, 85, 20 - 1},
 		"cline": {36, 81, 12 - 1}, "openclaw": {39, 80, 23},
 	}
-	require.Len(t, Names(), len(documented))
 	for name, want := range documented {
-		p, err := Lookup(name)
+		p, err := Catalog{}.Lookup(name)
 		require.NoError(t, err)
 		assert.Equal(t, want, [3]int{len(p.Paths), len(p.Commands), len(p.Destinations)}, name)
 		assert.NotContains(t, p.ListenAddresses, "0.0.0.0", name)
@@ -30,7 +29,7 @@ func TestMergedProfilesHaveTheDocumentedCounts(t *testing.T) {
 }
 
 func TestLauncherOverlay(t *testing.T) {
-	generic, err := Lookup("generic")
+	generic, err := Catalog{}.Lookup("generic")
 	require.NoError(t, err)
 	vscode := []string{"TERM_PROGRAM=vscode"}
 
@@ -51,7 +50,7 @@ func TestLaunchContract(t *testing.T) {
 		"tool --sandbox off --sandbox on": "launch contract conflict: expected '--sandbox off' but command already contains '--sandbox on'",
 		"tool --sandbox":                  "launch contract conflict: expected '--sandbox off' but command ends after '--sandbox'",
 	} {
-		argv, err := contract.Apply(strings.Fields(given))
+		argv, _, err := contract.Apply(Launch{Argv: strings.Fields(given)})
 		if err != nil {
 			assert.EqualError(t, err, want)
 			continue

@@ -24,6 +24,8 @@ type Options struct {
 	Config *config.Config
 	// Files finds the user's rule files and reports their faults.
 	Files rulefile.Loader
+	// Destinations has the routine hosts by profile, or is nil for those of the built-in profiles.
+	Destinations map[string][]string
 }
 
 // Stage is a filter in its place in the pipeline.

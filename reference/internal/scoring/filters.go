@@ -26,7 +26,7 @@ import (
 func (e *Engine) list(o Options) []Stage {
 	settings := o.Config.Proxy
 	switches := settings.Filters
-	policy, window := egress.Load(o.Files, profile.Destinations), containment.Load(o.Files)
+	policy, window := egress.Load(o.Files, o.destinations), containment.Load(o.Files)
 	ratesEgress := switches.Egress.Enabled && (switches.EgressRate.Enabled || !tables.ReportedOutcomes.InForce())
 	return []Stage{
 		{"operation-risk", filter.Static, operation.Risk{RoutineSignal: settings.Spawn.RoutineProvenanceSignal}},
@@ -48,6 +48,13 @@ func (e *Engine) list(o Options) []Stage {
 		{"rate-limit", filter.Context, when(switches.RateLimit.Enabled, ratelimit.New(settings.RateLimit, e.sessions))},
 		{"egress-rate", filter.Context, when(ratesEgress, egressrate.New(policy.Trust(), switches.EgressRate, e.sessions))},
 	}
+}
+
+func (o Options) destinations() map[string][]string {
+	if o.Destinations == nil {
+		return profile.Catalog{}.Destinations()
+	}
+	return o.Destinations
 }
 
 // when returns f, or nil for a filter that is switched off.

@@ -20,6 +20,7 @@ import (
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/plumbing/printable"
+	"grith-conformance/reference/internal/profile"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/wire"
 	"grith-conformance/reference/internal/wire/undo"
@@ -78,9 +79,13 @@ func (s *Session) command() (intercept.Command, error) {
 	if settings.AttachMode == "seize" {
 		return intercept.Command{}, errors.New(`supervisor.attach_mode = "seize" cannot spawn a tool: set it to "traceme"`)
 	}
-	args, err := s.gate.Profile.LaunchContract.Apply(s.options.Command)
+	environ := toolEnvironment(s.agent())
+	args, notices, err := s.gate.Profile.LaunchContract.Apply(profile.Launch{Argv: s.options.Command, Environ: environ, Root: os.Getuid() == 0})
 	if err != nil {
 		return intercept.Command{}, err
+	}
+	for _, notice := range notices {
+		slog.Warn(notice)
 	}
 	path, err := exec.LookPath(args[0])
 	if errors.Is(err, exec.ErrNotFound) {
@@ -90,7 +95,7 @@ func (s *Session) command() (intercept.Command, error) {
 		return intercept.Command{}, fmt.Errorf("failed to spawn supervised process: %w", err)
 	}
 	return intercept.Command{
-		Path: path, Args: args, Env: toolEnvironment(),
+		Path: path, Args: args, Env: environ,
 		PtraceOnly: settings.Platform.ForcePtrace || !settings.Coverage.DenySelfSeccompNotify,
 	}, nil
 }

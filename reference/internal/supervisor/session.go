@@ -71,24 +71,41 @@ type Session struct {
 }
 
 func newSession(cfg *config.Config, options Options) (*Session, error) {
-	name := cfg.Supervisor.DefaultProfile
-	if len(options.Command) > 0 {
-		name = profile.Detect(options.Command[0], name)
-	}
-	chosen, err := profile.Lookup(cmp.Or(options.Profile, name))
+	chosen, isBuiltIn, err := chooseProfile(cfg, options)
 	if err != nil {
-		return nil, fmt.Errorf("profile error: %w (the profiles are %s)", err, strings.Join(profile.Names(), ", "))
+		return nil, fmt.Errorf("profile error: %w", err)
 	}
-	parent, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", os.Getppid()))
+	if !isBuiltIn {
+		options.Policy.Destinations = map[string][]string{chosen.Name: chosen.Destinations}
+	}
 	s := &Session{config: cfg, options: options, rootExited: make(chan struct{})}
 	if s.views, err = options.Policy.Views(cfg.WithoutProject()); err != nil {
 		return nil, err
 	}
-	s.gate = gate.New(cfg, chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()))
+	s.gate = gate.New(cfg, chosen)
 	s.gate.AllowQueued, s.gate.EndSession, s.spawns.Gate = options.AllowQueued, s.end, s.gate
 	s.network = network.New(s.gate)
 	s.rootGone = sync.OnceFunc(func() { close(s.rootExited) })
 	return s, nil
+}
+
+// chooseProfile also reports whether the daemon's own copy of the profile is the same.
+func chooseProfile(cfg *config.Config, options Options) (_ profile.Profile, isBuiltIn bool, err error) {
+	home := paths.Canonical(cfg.Paths.Home)
+	catalog, err := profile.Load(cfg.Paths.Profiles(), home)
+	if err != nil {
+		return profile.Profile{}, false, err
+	}
+	name := cfg.Supervisor.DefaultProfile
+	if len(options.Command) > 0 {
+		name = catalog.Detect(options.Command[0], name)
+	}
+	chosen, err := catalog.Lookup(cmp.Or(options.Profile, name))
+	if err != nil {
+		return chosen, false, fmt.Errorf("%w (the profiles are %s)", err, strings.Join(catalog.Names(), ", "))
+	}
+	parent, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", os.Getppid()))
+	return chosen.WithLauncher(strings.TrimSpace(string(parent)), os.Environ()).WithMovedPlaces(home, os.Getenv), catalog.IsBuiltIn(), nil
 }
 
 // survey fixes what the session trusts. It reads the disk and needs no daemon.
@@ -130,12 +147,7 @@ func (s *Session) survey() {
 }
 
 // agent names the tool as the tables of sign-ins and settings do: by its profile, or by its command if it has none of its own.
-func (s *Session) agent() string {
-	if s.gate.Profile.IsAgent() {
-		return s.gate.Profile.Name
-	}
-	return s.tool()
-}
+func (s *Session) agent() string { return cmp.Or(s.gate.Profile.Agent, s.tool()) }
 
 // environ is the environment with which the tool starts, or in which it is already running.
 func (s *Session) environ() map[string]string {
@@ -154,7 +166,7 @@ func (s *Session) buildFence() {
 	self, _ := os.Executable() // which a dead daemon is started again from
 	own := guard.Own{
 		Files: []string{
-			paths.ConfigDir(), paths.StateDir(), paths.UserConfig(), paths.Allowlist(), s.config.ExplicitFile, self,
+			paths.ConfigDir(), paths.StateDir(), paths.UserConfig(), paths.Profiles(), paths.Allowlist(), s.config.ExplicitFile, self,
 		},
 		Secrets: []string{paths.DaemonToken(), paths.DashboardToken(), s.console.reviewerTerminal()},
 		Records: []string{paths.DataDir(), paths.AuditDir, paths.Canaries()},

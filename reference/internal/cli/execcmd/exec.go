@@ -65,7 +65,7 @@ Without --, --profile or --attach, the words list, kill and prune manage session
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // what follows the command's name is the tool's
-	flags.StringVar(&options.Profile, "profile", "", "use this built-in profile (default: by the command's `name`, else supervisor.default_profile)")
+	flags.StringVar(&options.Profile, "profile", "", "use this profile (default: by the command's `name`, else supervisor.default_profile)")
 	flags.IntVar(&options.Attach, "attach", 0, "supervise the running process with this `pid`, more slowly")
 	flags.BoolVar(&options.WorkspaceOnly, "workspace-only", false, "refuse file access outside the project")
 	flags.BoolVar(&options.AllowQueued, "allow-queued", false, "with no terminal, allow and log the calls that would be held")

@@ -64,7 +64,7 @@ The exit code is 0 if the call would be allowed, 1 if held and 2 if denied.`,
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
-	flags.StringVar(&options.Profile, "profile", "", "use this built-in `profile` (default: supervisor.default_profile)")
+	flags.StringVar(&options.Profile, "profile", "", "use this `profile` (default: supervisor.default_profile)")
 	flags.BoolVar(&options.WorkspaceOnly, "workspace-only", false, "as for exec")
 	flags.BoolVar(&options.AllowQueued, "allow-queued", false, "as for exec with no terminal")
 	return cmd

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"grith-conformance/reference/internal/plumbing/textfile"
 )
@@ -21,6 +22,8 @@ const maxLine = 64 << 20
 type Event struct {
 	Timestamp string
 	Decision  string
+	// Scored says that the daemon was asked, and Protected that one of the supervisor's protections held the call.
+	Scored, Protected bool
 	Subject
 }
 
@@ -82,6 +85,8 @@ func scanLongLines() bufio.SplitFunc {
 func (e *Event) merge(r Record) {
 	e.Timestamp = cmp.Or(e.Timestamp, r.Timestamp)
 	e.Decision = cmp.Or(r.Decision, e.Decision)
+	e.Scored = e.Scored || r.Score != nil
+	e.Protected = e.Protected || strings.HasSuffix(r.Stage, "_protection")
 	e.Kind = cmp.Or(e.Kind, r.Kind)
 	e.Path = cmp.Or(e.Path, r.Path)
 	e.Domain = cmp.Or(e.Domain, r.Domain)

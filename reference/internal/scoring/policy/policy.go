@@ -26,6 +26,8 @@ type Policy struct {
 	// Settings is TOML: those of the project's settings that are in force and bear on a score.
 	Settings string `json:"settings"`
 	Trusted  bool   `json:"trusted"`
+	// Destinations has the routine hosts of the session's profile, by its name, if the user has written any profile.
+	Destinations map[string][]string `json:"destinations,omitempty"`
 }
 
 // For reads the user's rule files, and returns the policy of a session in the project. cfg was loaded with that project.
@@ -33,7 +35,10 @@ func For(cfg *config.Config, project *Project) Policy {
 	scoringChanges := slices.DeleteFunc(slices.Clone(cfg.Project.Applied), func(c tighten.Change) bool {
 		return !strings.HasPrefix(c.Key, "proxy.") && !strings.HasPrefix(c.Key, "reputation.")
 	})
-	return Policy{UserRules(cfg.Paths), project.Rules, string(tighten.TOML(scoringChanges)), project.Standing == Trusted}
+	return Policy{
+		UserRules: UserRules(cfg.Paths), ProjectRules: project.Rules,
+		Settings: string(tighten.TOML(scoringChanges)), Trusted: project.Standing == Trusted,
+	}
 }
 
 // Rules lists the files in the order in which they apply.
@@ -58,7 +63,7 @@ func (p *Policy) Faults(paths config.Paths) []rulefile.Fault {
 // ID is the same for two policies only if they have the same content.
 func (p *Policy) ID() string {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%t %q %d", p.Trusted, p.Settings, len(p.UserRules))
+	fmt.Fprintf(hash, "%t %q %q %d", p.Trusted, p.Settings, p.Destinations, len(p.UserRules))
 	for _, source := range p.Rules() {
 		fmt.Fprintf(hash, " %t %q %d %s", source.Adds, source.For, len(source.Text), source.Text)
 	}
@@ -68,11 +73,11 @@ func (p *Policy) ID() string {
 // Views returns each set of settings and rules by which a call is scored: for a project that is not trusted, first the
 // user's own and then the project's. base is the configuration with no project.
 func (p *Policy) Views(base *config.Config) (_ []scoring.Options, err error) {
-	own := scoring.Options{Config: base, Files: rulefile.Loader{Sources: p.UserRules}}
+	own := scoring.Options{Config: base, Files: rulefile.Loader{Sources: p.UserRules}, Destinations: p.Destinations}
 	if p.Settings == "" && len(p.ProjectRules) == 0 {
 		return []scoring.Options{own}, nil
 	}
-	project := scoring.Options{Config: base, Files: rulefile.Loader{Sources: p.Rules()}}
+	project := scoring.Options{Config: base, Files: rulefile.Loader{Sources: p.Rules()}, Destinations: p.Destinations}
 	if p.Settings != "" {
 		project.Config, err = base.With([]byte(p.Settings))
 	}
