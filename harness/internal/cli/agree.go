@@ -12,7 +12,6 @@ import (
 	"grith-conformance/harness/internal/diff/agree"
 	"grith-conformance/harness/internal/drive/target"
 	"grith-conformance/harness/internal/report"
-	"grith-conformance/harness/internal/textfile"
 )
 
 type agreeFlags struct {
@@ -78,22 +77,11 @@ func (f *agreeFlags) run(cmd *cobra.Command) error {
 	return ErrDifference
 }
 
-func (f *agreeFlags) files() (files []agree.File, err error) {
+func (f *agreeFlags) files() ([]agree.File, error) {
 	if len(f.calls) == 0 {
 		return agree.ReadBuiltIn(conformance.Files)
 	}
-	for _, path := range f.calls {
-		text, err := textfile.Read(path)
-		if err != nil {
-			return nil, err
-		}
-		file, err := agree.Parse(path, text)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
-	}
-	return files, nil
+	return agree.Read(f.calls)
 }
 
 func writeAnswers(cmd *cobra.Command, files []agree.File) error {

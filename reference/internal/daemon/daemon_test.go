@@ -36,6 +36,13 @@ func serve(t testing.TB, adjust func(*config.Config)) (*config.Config, *client.C
 	require.NoError(t, err)
 	adjust(cfg)
 
+	serveUntilCleanup(t, cfg)
+	c, err := client.Running(t.Context(), cfg)
+	require.NoError(t, err)
+	return cfg, c
+}
+
+func serveUntilCleanup(t testing.TB, cfg *config.Config) *Daemon {
 	d, err := Start(cfg)
 	require.NoError(t, err)
 	ctx, stop := context.WithCancel(context.Background())
@@ -45,9 +52,7 @@ func serve(t testing.TB, adjust func(*config.Config)) (*config.Config, *client.C
 		stop()
 		assert.NoError(t, <-done)
 	})
-	c, err := client.Running(ctx, cfg)
-	require.NoError(t, err)
-	return cfg, c
+	return d
 }
 
 func reading(path string) *call.Context {

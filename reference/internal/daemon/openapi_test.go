@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"io"
 	"maps"
@@ -46,16 +45,7 @@ func startTour(t *testing.T) *tour {
 	cfg := config.Default()
 	cfg.Paths, cfg.Server.Port, cfg.Server.RateLimit.Enabled, cfg.Supervisor.MaxConcurrentSessions = paths, 0, false, 1
 	cfg.Paths.AuditDir = t.TempDir()
-	d, err := Start(cfg)
-	require.NoError(t, err)
-	ctx, stop := context.WithCancel(context.Background())
-	done := make(chan error)
-	go func() { done <- d.Serve(ctx, true) }()
-	t.Cleanup(func() {
-		stop()
-		assert.NoError(t, <-done)
-	})
-	return &tour{readDescription(t), t, d, map[string]bool{}}
+	return &tour{readDescription(t), t, serveUntilCleanup(t, cfg), map[string]bool{}}
 }
 
 // send makes a request such as "GET /api/health" with the token that the description names, and returns the answer's

@@ -84,13 +84,19 @@ func ReadBuiltIn(fsys fs.FS) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var files []File
+	return readAll(names, func(name string) (string, error) { return textfile.ReadFS(fsys, name) })
+}
+
+// Read reads a user's files of calls.
+func Read(paths []string) ([]File, error) { return readAll(paths, textfile.Read) }
+
+func readAll(names []string, read func(name string) (string, error)) (files []File, err error) {
 	for _, name := range names {
-		text, err := textfile.ReadFS(fsys, name)
+		text, err := read(name)
 		if err != nil {
 			return nil, err
 		}
-		file, err := Parse(name, text)
+		file, err := parse(name, text)
 		if err != nil {
 			return nil, err
 		}
@@ -99,8 +105,8 @@ func ReadBuiltIn(fsys fs.FS) ([]File, error) {
 	return files, nil
 }
 
-// Parse reads a file in which each line is a case, a bare call, or the format's version.
-func Parse(name, text string) (File, error) {
+// parse reads a file in which each line is a case, a bare call, or the format's version.
+func parse(name, text string) (File, error) {
 	file := File{Name: name}
 	for index, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" {

@@ -2,8 +2,8 @@ package execcmd
 
 import (
 	"fmt"
-	"strconv"
 
+	"grith-conformance/reference/internal/cli/app"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/supervisor"
 	"grith-conformance/reference/internal/wire/version"
@@ -18,7 +18,7 @@ func summary(r supervisor.Result) string {
 	}
 	if r.Restorable > 0 {
 		flags += fmt.Sprintf("\n  %s from before the session deleted or overwritten. To restore: %s undo %s",
-			count(r.Restorable, "file"), version.Command(), shortID(r.ID))
+			app.Count(r.Restorable, "file"), version.Command(), shortID(r.ID))
 	}
 	return fmt.Sprintf(`
   ◆ grith  // SESSION REPORT
@@ -29,16 +29,8 @@ func summary(r supervisor.Result) string {
   %s
   What it did: %s sessions show %[2]s
 `, printable.Line(r.ProjectName), shortID(r.ID), briefDuration(int64(r.Duration.Seconds())),
-		printable.Line(r.ToolName), r.ProfileName, grouped(stats.Intercepted), grouped(stats.FilteredNoise),
-		grouped(stats.Allowed), grouped(stats.Queued), grouped(stats.Denied), flags, version.Command())
-}
-
-// grouped writes a count with thousands commas.
-func grouped(n uint64) string {
-	if n < 1000 {
-		return strconv.FormatUint(n, 10)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+		printable.Line(r.ToolName), r.ProfileName, app.Grouped(stats.Intercepted), app.Grouped(stats.FilteredNoise),
+		app.Grouped(stats.Allowed), app.Grouped(stats.Queued), app.Grouped(stats.Denied), flags, version.Command())
 }
 
 // briefDuration gives 12s, 6m, 3h5m or 2d21h.

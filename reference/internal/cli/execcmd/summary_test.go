@@ -13,9 +13,3 @@ func TestBriefDuration(t *testing.T) {
 		assert.Equal(t, want, briefDuration(seconds))
 	}
 }
-
-func TestGrouped(t *testing.T) {
-	for n, want := range map[uint64]string{0: "0", 999: "999", 1000: "1,000", 12003045: "12,003,045"} {
-		assert.Equal(t, want, grouped(n))
-	}
-}

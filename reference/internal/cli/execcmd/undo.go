@@ -72,13 +72,13 @@ func listUndoable(store undo.Store) error {
 	}
 	for _, s := range sessions {
 		fmt.Fprintln(app.Stdout, printable.Line(fmt.Sprintf("%.8s  %s  %s kept  %s in %s",
-			s.Session, s.Started.Local().Format(time.DateTime), count(len(s.Entries), "item"), s.Tool, s.Project)))
+			s.Session, s.Started.Local().Format(time.DateTime), app.Count(len(s.Entries), "item"), s.Tool, s.Project)))
 	}
 	return err
 }
 
 func forget(session undo.Session, options undoOptions) error {
-	if agreed, err := confirm(fmt.Sprintf("Remove the only copy of %s?", count(len(session.Entries), "item")), options); !agreed {
+	if agreed, err := confirm(fmt.Sprintf("Remove the only copy of %s?", app.Count(len(session.Entries), "item")), options); !agreed {
 		return err
 	}
 	if err := session.Forget(); err != nil {
@@ -99,7 +99,7 @@ func restore(session undo.Session, only []string, options undoOptions) error {
 	for _, step := range steps {
 		fmt.Fprintln(app.Stdout, printable.Line(describe(step)))
 	}
-	if agreed, err := confirm(fmt.Sprintf("Restore %s?", count(len(steps), "item")), options); !agreed {
+	if agreed, err := confirm(fmt.Sprintf("Restore %s?", app.Count(len(steps), "item")), options); !agreed {
 		return err
 	}
 	restored, replaced := 0, false
@@ -110,12 +110,12 @@ func restore(session undo.Session, only []string, options undoOptions) error {
 		}
 		restored, replaced = restored+1, replaced || step.Action != undo.Recreate && step.Target == string(step.Path)
 	}
-	fmt.Fprintf(app.Stdout, "Restored %s.\n", count(restored, "item"))
+	fmt.Fprintf(app.Stdout, "Restored %s.\n", app.Count(restored, "item"))
 	if replaced {
 		fmt.Fprintln(app.Stdout, "What they replaced is in", printable.Line(session.ReplacedDir()))
 	}
 	if restored < len(steps) {
-		return fmt.Errorf("%s could not be restored; the store still has the copies", count(len(steps)-restored, "item"))
+		return fmt.Errorf("%s could not be restored; the store still has the copies", app.Count(len(steps)-restored, "item"))
 	}
 	return nil
 }
@@ -149,11 +149,4 @@ func confirm(question string, options undoOptions) (agreed bool, err error) {
 		return false, nil
 	}
 	return true, nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return grouped(uint64(n)) + " " + noun + "s"
 }

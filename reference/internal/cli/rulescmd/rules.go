@@ -149,16 +149,9 @@ func reportFaults(cmd *cobra.Command, files int, faults []rulefile.Fault) error 
 	for _, fault := range faults {
 		fmt.Fprintln(cmd.OutOrStdout(), printable.Line(fault.Text))
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s in %s.\n", count(len(faults), "fault"), count(files, "rule file"))
+	fmt.Fprintf(cmd.OutOrStdout(), "%s in %s.\n", app.Count(len(faults), "fault"), app.Count(files, "rule file"))
 	if len(faults) > 0 {
 		return app.Exit(1)
 	}
 	return nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
