@@ -31,7 +31,7 @@ func TestTheGuidesShowWhatTheirCommandsDo(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")
 	for _, guide := range []string{
 		"README.md", "docs/suite/verifying.md", "docs/suite/goldens.md", "docs/suite/writing-scenarios.md", "docs/suite/replay.md", filterGuide,
-		"docs/reference/scores.md", "docs/reference/rule-files.md", "docs/reference/configuration.md",
+		"docs/reference/scores.md", "docs/reference/rule-files.md", "docs/reference/configuration.md", "docs/reference/network.md",
 	} {
 		t.Run(filepath.Base(guide), func(t *testing.T) {
 			f := newFolder(t)
