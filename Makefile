@@ -124,16 +124,16 @@ dist:
 	done
 	cd dist && sha256sum *.tar.gz > SHA256SUMS
 
-# Installs the real Codex CLI and Claude Code, records them and other routine work, and runs them live under the reference.
+# Installs four real agents, records two of them and other routine work, and runs all four live under the reference.
 # TRACES=fixtures/traces renews the built-in recordings.
 AGENTS_DIR ?= .cache/agents
 TRACES ?= .cache/traces
 agents: build
 	npm install --prefix $(AGENTS_DIR) --no-audit --no-fund --ignore-scripts --no-package-lock \
-		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358
+		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
 	$(GO) build -o .cache/live ./harness/internal/dev/live
 	.cache/live -installed $(abspath $(AGENTS_DIR)) -recorder $(abspath bin/agent-sim) -impl bin/grith-ref -traces $(TRACES) \
-		git go npm python codex claude
+		git go npm python codex claude gemini opencode
 
 # Installs bubblewrap, sandbox-runtime and Codex, and replays every built-in trace under each and under the reference.
 # PAGE=docs/suite/sandboxes.md renews the published table. Its times want an idle machine.

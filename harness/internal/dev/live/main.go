@@ -19,8 +19,8 @@ import (
 )
 
 var (
-	agents = []string{"codex", "claude"}
-	// traceNames gives the built-in name of each workload's trace.
+	agents = []string{"codex", "claude", "gemini", "opencode"}
+	// traceNames gives the built-in name of each workload's trace. An agent that has none is only run live.
 	traceNames = map[string]string{
 		"git": "routine-git", "go": "routine-go", "npm": "routine-npm", "python": "routine-python",
 		"codex": "routine-codex", "claude": "routine-claude-code",
@@ -50,10 +50,10 @@ func main() {
 }
 
 func (j job) run(ctx context.Context, traces string) error {
-	if traceNames[j.Name] == "" {
+	if traceNames[j.Name] == "" && !slices.Contains(agents, j.Name) {
 		return errors.New("no such workload")
 	}
-	if traces != "" {
+	if traces != "" && traceNames[j.Name] != "" {
 		content, err := recordTask.Run(ctx, world.Options{Expose: []string{j.Installed, j.Recorder}}, j)
 		if err != nil {
 			return err
