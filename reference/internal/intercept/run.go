@@ -52,7 +52,7 @@ func (t *Tree) letRun(c *trapped, verdict Verdict) {
 			t.release(thread, Fail(unix.ENOMEM))
 			return
 		}
-		if err := t.redirect(current); err != nil {
+		if err := t.redirect(current, verdict); err != nil {
 			thread.giveUp(err)
 			return
 		}
@@ -61,7 +61,7 @@ func (t *Tree) letRun(c *trapped, verdict Verdict) {
 }
 
 // redirect points the call's registers at the copy, until the call has ended.
-func (t *Tree) redirect(current *run) error {
+func (t *Tree) redirect(current *run, verdict Verdict) error {
 	c, finish := current.call, current.call.tracee.afterwards
 	var saved unix.PtraceRegs
 	if err := unix.PtraceGetRegs(c.TID, &saved); err != nil {
@@ -75,7 +75,11 @@ func (t *Tree) redirect(current *run) error {
 		return t.sendInTurn(current, saved, 0, ended)
 	}
 	c.tracee.afterwards = ended
-	return unix.PtraceSetRegs(c.TID, new(withArguments(saved, c.copied.arguments(c.args, current.slot.Addr))))
+	args := c.copied.arguments(c.args, current.slot.Addr)
+	if verdict.empty {
+		return c.openEmpty(saved, args)
+	}
+	return unix.PtraceSetRegs(c.TID, new(withArguments(saved, args)))
 }
 
 // sendInTurn makes a sendmmsg as one sendmsg after another, from the given

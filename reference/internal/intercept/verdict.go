@@ -32,6 +32,7 @@ type Verdict struct {
 	result int64
 	decide func(context.Context) Verdict
 	sender func(netip.AddrPort) netip.AddrPort
+	empty  bool // see CreateEmpty
 }
 
 // Allow lets the call run.

@@ -9,7 +9,7 @@ import (
 )
 
 // The docs count a registry's host beside its parent domain; we list the parent
-// alone, which covers it, so those profiles have one destination fewer. ~/.claude.json is our addition.
+// alone, which covers it, so those profiles have one destination fewer. ~/.claude.json and bwrap are our additions.
 func TestMergedProfilesHaveTheDocumentedCounts(t *testing.T) {
 	documented := map[string][3]int{
 		"generic": {34, 64, 0}, "generic-cli": {34, 65, 7}, "grith-repl": {34, 64, 0},
@@ -20,7 +20,7 @@ func TestMergedProfilesHaveTheDocumentedCounts(t *testing.T) {
 	for name, want := range documented {
 		p, err := Catalog{}.Lookup(name)
 		require.NoError(t, err)
-		assert.Equal(t, want, [3]int{len(p.Paths), len(p.Commands), len(p.Destinations)}, name)
+		assert.Equal(t, want, [3]int{len(p.Paths), len(p.Commands) - 1, len(p.Destinations)}, name)
 		assert.NotContains(t, p.ListenAddresses, "0.0.0.0", name)
 		assert.NotContains(t, p.ListenAddresses, "::", name)
 		assert.Empty(t, p.PermitDelegating, name)

@@ -32,6 +32,8 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 	f.fd = -1
 	switch op := ev.Op.(type) {
 	case intercept.Open:
+		const exclusive = unix.O_CREAT | unix.O_EXCL
+		f.needsNewName = op.Flags&(exclusive|unix.O_PATH|unix.O_DIRECTORY) == exclusive
 		switch access := op.Access(); {
 		case access == intercept.Read && op.Flags&unix.O_DIRECTORY != 0 && tables.DirectoryOpens.InForce():
 			f.touch(call.DirList, op.Path, read)

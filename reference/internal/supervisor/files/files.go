@@ -59,8 +59,8 @@ func (j *Judge) Decide(ev *intercept.Event) (verdict intercept.Verdict, isFile b
 
 func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 	if f.needsNewName && f.exists {
-		// mkdir -p tries every ancestor, and mv tries a folder's own name before it moves a file into it. Neither
-		// would change anything, and both give up on any error but this one.
+		// mkdir -p tries every ancestor, mv tries a folder's own name before it moves a file into it, and bubblewrap
+		// tries to create each mount point. None would change anything, and all give up on any error but this one.
 		j.Gate.Pass(ev, f.call(), "existing directory")
 		return intercept.Fail(syscall.EEXIST)
 	}
@@ -87,6 +87,10 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 		return j.Gate.Refuse(ev, request.Call, journal.Finding{Event: finding.Stage, Reason: finding.Refusal()})
 	}
 	request.Escalation, request.Contested, request.Ruled = finding.Escalation, finding.Contested, j.isRuled(f)
+	if finding.Reason != "" && !request.Ruled && !j.Gate.Contained() && j.Protections.IsMountPoint(&actual) {
+		j.Gate.Note(ev, request.Call, journal.Finding{Event: "mount_point", Reason: "allowed with no score: a sandbox's mount point, which is kept empty"})
+		return intercept.CreateEmpty(ev)
+	}
 	if j.needsNoScore(&request, &actual, f) {
 		return j.run(&actual, false)
 	}
