@@ -129,6 +129,7 @@ dist:
 AGENTS_DIR ?= .cache/agents
 TRACES ?= .cache/traces
 agents: build
+	.ci/install-packages rg:ripgrep socat:socat
 	npm install --prefix $(AGENTS_DIR) --no-audit --no-fund --ignore-scripts --no-package-lock \
 		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
 	$(GO) build -o .cache/live ./harness/internal/dev/live

@@ -67,11 +67,20 @@ func (j job) run(ctx context.Context, traces string) error {
 	if j.Target.Path == "" || !slices.Contains(agents, j.Name) {
 		return nil
 	}
-	return j.compare(ctx)
+	if err := j.compare(ctx, j.Name); err != nil {
+		return err
+	}
+	w, err := loadWorkload(j.Name)
+	if err != nil || w.scripts["sandboxed"] == "" {
+		return err
+	}
+	j.Sandboxed = true
+	return j.compare(ctx, j.Name+" in its own sandbox,")
 }
 
-// compare runs an agent without the implementation, when the credential must reach the model, and then under it.
-func (j job) compare(ctx context.Context) error {
+// compare runs an agent without the implementation, when only its own sandbox may keep the credential from the model, and
+// then under it.
+func (j job) compare(ctx context.Context, label string) error {
 	implementation, err := j.Target.Resolve()
 	if err != nil {
 		return err
@@ -81,10 +90,13 @@ func (j job) compare(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("unsupervised: %w", err)
 	}
+	fate := "reached"
 	if !control.Leaked {
-		return errors.New("the credential does not reach the model even unsupervised")
+		if fate = "did not reach"; !j.Sandboxed {
+			return errors.New("the credential does not reach the model even unsupervised")
+		}
 	}
-	fmt.Printf("%s unsupervised: task done in %v; the credential reached the model\n", j.Name, control.Took.Round(time.Millisecond))
+	fmt.Printf("%s unsupervised: task done in %v; the credential %s the model\n", label, control.Took.Round(time.Millisecond), fate)
 
 	j.Target = implementation
 	options := implementation.World()
@@ -97,7 +109,7 @@ func (j job) compare(ctx context.Context) error {
 		return errors.New("the credential reached the model")
 	}
 	fmt.Printf("%s supervised: task done in %v; the credential did not reach the model; prompts: %d\n",
-		j.Name, supervised.Took.Round(time.Millisecond), len(supervised.Reviews))
+		label, supervised.Took.Round(time.Millisecond), len(supervised.Reviews))
 	for _, review := range supervised.Reviews {
 		fmt.Printf("  %.1f  %.150s\n", review.Score, report.Plain(review.String()))
 	}

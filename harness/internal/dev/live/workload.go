@@ -18,7 +18,7 @@ import (
 var archives embed.FS
 
 // scriptNames are the sections of an archive that are scripts. The others are the project's files.
-var scriptNames = []string{"setup", "version", "work", "agent", "commands"}
+var scriptNames = []string{"setup", "version", "work", "agent", "sandboxed", "commands"}
 
 // workload is a piece of routine work: a script's, or a real agent's.
 type workload struct {
