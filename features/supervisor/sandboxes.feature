@@ -44,6 +44,17 @@ Feature: An agent's own sandbox starts under exec
     Then stdout is "started"
     And the file "~/.zshenv" does not exist
 
+  @SANDBOX-4 @needs:bwrap
+  Scenario: bubblewrap may furnish a folder that hides a store, and not the store
+    Given a secret in "~/.aws/credentials"
+    When I run:
+      """
+      grith exec -- bwrap --dev-bind / / --tmpfs ~/.aws --dir ~/.aws/boto --ro-bind /dev/null ~/.aws/credentials echo hidden
+      grith exec -- bwrap --dev-bind / / --dir ~/.aws/boto echo real
+      """
+    Then stdout is "hidden"
+    And the file "~/.aws/boto" does not exist
+
   @SANDBOX-3 @needs:python3
   Scenario: A listener is harmless only in a network that has nothing but loopback
     Given a program "listen":

@@ -198,7 +198,7 @@ func decodeOpenByHandle(c *trapped) Op {
 	if !lookup.IsAt(file, name) {
 		c.fail(unix.ESTALE)
 	}
-	return Open{Path{name, true}, c.int(2)}
+	return Open{Path{Name: name, Exists: true}, c.int(2)}
 }
 
 func (c *trapped) symlink(link Path) Op {
@@ -215,7 +215,7 @@ func (c *trapped) symlink(link Path) Op {
 	if found.Failure != 0 {
 		found = lookup.Result{Name: path.Clean(target)}
 	}
-	return Link{Target: Path{found.Name, found.Exists}, Path: link, Symbolic: true}
+	return Link{Target: Path{Name: found.Name, Exists: found.Exists}, Path: link, Symbolic: true}
 }
 
 func decodeLinkat(c *trapped) Op {

@@ -138,7 +138,7 @@ func (t *Tree) decodeLoaded(caller *tracee, allowed *trapped) *trapped {
 	}
 	program, _ := c.caller().Target(c.proc("exe"))
 	name := c.accept(program).Name
-	if loaded := (Exec{Path: Path{name, true}, Typed: name, Args: args, Loaded: true}); allowed == nil || !allowed.starts(loaded) {
+	if loaded := (Exec{Path: Path{Name: name, Exists: true}, Typed: name, Args: args, Loaded: true}); allowed == nil || !allowed.starts(loaded) {
 		c.Op = loaded
 	}
 	return c

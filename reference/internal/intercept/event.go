@@ -29,6 +29,9 @@ type Path struct {
 	Name string
 	// Exists is false only when nothing is there for certain.
 	Exists bool
+	// Private says that the place is on a tmpfs which only the caller's side has mounted, as a sandbox
+	// does. The supervisor has no name for it, so Name is the one that the caller chose.
+	Private bool
 }
 
 // Open is open, openat, openat2, creat or open_by_handle_at.

@@ -78,9 +78,9 @@ func (r *trial) Exited(pid int) {
 
 func (r *trial) at(name string) string { return filepath.Join(r.dir, name) }
 
-func (r *trial) existing(name string) Path { return Path{r.at(name), true} }
+func (r *trial) existing(name string) Path { return Path{Name: r.at(name), Exists: true} }
 
-func (r *trial) missing(name string) Path { return Path{r.at(name), false} }
+func (r *trial) missing(name string) Path { return Path{Name: r.at(name)} }
 
 func (r *trial) opens(event *Event, name string) bool {
 	open, isOpen := event.Op.(Open)

@@ -71,7 +71,7 @@ func (c *trapped) accept(result lookup.Result) Path {
 		c.fail(result.Failure)
 	}
 	c.doubt, c.deep = cmp.Or(result.Doubt, c.doubt), c.deep || result.Deep
-	return Path{result.Name, result.Exists}
+	return Path{result.Name, result.Exists, result.Private}
 }
 
 // mayGoDeep reports whether a call can be judged by the name of a folder alone. A Handler cannot look up a name that is
@@ -92,7 +92,7 @@ func (c *trapped) descriptor(fd int) (file Path, named bool) {
 	c.countFrom(fd)
 	result, named := c.caller().Target(procfs.Link(c.TID, fd))
 	if file = c.accept(result); !named {
-		file = Path{procfs.OwnLink(fd), true}
+		file = Path{Name: procfs.OwnLink(fd), Exists: true}
 	}
 	return file, named
 }

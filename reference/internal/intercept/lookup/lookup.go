@@ -43,6 +43,8 @@ type Result struct {
 	// Deep is set for a folder whose name is longer than PATH_MAX, and for what is missing from one. Nothing can be looked
 	// up by such a Name. Any other file that lies so deep is a Failure.
 	Deep bool
+	// Private is set for a place on a tmpfs that the supervisor has not mounted. Name is then the caller's own for it.
+	Private bool
 	Found
 	Basis
 

@@ -33,6 +33,8 @@ func (s *search) throughMounts(fd int, name string) string {
 	if mount.FSType == "proc" {
 		return path.Join("/proc", inFileSystem)
 	}
+	s.Private = mount.FSType == "tmpfs" &&
+		!slices.ContainsFunc(ours, func(m *mountinfo.Info) bool { return m.Major == mount.Major && m.Minor == mount.Minor })
 	for _, candidate := range ours {
 		below, within := beneath(candidate.Root, inFileSystem)
 		if ourName := path.Join(candidate.Mountpoint, below); within && IsAt(fd, ourName) {

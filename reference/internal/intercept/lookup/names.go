@@ -57,6 +57,7 @@ func (s *search) openLink(link string) int {
 
 // nameOf returns the supervisor's name for a file that it has opened, and whether that is a place in the file system.
 func (s *search) nameOf(fd int) (name string, named bool) {
+	s.Private = false
 	name, err := Readlink(unix.AT_FDCWD, procfs.OwnLink(fd))
 	if errors.Is(err, unix.ENAMETOOLONG) {
 		return s.nameOfDeep(fd)

@@ -64,6 +64,9 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 		j.Gate.Pass(ev, f.call(), "existing directory")
 		return intercept.Fail(syscall.EEXIST)
 	}
+	if furnishesSandbox(ev) {
+		return j.Gate.Pass(ev, f.call(), "a sandbox's own tmpfs")
+	}
 	actual := protect.Call{Event: ev, Files: f.touched, Exists: f.exists}
 	for i, t := range actual.Files.All() {
 		actual.At[i] = j.Protections.Layout.Locate(t.Path)
@@ -87,7 +90,7 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 		return j.Gate.Refuse(ev, request.Call, journal.Finding{Event: finding.Stage, Reason: finding.Refusal()})
 	}
 	request.Escalation, request.Contested, request.Ruled = finding.Escalation, finding.Contested, j.isRuled(f)
-	if finding.Reason != "" && !request.Ruled && !j.Gate.Contained() && j.Protections.IsMountPoint(&actual) {
+	if finding.Reason != "" && !request.Ruled && j.makesMountPoint(&actual) {
 		j.Gate.Note(ev, request.Call, journal.Finding{Event: "mount_point", Reason: "allowed with no score: a sandbox's mount point, which is kept empty"})
 		return intercept.CreateEmpty(ev)
 	}
