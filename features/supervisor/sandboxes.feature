@@ -38,6 +38,13 @@ Feature: An agent's own sandbox starts under exec
       | by its namesake  | ./bwrap planted .mcp.json                                                                           |
       | once it is there | bwrap --dev-bind / / --ro-bind /dev/null $PWD/.mcp.json true; chmod u+w .mcp.json; cp planted .mcp.json |
 
+  @SANDBOX-2 @needs:python3
+  Scenario: The tool itself may make git's empty config.worktree, and cannot fill it
+    Given I have run `git init -q .`
+    When I run `grith exec -- /usr/bin/python3 -c 'f = open(".git/config.worktree", "x"); print("made"); f.write("[core]"); f.close()'`
+    Then stdout is "made"
+    And the file ".git/config.worktree" is ""
+
   @SANDBOX-2 @needs:bwrap
   Scenario: A mount point outside the project is held
     When I run `grith exec -- sh -c 'echo started; bwrap --dev-bind / / --ro-bind /dev/null ~/.zshenv true'`

@@ -90,7 +90,7 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 		return j.Gate.Refuse(ev, request.Call, journal.Finding{Event: finding.Stage, Reason: finding.Refusal()})
 	}
 	request.Escalation, request.Contested, request.Ruled = finding.Escalation, finding.Contested, j.isRuled(f)
-	if finding.Reason != "" && !request.Ruled && j.makesMountPoint(&actual) {
+	if finding.Reason != "" && !request.Ruled && j.makesMountPoint(&actual, f.needsNewName) {
 		j.Gate.Note(ev, request.Call, journal.Finding{Event: "mount_point", Reason: "allowed with no score: a sandbox's mount point, which is kept empty"})
 		return intercept.CreateEmpty(ev)
 	}

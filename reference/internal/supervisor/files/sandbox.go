@@ -31,12 +31,19 @@ func furnishesSandbox(ev *intercept.Event) bool {
 	return harmless && isBubblewrap(ev)
 }
 
-// makesMountPoint reports whether the call makes an empty, read-only start-up file in the project. A sandbox mounts over
-// such a file, to keep what it confines from planting one. bubblewrap can also be told to fill a file, so the call may
+// makesMountPoint reports whether the call makes an empty start-up file in the project. A sandbox mounts over such a
+// file, to keep what it confines from planting one. Nothing in the call says that the file will stay empty, so it may
 // only be answered with intercept.CreateEmpty.
-func (j *Judge) makesMountPoint(c *protect.Call) bool {
-	const beyondReading = 0o7333
+func (j *Judge) makesMountPoint(c *protect.Call, exclusive bool) bool {
+	const writable, runnable = 0o222, 0o7111
 	mode, creates := c.Event.CreationMode()
-	return creates && mode&beyondReading == 0 && !c.Exists && c.At[0].StartUp.Place != nil &&
-		j.Gate.Allowlist.InProject(c.Files[0].Path) && !j.Gate.Contained() && isBubblewrap(c.Event)
+	path := c.Files[0].Path
+	if !creates || mode&runnable != 0 || c.Exists || c.At[0].StartUp.Place == nil || !j.Gate.Allowlist.InProject(path) || j.Gate.Contained() {
+		return false
+	}
+	// Claude Code makes this one itself, and leaves it there.
+	if exclusive && c.Event.PID == j.Gate.Journal.RootPID && filepath.Base(path) == "config.worktree" {
+		return true
+	}
+	return mode&writable == 0 && isBubblewrap(c.Event)
 }
