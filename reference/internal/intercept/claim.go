@@ -47,6 +47,8 @@ func (a *claim) empty() bool {
 	return len(a.route) == 0 && !a.remounts && a.uses|a.changes == 0
 }
 
+func (a *claim) renames() bool { return a.remounts || len(a.entries) > 0 }
+
 // restOn adds what one of the call's paths rests on.
 func (a *claim) restOn(basis lookup.Basis) {
 	a.route, a.anyName = append(a.route, basis.Route...), a.anyName || basis.AnyName

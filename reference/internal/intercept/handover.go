@@ -52,8 +52,13 @@ func (t *Tree) serve(c *trapped, verdict Verdict) {
 	if !served {
 		c.tracee.cleared.Store(&clearance{c, verdict})
 		t.divert(c)
+		return
 	}
+	servedCalls.Put(c)
 }
+
+// servedCalls are free to be used again. They would be half of a routine open's garbage.
+var servedCalls = sync.Pool{New: func() any { return new(trapped) }}
 
 // handOver opens the file that was judged, and gives the caller the descriptor.
 // If anything is amiss it reports false, and the kernel will have the last word.
@@ -69,7 +74,10 @@ func (t *Tree) handOver(c *trapped, op Open) bool {
 		return false
 	}
 	defer lookup.CloseQuickly(fd)
-	if lookup.Identify(fd, "") != c.found.Identity || flags&^op.Flags&unix.O_NONBLOCK != 0 && setStatusFlags(fd, op.Flags) != nil {
+	if !t.traffic.keptNamesSince(c.notification.received) && lookup.Identify(fd, "") != c.found.Identity {
+		return false
+	}
+	if flags&^op.Flags&unix.O_NONBLOCK != 0 && setStatusFlags(fd, op.Flags) != nil {
 		return false
 	}
 	return t.traffic.whileHanding(&c.claim, func() { t.install(c, fd, op.Flags&unix.O_CLOEXEC) })

@@ -24,7 +24,7 @@ func (t *Tree) ask(c *trapped) Verdict {
 	if cleared := c.tracee.cleared.Swap(nil); cleared != nil && c.repeats(cleared.call) {
 		return cleared.verdict
 	}
-	return t.handler.Decide(&c.Event)
+	return t.handler.Decide(new(c.Event)) // a copy, since the Handler may keep it
 }
 
 // enforce carries out a verdict. Unless the call is a notification, it must

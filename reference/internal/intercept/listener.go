@@ -14,6 +14,8 @@ type notice struct {
 	id notify.ID
 	// memo is that of the receiving thread, and of no use once the call is decoded.
 	memo *lookup.Memo
+	// received is from before the call's path was looked up.
+	received moment
 }
 
 // newReceiver returns what one of the listener's threads does with each call.
@@ -34,7 +36,7 @@ func (t *Tree) newReceiver() func(notify.Call) {
 			current.awaitsListener.Store(false)
 			return
 		}
-		t.judgeNotified(caller, request{number: int(call.Number), args: call.Args}, &notice{call.ID, memo.Current(t.relinks.Load())})
+		t.judgeNotified(caller, request{number: int(call.Number), args: call.Args}, &notice{call.ID, memo.Current(t.relinks.Load()), t.traffic.now()})
 	}
 }
 

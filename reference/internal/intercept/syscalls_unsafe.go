@@ -55,6 +55,19 @@ func mayShare(a, b int, resource uintptr) bool {
 	return errno != 0 || order == 0
 }
 
+// transfer copies to or from a thread's memory.
+func (t Thread) transfer(call uintptr, addr uint64, buf []byte) error {
+	if len(buf) == 0 {
+		return nil
+	}
+	local, remote := unix.Iovec{Base: unsafe.SliceData(buf), Len: uint64(len(buf))}, unix.RemoteIovec{Base: uintptr(addr), Len: len(buf)}
+	n, _, errno := unix.Syscall6(call, uintptr(t.TID), uintptr(unsafe.Pointer(&local)), 1, uintptr(unsafe.Pointer(&remote)), 1, 0)
+	if errno == 0 && int(n) < len(buf) {
+		return unix.EFAULT
+	}
+	return asError(errno)
+}
+
 // setStatusFlags cannot block, so it spares the listener the runtime's bookkeeping.
 func setStatusFlags(fd, flags int) error {
 	_, _, errno := unix.RawSyscall(unix.SYS_FCNTL, uintptr(fd), unix.F_SETFL, uintptr(flags))

@@ -5,7 +5,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -59,24 +58,12 @@ func (t Thread) stat(field int) string {
 
 // Read fills buf from the thread's memory, or fails.
 func (t Thread) Read(addr uint64, buf []byte) error {
-	return t.transfer(unix.ProcessVMReadv, addr, buf)
+	return t.transfer(unix.SYS_PROCESS_VM_READV, addr, buf)
 }
 
 // Write stores data in the thread's memory, which must be writable.
 func (t Thread) Write(addr uint64, data []byte) error {
-	return t.transfer(unix.ProcessVMWritev, addr, data)
-}
-
-func (t Thread) transfer(move func(int, []unix.Iovec, []unix.RemoteIovec, uint) (int, error), addr uint64, buf []byte) error {
-	if len(buf) == 0 {
-		return nil
-	}
-	local := []unix.Iovec{{Base: unsafe.SliceData(buf), Len: uint64(len(buf))}}
-	n, err := move(t.TID, local, []unix.RemoteIovec{{Base: uintptr(addr), Len: len(buf)}}, 0)
-	if err == nil && n < len(buf) {
-		return unix.EFAULT
-	}
-	return err
+	return t.transfer(unix.SYS_PROCESS_VM_WRITEV, addr, data)
 }
 
 // Gather returns the first limit bytes that spans hold, or all if they are fewer.

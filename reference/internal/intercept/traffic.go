@@ -24,6 +24,8 @@ type traffic struct {
 	handed  sync.Cond // on mu
 	// handovers counts those that have ended.
 	handovers atomic.Uint64
+	// These count the runs that may change which file a name leads to.
+	renamingsBegun, renamingsEnded atomic.Uint64
 
 	// Only the tracer's thread uses these.
 	waiting []*trapped // oldest first
@@ -115,6 +117,9 @@ func (t *Tree) beginRun(c *trapped) {
 	defer t.traffic.mu.Unlock()
 	t.traffic.remove(c.tracee.run.Swap(started))
 	t.traffic.running = append(t.traffic.running, started)
+	if c.claim.renames() {
+		t.traffic.renamingsBegun.Add(1)
+	}
 	for slices.ContainsFunc(t.traffic.handing, c.claim.clashes) {
 		t.traffic.handed.Wait()
 	}
@@ -130,7 +135,18 @@ func (t *Tree) endRun(thread *tracee) {
 
 func (f *traffic) remove(ended *run) {
 	f.running = slices.DeleteFunc(f.running, func(r *run) bool { return r == ended })
+	if ended != nil && ended.call.claim.renames() {
+		f.renamingsEnded.Add(1)
+	}
 }
+
+// A moment is the number of renamings that had ended by then.
+type moment uint64
+
+func (f *traffic) now() moment { return moment(f.renamingsEnded.Load()) }
+
+// keptNamesSince reports that no call which could change what a name means has run at any time from then to now.
+func (f *traffic) keptNamesSince(then moment) bool { return moment(f.renamingsBegun.Load()) == then }
 
 // whileHanding runs install, which gives a caller a descriptor, unless a running call forbids that.
 func (f *traffic) whileHanding(wanted *claim, install func()) (ran bool) {

@@ -95,7 +95,8 @@ func (r request) isFast() bool {
 
 // decode returns the request as a call that is ready for a verdict.
 func (t *Tree) decode(caller *tracee, r request, notification *notice) *trapped {
-	c := &trapped{
+	c := servedCalls.Get().(*trapped)
+	*c = trapped{
 		Event: Event{Thread: caller.Thread, Number: r.number, args: r.args, twin: int(caller.twin.Load())},
 		tree:  t, tracee: caller, request: r, notification: notification,
 	}
@@ -158,11 +159,18 @@ type window struct {
 
 var windows = sync.Pool{New: func() any { return new(window) }}
 
-// from returns memory from addr to the end of its page; the next page may be unmapped.
+// shortRead is enough for most paths. The kernel copies it in a fraction of the time that a page takes.
+const shortRead = 256
+
+// from returns memory from addr to at most the end of its page; the next page may be unmapped.
 func (c *trapped) from(addr uint64) []byte {
 	w := c.window
 	if addr < w.start || addr-w.start >= uint64(len(w.filled)) {
-		w.start, w.filled = addr, w.buffer[:pageSize-addr%pageSize]
+		size := pageSize - addr%pageSize
+		if w.filled == nil {
+			size = min(size, shortRead)
+		}
+		w.start, w.filled = addr, w.buffer[:size]
 		if err := c.Read(addr, w.filled); err != nil {
 			c.fail(err)
 			w.filled = nil

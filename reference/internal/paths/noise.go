@@ -13,13 +13,11 @@ type noiseRow struct {
 
 var noiseRows = tables.Rows[noiseRow]("noise-paths")
 
-// noiseGroups holds the group of each row that a path matches.
-var noiseGroups Memo[[]string]
-
 func isNoise(group, path string) bool {
-	return slices.Contains(noiseGroups.Of(path, matchNoise), group)
+	return slices.Contains(sortOf(path).noise, group)
 }
 
+// matchNoise returns the group of each row that a path matches.
 func matchNoise(path string) (groups []string) {
 	for _, row := range noiseRows() {
 		if MatchesAny(path, row.Patterns) {

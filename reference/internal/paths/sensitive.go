@@ -35,9 +35,19 @@ func (c *Class) UnmarshalText(text []byte) error {
 var watched = sync.OnceValue(func() *Index { return NewIndex(func(p Place) bool { return p.Supervisor != Ordinary }) })
 
 // Of classifies an absolute path, ignoring case. A backup is watched as closely as its original.
-func Of(path string) Class { return classes.Of(path, classify) }
+func Of(path string) Class { return sortOf(path).class }
 
-var classes Memo[Class]
+// A sort is what the tables say of a path. Nearly every open asks for both parts.
+type sort struct {
+	class Class
+	noise []string
+}
+
+var sorts Memo[sort]
+
+func sortOf(path string) sort {
+	return sorts.Of(path, func(path string) sort { return sort{classify(path), matchNoise(path)} })
+}
 
 func classify(path string) Class {
 	path = strings.TrimSuffix(Fold(path), "/")

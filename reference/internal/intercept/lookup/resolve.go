@@ -20,10 +20,11 @@ func (c Caller) Resolve(dir int, name string, how How) Result {
 	if how&DirIsRoot == 0 && c.SharesView && s.resolveDirectly(dir, name, how) {
 		return s.Result
 	}
-	s.passThrough(name)
-	s.walk(dir, name, how)
-	s.passThrough(s.Name)
-	return s.Result
+	slow := s // a walk moves its search to the heap
+	slow.passThrough(name)
+	slow.walk(dir, name, how)
+	slow.passThrough(slow.Name)
+	return slow.Result
 }
 
 // resolveDirectly lets the kernel resolve the path for the supervisor, in a

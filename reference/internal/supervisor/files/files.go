@@ -32,9 +32,9 @@ type Judge struct {
 	ToolTerminals []string
 	Protections   *protect.Protections
 
-	batches  memory.Recent[descriptor]
-	ordinary paths.Memo[bool] // of isOrdinary
-	spree    spree
+	batches memory.Recent[descriptor]
+	worth   paths.Memo[bool] // of Screen.Worth
+	spree   spree
 }
 
 // New returns a Judge whose other exported fields the caller has yet to set.
@@ -235,13 +235,12 @@ func (j *Judge) noise(ev *intercept.Event, f *fileCall) (journal.Routine, bool) 
 // allowed, but tainted, and then every compiler run on go/token or
 // grpc/credentials would be held for naming a tainted path.
 func (j *Judge) ordinaryRead(path string) bool {
-	return j.ordinary.Of(path, j.isOrdinary) ||
-		paths.Of(path) == paths.Sensitive && paths.IsDirectory(path) && j.Screen.Score(path) <= j.Gate.Config.Proxy.AutoAllowThreshold
-}
-
-// isOrdinary reports whether no rule matches a read. The project is the cheaper test, and no built-in rule applies to what it covers.
-func (j *Judge) isOrdinary(path string) bool {
-	return paths.Of(path) == paths.Ordinary && (j.Gate.Allowlist.InProject(path) || !j.Screen.Worth(path))
+	class := paths.Of(path)
+	if class == paths.Ordinary {
+		// The project is the cheaper test, and no built-in rule applies to what it covers.
+		return j.Gate.Allowlist.InProject(path) || !j.worth.Of(path, j.Screen.Worth)
+	}
+	return class == paths.Sensitive && paths.IsDirectory(path) && j.Screen.Score(path) <= j.Gate.Config.Proxy.AutoAllowThreshold
 }
 
 // changesPolicy reports whether the call could change the project's own settings or rules for grith.
