@@ -77,6 +77,11 @@ func (c *Client) Do(ctx context.Context, route string, in, out any) error {
 			return err
 		}
 	}
+	return c.exchange(ctx, route, body, out)
+}
+
+// exchange is Do for a body that is JSON already.
+func (c *Client) exchange(ctx context.Context, route string, body []byte, out any) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	for {

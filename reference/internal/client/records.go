@@ -15,8 +15,8 @@ import (
 const absencePause = 250 * time.Millisecond
 
 // Ingest adds at most wire.MaxBatch records to the audit log, all or none. It may be repeated.
-func (c *Client) Ingest(ctx context.Context, records []wire.Record) error {
-	err := c.Do(ctx, wire.IngestBatch, wire.Batch{Records: records, SkipKnown: true}, nil)
+func (c *Client) Ingest(ctx context.Context, records ...wire.EncodedRecord) error {
+	err := c.exchange(ctx, wire.IngestBatch, wire.Batch(records), nil)
 	if HasStatus(err, http.StatusRequestEntityTooLarge) || HasStatus(err, http.StatusUnprocessableEntity) {
 		return fmt.Errorf("%w: %w", wire.ErrRejected, err)
 	}

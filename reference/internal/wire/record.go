@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/plumbing/jsonvalue"
 	"grith-conformance/reference/internal/plumbing/printable"
 	"grith-conformance/reference/internal/scoring"
 	"grith-conformance/reference/internal/scoring/filter"
@@ -22,12 +23,23 @@ const LatestHashVersion = 3
 // MaxBatch is the most records that one request may carry.
 const MaxBatch = 256
 
-// Batch is the body of IngestBatch.
-type Batch struct {
-	Records []Record `json:"records"`
-	// SkipKnown is ours: a record that the log already has is left out, and fails nothing. So a sender that missed an
-	// answer can send the batch again.
-	SkipKnown bool `json:"skip_known"`
+// An EncodedRecord is a Record as JSON. It goes from a session's spool to the daemon without being read.
+type EncodedRecord []byte
+
+// Encoded is null for a record that JSON cannot hold, such as one whose score is not a number. The log rejects that.
+func (r *Record) Encoded() EncodedRecord { return jsonvalue.Append(nil, r) }
+
+// Batch returns the body of IngestBatch. skip_known is ours: a record that the log already has is left out, and fails
+// nothing. So a sender that missed an answer can send the batch again.
+func Batch(records []EncodedRecord) []byte {
+	body := []byte(`{"skip_known":true,"records":[`)
+	for i, record := range records {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		body = append(body, record...)
+	}
+	return append(body, "]}"...)
 }
 
 // ErrRejected says that the log will never take a batch, however often it is sent.

@@ -1,11 +1,13 @@
 package api
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,16 +20,40 @@ type Whole[T any] struct{ Value T }
 
 // UnmarshalJSON reads the value, and names the first field that it lacks.
 func (w *Whole[T]) UnmarshalJSON(text []byte) error {
-	var members map[string]jsontext.Value
-	if err := cmp.Or(json.Unmarshal(text, &members, jsonvalue.Lenient()), json.Unmarshal(text, &w.Value, jsonvalue.Lenient())); err != nil {
+	if err := json.Unmarshal(text, &w.Value, jsonvalue.Lenient()); err != nil {
 		return err
 	}
-	for field := range reflect.TypeFor[T]().Fields() {
-		if name := field.Tag.Get("json"); field.Tag.Get("api") == "required" && (members[name] == nil || members[name].Kind() == 'n') {
-			return errors.New("missing field `" + name + "`")
+	names := requiredOf(reflect.TypeFor[T]())
+	given := make([]bool, len(names))
+	// The text is an object or null, and so no reading of it fails.
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), jsonvalue.Lenient())
+	for _, _ = in.ReadToken(); in.PeekKind() == '"'; {
+		name, _ := in.ReadToken()
+		if i := slices.Index(names, name.String()); i >= 0 {
+			given[i] = in.PeekKind() != 'n'
 		}
+		_, _ = in.ReadValue()
+	}
+	if i := slices.Index(given, false); i >= 0 {
+		return errors.New("missing field `" + names[i] + "`")
 	}
 	return nil
+}
+
+// required holds what requiredOf has found of each type.
+var required sync.Map
+
+func requiredOf(t reflect.Type) (names []string) {
+	if known, ok := required.Load(t); ok {
+		return known.([]string)
+	}
+	for field := range t.Fields() {
+		if field.Tag.Get("api") == "required" {
+			names = append(names, field.Tag.Get("json"))
+		}
+	}
+	required.Store(t, names)
+	return names
 }
 
 // QueryCount reads a query parameter that counts something. If it is no count, it answers and returns false.

@@ -105,12 +105,10 @@ func overview(s *site) {
 		if hour%5 == 0 {
 			records = append(records, record("FileRead(/home/u/.ssh/id_rsa)", scoring.Deny, 9, at))
 		}
-		require.NoError(s.t, s.daemon.Ingest(s.t.Context(), records))
+		s.ingest(records...)
 	}
 	// Of these, only the first lies within 168 hours.
-	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []wire.Record{
-		record("FileRead(/old)", scoring.Deny, 9, now.Add(-166*time.Hour)), record("FileRead(/older)", scoring.Deny, 9, now.Add(-169*time.Hour)),
-	}))
+	s.ingest(record("FileRead(/old)", scoring.Deny, 9, now.Add(-166*time.Hour)), record("FileRead(/older)", scoring.Deny, 9, now.Add(-169*time.Hour)))
 	s.register("codex")
 	s.queue("FileRead", "/home/u/projects/api/infra/main.tfstate",
 		wire.FilterScore{FilterName: "sensitive-path-heuristic", Score: 4, Message: "read access to infrastructure state"})
@@ -208,10 +206,18 @@ func doubleClick(s *site) {
 	s.do(chromedp.Reload())
 }
 
+func (s *site) ingest(records ...wire.Record) {
+	var batch []wire.EncodedRecord
+	for _, r := range records {
+		batch = append(batch, r.Encoded())
+	}
+	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), batch...))
+}
+
 func search(s *site) {
 	routine := record("ProcessSpawn(/usr/bin/ssh-add -l)", scoring.Allow, 0, time.Now())
 	routine.RecordType = wire.Compact
-	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []wire.Record{routine}))
+	s.ingest(routine)
 	s.click(`nav a[href="#audit"]`)
 	s.awaitCount(".record", 50)
 	s.click(".record summary")
@@ -219,7 +225,7 @@ func search(s *site) {
 	s.photograph("log")
 	s.click("#older")
 	s.awaitCount(".record", 100)
-	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []wire.Record{record("FileWrite(/srv/late)", scoring.Allow, 0.5, time.Now())}))
+	s.ingest(record("FileWrite(/srv/late)", scoring.Allow, 0.5, time.Now()))
 	s.awaitText(".record:first-child", "/srv/late")
 	s.awaitCount(".record", 101)
 	s.awaitCount(".record[open]", 1)
@@ -244,7 +250,7 @@ func hostileText(s *site) {
 		hostile = "/ssh/<img src=x onerror=alert(1)><b>\x1b\u202e"
 		shown   = `/ssh/<img src=x onerror=alert(1)><b>\u001b\u202e`
 	)
-	require.NoError(s.t, s.daemon.Ingest(s.t.Context(), []wire.Record{record("FileRead("+hostile+")", scoring.Deny, 9, time.Now())}))
+	s.ingest(record("FileRead("+hostile+")", scoring.Deny, 9, time.Now()))
 	s.awaitText(".record code", shown)
 	s.click(`nav a[href="#overview"]`)
 	s.queue("FileRead", hostile, wire.FilterScore{FilterName: hostile, Score: 4, Message: hostile})

@@ -16,7 +16,7 @@ import (
 
 const (
 	// linger lets the records of allowed calls gather into one commit.
-	linger = 25 * time.Millisecond
+	linger = 100 * time.Millisecond
 	// retryPause is how often a daemon that refused a batch is tried again.
 	retryPause = 250 * time.Millisecond
 	// backlogBytes is how far a session may run ahead of a daemon that is taking its records.
@@ -101,16 +101,16 @@ func (s *sink) keepPace() {
 	}
 }
 
-func (s *sink) sendNow(records ...wire.Record) bool {
-	err := s.send(records)
+func (s *sink) sendNow(record wire.Record) bool {
+	err := s.send([]wire.EncodedRecord{record.Encoded()})
 	if err != nil {
-		s.dropped.Add(uint64(len(records)))
+		s.dropped.Add(1)
 	}
 	return err == nil
 }
 
-func (s *sink) send(records []wire.Record) error {
-	err := s.daemon.Ingest(context.Background(), records)
+func (s *sink) send(records []wire.EncodedRecord) error {
+	err := s.daemon.Ingest(context.Background(), records...)
 	if err != nil {
 		s.refusal.Store(&err)
 		return err
@@ -118,7 +118,7 @@ func (s *sink) send(records []wire.Record) error {
 	s.refusal.Store(nil)
 	if lost := s.dropped.Load(); lost > s.confessed.Load() {
 		gap := wire.NewGap(s.activity.SessionID, fmt.Sprintf("%d of the session's records so far are lost: neither its spool nor the daemon could take them", lost))
-		if s.daemon.Ingest(context.Background(), []wire.Record{gap}) == nil {
+		if s.daemon.Ingest(context.Background(), gap.Encoded()) == nil {
 			s.confessed.Store(lost)
 		}
 	}

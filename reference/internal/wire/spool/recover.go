@@ -103,7 +103,7 @@ func (s *Spool) recover(store func([]wire.Record) error) (err error) {
 		}
 	}
 	slices.SortFunc(standbys, func(a, b wire.Record) int { return a.Timestamp.Compare(b.Timestamp) })
-	if err := s.Deliver(store); err != nil {
+	if err := s.Deliver(s.decoding(store)); err != nil {
 		return err
 	}
 	for batch := range slices.Chunk(standbys, wire.MaxBatch) {
@@ -112,6 +112,19 @@ func (s *Spool) recover(store func([]wire.Record) error) (err error) {
 		}
 	}
 	return os.Remove(s.path)
+}
+
+// decoding puts a gap in the place of each record that cannot be read.
+func (s *Spool) decoding(store func([]wire.Record) error) func([]wire.EncodedRecord) error {
+	return func(batch []wire.EncodedRecord) error {
+		records := make([]wire.Record, len(batch))
+		for i, text := range batch {
+			if json.Unmarshal(text, &records[i]) != nil {
+				records[i] = *s.damaged(text)
+			}
+		}
+		return store(records)
+	}
 }
 
 // survey reads the template, and returns the standbys that no record took the place of.

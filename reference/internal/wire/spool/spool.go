@@ -8,6 +8,7 @@ package spool
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 	"golang.org/x/sys/unix"
 
@@ -118,7 +120,7 @@ func (s *Spool) Backlog() int64 {
 }
 
 // Deliver hands what waits to store, a batch at a time, until it fails. A batch may be handed over twice.
-func (s *Spool) Deliver(store func([]wire.Record) error) error {
+func (s *Spool) Deliver(store func([]wire.EncodedRecord) error) error {
 	s.mu.Lock()
 	from, end := s.delivered, s.size
 	s.mu.Unlock()
@@ -128,7 +130,7 @@ func (s *Spool) Deliver(store func([]wire.Record) error) error {
 			err = store(batch)
 		}
 		if errors.Is(err, wire.ErrRejected) { // to try again would keep every later record out too
-			err = store([]wire.Record{wire.NewGap(s.template.SessionID, fmt.Sprintf("%d records are lost: %v", len(batch), err))})
+			err = store([]wire.EncodedRecord{s.gap("%d records are lost: %v", len(batch), err).Encoded()})
 		}
 		if err != nil {
 			return err
@@ -140,7 +142,7 @@ func (s *Spool) Deliver(store func([]wire.Record) error) error {
 }
 
 // readBatch reads at least one line. It gathers each run of notes into one record.
-func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.Record, length int64, err error) {
+func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.EncodedRecord, length int64, err error) {
 	var notes []wire.Note
 	var began time.Time
 	gather := func() {
@@ -148,7 +150,7 @@ func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.Record, length int64, 
 			r := s.template
 			r.SetNotes(notes...)
 			r.ID, r.Timestamp = uuid.NewSHA1(r.SessionID, fmt.Appendf(nil, "%d %d", began.UnixNano(), len(notes))), began // the same if read again
-			batch, notes = append(batch, r), nil
+			batch, notes = append(batch, r.Encoded()), nil
 		}
 	}
 	for len(batch) < wire.MaxBatch-1 && length < batchBytes {
@@ -160,14 +162,18 @@ func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.Record, length int64, 
 		}
 		length += int64(len(line))
 		var e entry
-		if json.Unmarshal(line, &e) != nil {
-			e = entry{Record: new(wire.NewGap(s.template.SessionID, fmt.Sprintf("%d bytes of the session's spool are damaged", len(line))))}
-		}
-		if e.Record != nil || e.At.Sub(began) > time.Second {
-			gather()
+		record := recordIn(line)
+		if record == nil && json.Unmarshal(line, &e) != nil {
+			e = entry{Record: s.damaged(line)}
 		}
 		if e.Record != nil {
-			batch = append(batch, *e.Record)
+			record = e.Record.Encoded()
+		}
+		if record != nil || e.At.Sub(began) > time.Second {
+			gather()
+		}
+		if record != nil {
+			batch = append(batch, record)
 		} else if e.Note != nil {
 			if notes = append(notes, *e.Note); len(notes) == 1 {
 				began = e.At
@@ -176,6 +182,23 @@ func (s *Spool) readBatch(in *bufio.Reader) (batch []wire.Record, length int64, 
 	}
 	gather()
 	return batch, length, nil
+}
+
+// recordIn returns the record of a line that Add wrote, as it stands, or else nil.
+func recordIn(line []byte) wire.EncodedRecord {
+	record, isRecord := bytes.CutPrefix(line, []byte(`{"record":`))
+	if record = bytes.TrimSuffix(record, []byte("}\n")); !isRecord || !jsontext.Value(record).IsValid() {
+		return nil
+	}
+	return record
+}
+
+func (s *Spool) gap(format string, args ...any) *wire.Record {
+	return new(wire.NewGap(s.template.SessionID, fmt.Sprintf(format, args...)))
+}
+
+func (s *Spool) damaged(text []byte) *wire.Record {
+	return s.gap("%d bytes of the session's spool are damaged", len(text))
 }
 
 func (s *Spool) advance(to int64) {

@@ -51,7 +51,7 @@ func (f *fixture) die() []string {
 func TestADeliveredSpoolIsEmptiedButNotWhileACallIsHeld(t *testing.T) {
 	fill := func(f *fixture) {
 		require.NoError(t, f.Add(f.record("Long("+strings.Repeat("x", batchBytes)+")")))
-		require.NoError(t, f.Deliver(f.store))
+		require.NoError(t, f.Deliver(f.decoding(f.store)))
 	}
 	f := newFixture(t)
 	fill(f)
@@ -74,10 +74,10 @@ func TestNotesSentTwiceHaveOneID(t *testing.T) {
 	require.NoError(t, f.Note(wire.Note{Kind: wire.Deleted, Text: "/a"}))
 	var ids []uuid.UUID
 	for range 2 {
-		require.Error(t, f.Deliver(func(records []wire.Record) error {
+		require.Error(t, f.Deliver(f.decoding(func(records []wire.Record) error {
 			ids = append(ids, records[0].ID)
 			return errors.New("the answer was lost")
-		}))
+		})))
 	}
 	require.Equal(t, ids[0], ids[1])
 }
@@ -85,13 +85,24 @@ func TestNotesSentTwiceHaveOneID(t *testing.T) {
 func TestARejectedBatchBecomesAGap(t *testing.T) {
 	f := newFixture(t)
 	require.NoError(t, f.Add(f.record("Bad")))
-	require.NoError(t, f.Deliver(func(records []wire.Record) error {
+	require.NoError(t, f.Deliver(f.decoding(func(records []wire.Record) error {
 		if records[0].ToolCallType == "Bad" {
 			return wire.ErrRejected
 		}
 		return f.store(records)
-	}))
+	})))
 	require.Equal(t, []string{wire.Gap}, f.stored)
+}
+
+func TestADamagedLineCostsNoOtherRecord(t *testing.T) {
+	for _, line := range []string{`{"record":{"id":`, `{"record":{"id":5}}`, `{"record":{},"x":{}`, "\x00\x00"} {
+		f := newFixture(t)
+		_, err := f.file.WriteAt([]byte(line+"\n"), f.size)
+		require.NoError(t, err)
+		f.size += int64(len(line)) + 1
+		require.NoError(t, f.Add(f.record("Whole")))
+		require.Equal(t, []string{wire.Gap, "Whole", wire.SessionEnd}, f.die(), line)
+	}
 }
 
 func TestAFileThatAPowerCutEmptiedBecomesAGap(t *testing.T) {
