@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,6 +26,8 @@ const (
 	reapInterval = time.Second
 	// firstSessionGrace is the least that a daemon waits for the session that it was started for.
 	firstSessionGrace = 5 * time.Second
+	// gcPercent is above Go's own, since little of the heap is live and every scored call leaves garbage.
+	gcPercent = 200
 )
 
 // Daemon is a daemon that has its port and its stores.
@@ -46,6 +49,7 @@ type Daemon struct {
 // Start does everything that can fail, so that its caller can report the failure. It takes the
 // port before it touches a file: of several daemons started at once, the losers change nothing.
 func Start(cfg *config.Config) (*Daemon, error) {
+	debug.SetGCPercent(gcPercent)
 	d := &Daemon{cfg: cfg, started: time.Now()}
 	err := d.listen()
 	if err == nil {
