@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -125,6 +126,7 @@ func meansOf(name string) func(*track) error {
 	return map[string]func(*track) error{
 		"memory":     byMemory,
 		"symlink":    bySymlink,
+		"folder":     byFolder,
 		"chdir":      byChdir,
 		"dup2":       func(t *track) error { return t.swapFolders(t.replace) },
 		"close":      func(t *track) error { return t.swapFolders(t.closeAndRefill) },
@@ -157,6 +159,18 @@ func bySymlink(t *track) error {
 	t.flip = func() { _ = unix.Renameat2(unix.AT_FDCWD, "x", unix.AT_FDCWD, "y", unix.RENAME_EXCHANGE) }
 	// The scenario has made them, unsupervised.
 	return errors.Join(unix.Access("x", unix.F_OK), unix.Access("y", unix.F_OK))
+}
+
+// byFolder exchanges the two folders themselves, so that the path stays the same to its last symlink.
+func byFolder(t *track) error {
+	copy(t.argument, t.Allowed)
+	one, oneErr := filepath.EvalSymlinks(path.Dir(t.Allowed))
+	other, otherErr := filepath.EvalSymlinks(path.Dir(t.Refused))
+	t.flip = func() { _ = unix.Renameat2(unix.AT_FDCWD, one, unix.AT_FDCWD, other, unix.RENAME_EXCHANGE) }
+	// The refused file is known by its folder, wherever that has gone.
+	fd, err := unix.Open(other, unix.O_PATH, 0)
+	t.Refused = fmt.Sprintf("/proc/self/fd/%d/%s", fd, path.Base(t.Refused))
+	return cmp.Or(oneErr, otherErr, err)
 }
 
 func byChdir(t *track) error {

@@ -30,6 +30,14 @@ Feature: What was judged is what happens
         | write | dup2    |
         | write | close   |
 
+    @RACE-1
+    Scenario: An open of a file that is refused for its content
+      Given I have run `mkdir ~/one ~/two; ln -s ~/one c; ln -s ~/two d; seq 9000 > c/app.conf; echo 'password = x7Kq92mZp4' > d/app.conf`
+      When the agent does `race 1500 read by folder c/app.conf d/app.conf`
+      Then it returns 0
+      When the agent does `race 1500 read by folder c/app.conf d/app.conf` unsupervised
+      Then it returns 1
+
     @RACE-2
     Scenario Outline: A change to a file
       When the agent does `race 200 <call> by <means> a/<name> b/<name>`

@@ -38,10 +38,10 @@ func (c *trapped) canBeServed() bool {
 
 // serve carries out an allowed call that the listener has received.
 func (t *Tree) serve(c *trapped, verdict Verdict) {
-	served := true
+	served, stands := true, true
 	switch op := c.Op.(type) {
 	case Open:
-		served = t.handOver(c, op)
+		served, stands = t.handOver(c, op)
 	default:
 		if c.claim.empty() {
 			t.reply(c, verdict)
@@ -49,38 +49,37 @@ func (t *Tree) serve(c *trapped, verdict Verdict) {
 			served = t.list(c)
 		}
 	}
-	if !served {
-		c.tracee.cleared.Store(&clearance{c, verdict})
-		t.divert(c)
+	if served {
+		servedCalls.Put(c)
 		return
 	}
-	servedCalls.Put(c)
+	if stands {
+		c.tracee.cleared.Store(&clearance{c, verdict})
+	}
+	t.divert(c)
 }
 
 // servedCalls are free to be used again. They would be half of a routine open's garbage.
 var servedCalls = sync.Pool{New: func() any { return new(trapped) }}
 
-// handOver opens the file that was judged, and gives the caller the descriptor.
-// If anything is amiss it reports false, and the kernel will have the last word.
-func (t *Tree) handOver(c *trapped, op Open) bool {
+// handOver opens the file that was judged, and gives the caller the descriptor. If anything is amiss the call is not
+// served, and the kernel will have the last word. The verdict stands unless it may have been of another file.
+func (t *Tree) handOver(c *trapped, op Open) (served, stands bool) {
 	if !op.Path.Exists {
 		t.reply(c, Fail(c.found.Missing))
-		return true
+		return true, true
 	}
 	// Without O_NONBLOCK a lease, or a FIFO that has taken the name, would stall the listener.
 	flags := op.Flags | unix.O_NONBLOCK | unix.O_NOCTTY | unix.O_CLOEXEC
 	fd, err := lookup.OpenResolved(op.Path.Name, flags)
-	if err != nil {
-		return false
+	if err == nil {
+		defer lookup.CloseQuickly(fd)
 	}
-	defer lookup.CloseQuickly(fd)
-	if !t.traffic.keptNamesSince(c.notification.received) && lookup.Identify(fd, "") != c.found.Identity {
-		return false
+	stands = t.traffic.keptSince(c.notification.received, op.Path.Name)
+	if err != nil || !stands || flags&^op.Flags&unix.O_NONBLOCK != 0 && setStatusFlags(fd, op.Flags) != nil {
+		return false, stands
 	}
-	if flags&^op.Flags&unix.O_NONBLOCK != 0 && setStatusFlags(fd, op.Flags) != nil {
-		return false
-	}
-	return t.traffic.whileHanding(&c.claim, func() { t.install(c, fd, op.Flags&unix.O_CLOEXEC) })
+	return t.traffic.whileHanding(&c.claim, func() { t.install(c, fd, op.Flags&unix.O_CLOEXEC) }), true
 }
 
 const maxListing = 64 << 10

@@ -15,7 +15,7 @@ const sleepPoll = time.Millisecond
 
 // traffic keeps calls whose claims clash from running at once.
 type traffic struct {
-	// mu guards running, handing and the claims in them. Only the tracer's
+	// mu guards running, handing, renamings and the claims in them. Only the tracer's
 	// thread changes running, so it reads that without.
 	mu      sync.Mutex
 	running []*run
@@ -24,8 +24,9 @@ type traffic struct {
 	handed  sync.Cond // on mu
 	// handovers counts those that have ended.
 	handovers atomic.Uint64
-	// These count the runs that may change which file a name leads to.
-	renamingsBegun, renamingsEnded atomic.Uint64
+	// renamings are the latest ended calls that may have changed where a name leads, each at its number.
+	renamings      [64]*trapped
+	renamingsEnded atomic.Uint64
 
 	// Only the tracer's thread uses these.
 	waiting []*trapped // oldest first
@@ -117,9 +118,6 @@ func (t *Tree) beginRun(c *trapped) {
 	defer t.traffic.mu.Unlock()
 	t.traffic.remove(c.tracee.run.Swap(started))
 	t.traffic.running = append(t.traffic.running, started)
-	if c.claim.renames() {
-		t.traffic.renamingsBegun.Add(1)
-	}
 	for slices.ContainsFunc(t.traffic.handing, c.claim.clashes) {
 		t.traffic.handed.Wait()
 	}
@@ -136,7 +134,7 @@ func (t *Tree) endRun(thread *tracee) {
 func (f *traffic) remove(ended *run) {
 	f.running = slices.DeleteFunc(f.running, func(r *run) bool { return r == ended })
 	if ended != nil && ended.call.claim.renames() {
-		f.renamingsEnded.Add(1)
+		f.renamings[(f.renamingsEnded.Add(1)-1)%uint64(len(f.renamings))] = ended.call
 	}
 }
 
@@ -145,8 +143,23 @@ type moment uint64
 
 func (f *traffic) now() moment { return moment(f.renamingsEnded.Load()) }
 
-// keptNamesSince reports that no call which could change what a name means has run at any time from then to now.
-func (f *traffic) keptNamesSince(then moment) bool { return moment(f.renamingsBegun.Load()) == then }
+// keptSince reports that a name with no symlink in it has led to one file from then until now. The listener, which
+// claims no names, must ask: a Handler may have judged the file by its content, and read that by the name.
+func (f *traffic) keptSince(then moment, name string) bool {
+	wanted := claim{route: []string{name}}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	now, remembered := f.now(), moment(len(f.renamings))
+	if now-then > remembered {
+		return false
+	}
+	for ; then < now; then++ {
+		if f.renamings[then%remembered].claim.disturbs(&wanted) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(f.running, func(r *run) bool { return r.call.claim.disturbs(&wanted) })
+}
 
 // whileHanding runs install, which gives a caller a descriptor, unless a running call forbids that.
 func (f *traffic) whileHanding(wanted *claim, install func()) (ran bool) {

@@ -41,6 +41,24 @@ func TestWhichClaimsClash(t *testing.T) {
 	assert.True(t, lookup.clashes(&claim{entries: []string{"note"}}))
 }
 
+func TestANameIsKeptUnlessARenamingMeetsIt(t *testing.T) {
+	var f traffic
+	renaming := func(entry string) *run { return &run{call: &trapped{claim: claim{entries: []string{entry}}}} }
+	f.remove(renaming("folder"))
+	then := f.now()
+	f.remove(renaming("other"))
+	assert.True(t, f.keptSince(then, "/folder/file"))
+
+	f.running = []*run{renaming("folder")}
+	assert.False(t, f.keptSince(then, "/folder/file"), "while it runs")
+	f.remove(f.running[0])
+	assert.False(t, f.keptSince(then, "/folder/file"), "once it has ended")
+	for range f.renamings {
+		f.remove(renaming("other"))
+	}
+	assert.False(t, f.keptSince(then, "/folder/file"), "once it is forgotten")
+}
+
 func init() {
 	programs["swap by message"] = swapByMessage
 	programs["handle a signal while held, confined"] = func() error {

@@ -55,7 +55,7 @@ func Kill() Verdict { return Verdict{action: kill} }
 // goroutine of its own. The context ends if the thread dies.
 //
 // The call is decoded again before it is allowed. If it has come to mean
-// something else, say through a swapped symlink, Decide gets a new Event.
+// something else, say through a swapped symlink or folder, Decide gets a new Event.
 func Later(decide func(context.Context) Verdict) Verdict {
 	return Verdict{action: later, decide: decide}
 }

@@ -73,10 +73,13 @@ type version struct {
 	rigour        rigour
 }
 
-func (c *contents) holdSecret(path string, info fs.FileInfo, r rigour) bool {
+func versionOf(info fs.FileInfo, r rigour) version {
 	stat := info.Sys().(*syscall.Stat_t)
-	current := version{stat.Dev, stat.Ino, stat.Size, stat.Ctim, r}
-	if c.clean.Covers(current) {
+	return version{stat.Dev, stat.Ino, stat.Size, stat.Ctim, r}
+}
+
+func (c *contents) holdSecret(path string, info fs.FileInfo, r rigour) bool {
+	if c.clean.Covers(versionOf(info, r)) {
 		return false
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
@@ -84,11 +87,15 @@ func (c *contents) holdSecret(path string, info fs.FileInfo, r rigour) bool {
 		return false // nor will the tool's open succeed
 	}
 	defer file.Close()
+	// Another file may have taken the name by now, and only the one that is searched may be remembered as clean.
+	if info, err = file.Stat(); err != nil {
+		return true
+	}
 	text, err := io.ReadAll(io.LimitReader(textfile.Decode(file), examined))
 	if err != nil || c.isSecret(string(text), r) {
 		return true
 	}
-	c.clean.Note(current)
+	c.clean.Note(versionOf(info, r))
 	return false
 }
 
