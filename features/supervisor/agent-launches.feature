@@ -23,6 +23,19 @@ Feature: Agents as their users start them
     Examples:
       | profile | flag | left_out_with |
 
+  @PROFILE-31
+  Scenario Outline: A subcommand stays the first argument
+    When I run:
+      """
+      for word in $(echo '<subcommands>' | tr -d ,); do grith exec --profile <profile> -- ./tool $word x && echo "[$word x]" >> typed; done
+      diff typed seen && echo same
+      """
+    Then stdout is "same"
+
+    @table:profile-subcommands
+    Examples:
+      | profile | subcommands |
+
   @PROFILE-31 @PROFILE-32
   Scenario Outline: An option counts however it is spelt
     When I run `grith exec --profile <profile> -- ./tool <given>`

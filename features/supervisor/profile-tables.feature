@@ -89,7 +89,6 @@ Feature: Every entry of every profile
     Examples:
       | profile | entries |
 
-  @PROFILE-16
   Scenario Outline: A read-only file passes the workspace boundary
     When I run:
       """
@@ -99,12 +98,16 @@ Feature: Every entry of every profile
     And I run `./examples '<entries>' | tr ' ' '\n' | diff - opened`
     Then the exit code is 0
 
-    @table:profile-entries @where:field=readonly_paths
+    @PROFILE-16 @table:profile-entries @where:field=readonly_paths
     Examples: Files
       | profile | entries |
 
-    @table:profile-entries @where:field=readonly_path_patterns
+    @PROFILE-16 @table:profile-entries @where:field=readonly_path_patterns
     Examples: Patterns
+      | profile | entries |
+
+    @PROFILE-35 @table:profile-entries @where:field=readonly_path_patterns
+    Examples: Ours
       | profile | entries |
 
   Scenario Outline: A connection to a routine destination is not scored

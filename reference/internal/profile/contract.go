@@ -24,7 +24,13 @@ type exception struct {
 	RootNeeds string `toml:"root_needs"`
 }
 
-var exceptions = tables.Rows[exception]("profile-argument-exceptions")
+var (
+	exceptions  = tables.Rows[exception]("profile-argument-exceptions")
+	subcommands = tables.Rows[struct {
+		Agent string   `toml:"profile"`
+		Names []string `toml:"subcommands"`
+	}]("profile-subcommands")
+)
 
 // Launch is how the user has started a tool.
 type Launch struct {
@@ -37,6 +43,9 @@ type Launch struct {
 // It fails if the command line gives one of the flags another value.
 func (c LaunchContract) Apply(l Launch) (argv, notices []string, err error) {
 	options := l.Argv[1:]
+	if len(options) > 0 && c.isSubcommand(options[0]) {
+		return l.Argv, nil, nil
+	}
 	if end := slices.Index(options, "--"); end >= 0 {
 		options = options[:end]
 	}
@@ -69,6 +78,15 @@ func (c LaunchContract) groups() [][]string {
 		groups[len(groups)-1] = append(groups[len(groups)-1], arg)
 	}
 	return groups
+}
+
+func (c LaunchContract) isSubcommand(word string) bool {
+	for _, row := range subcommands() {
+		if row.Agent == c.Agent && slices.Contains(row.Names, word) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c LaunchContract) exceptionFor(flag string) exception {
