@@ -92,7 +92,7 @@ Feature: Running a tool under exec
       And the file "goose.txt" does not contain "AGENT=goose"
       And the file "other.txt" contains "AGENT=other"
 
-    @EXEC-60
+    @EXEC-50
     Scenario: Claude Code gets the settings that its user has put in the environment
       Given a program "claude":
         """

@@ -26,6 +26,12 @@ Feature: The workspace boundary and directory rules
       And it fails with EPERM
       And the file "~/projects/web/notes.txt" is unchanged
 
+    @WORKSPACE-15
+    Scenario: A search for settings above the project finds that there are none
+      When the agent does `missing = read ~/projects/AGENTS.md; read ~/projects/web/notes.txt`
+      Then `missing` fails with ENOENT
+      And it fails with EPERM
+
     @WORKSPACE-1
     Scenario Outline: The setting does the same as the flag
       Given exec has the flags ""

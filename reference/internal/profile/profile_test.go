@@ -9,11 +9,11 @@ import (
 )
 
 // The docs count a registry's host beside its parent domain; we list the parent
-// alone, which covers it, so those profiles have one destination fewer. bwrap and two paths of Claude Code are our additions.
+// alone, which covers it, so those profiles have one destination fewer. bwrap and three paths of Claude Code are our additions.
 func TestMergedProfilesHaveTheDocumentedCounts(t *testing.T) {
 	documented := map[string][3]int{
 		"generic": {34, 64, 0}, "generic-cli": {34, 65, 7}, "grith-repl": {34, 64, 0},
-		"claude-code": {49 + 2, 95, 31 - 1}, "codex": {42, 92, 21 - 1}, "aider": {38, 74, 7},
+		"claude-code": {49 + 3, 95, 31 - 1}, "codex": {42, 92, 21 - 1}, "aider": {38, 74, 7},
 		"goose": {38, 78, 7}, "copilot": {37, 85, 17 - 1}, "cursor": {37, 85, 20 - 1},
 		"cline": {36, 81, 12 - 1}, "openclaw": {39, 80, 23},
 	}

@@ -78,7 +78,12 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 	}
 	request := gate.Request{Event: ev, Call: f.call(), Files: f.touched}
 	for i, t := range actual.Files.All() {
-		if finding, refused := j.Refuses(t, f.touched[i]); refused {
+		finding, refused := j.Refuses(t, f.touched[i])
+		if refused && finding.Event == outsideWorkspace && f.onlyReads() && !f.exists {
+			// Agents look for settings in every folder above the project, and some give up on any other error.
+			j.Gate.Pass(ev, request.Call, "nonexistent path")
+			return intercept.Fail(syscall.ENOENT)
+		} else if refused {
 			return j.Gate.Refuse(ev, request.Call, finding)
 		}
 	}
@@ -182,6 +187,8 @@ func (j *Judge) run(actual *protect.Call, reviewed bool) intercept.Verdict {
 	return keep(context.Background())
 }
 
+const outsideWorkspace = "workspace_only_blocked"
+
 // Refuses applies the controls that only ever take away. named is the touch
 // under the name that guards it.
 func (j *Judge) Refuses(t, named paths.Touch) (journal.Finding, bool) {
@@ -192,7 +199,7 @@ func (j *Judge) Refuses(t, named paths.Touch) (journal.Finding, bool) {
 		return journal.Finding{Event: "scoped_deny_blocked", Reason: "blocked by session rule " + rule}, true
 	}
 	if j.WorkspaceOnly && !j.withinBoundary(t, named) {
-		return journal.Finding{Event: "workspace_only_blocked", Reason: "outside the workspace: " + t.Path}, true
+		return journal.Finding{Event: outsideWorkspace, Reason: "outside the workspace: " + t.Path}, true
 	}
 	return journal.Finding{}, false
 }
