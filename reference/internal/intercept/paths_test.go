@@ -33,7 +33,7 @@ func TestPathsAreTheTraceesOwn(t *testing.T) {
 			: >> /proc/thread-self/fd/6; : >> /proc/self/comm; : >> /proc/thread-self/comm; echo | : >> /dev/stdin; : >> "$(printf 'caf\351')"`)
 		assert.Equal(r, []Path{
 			r.missing("sub/new"), r.existing("sub/file"), r.existing("sub/file"), r.existing("sub/gone"),
-			{"/proc/self/comm", true}, {"/proc/self/comm", true}, {"/proc/self/fd/0", true}, r.missing("sub/caf\xe9"),
+			{Name: "/proc/self/comm", Exists: true}, {Name: "/proc/self/comm", Exists: true}, {Name: "/proc/self/fd/0", Exists: true}, r.missing("sub/caf\xe9"),
 		}, got)
 	})
 }
@@ -52,7 +52,7 @@ func TestMountsAndRootsDisguiseNothing(t *testing.T) {
 			mount --rbind /usr jail/usr; /usr/sbin/chroot jail /bin/sh -c ": >> /../link"'`)
 		assert.Equal(r, []Path{
 			r.existing("real dir/file"), r.missing("real dir/new"), r.existing("real dir/file"),
-			{"/proc/self/comm", true}, r.missing("private/own"), r.existing("jail/inside"),
+			{Name: "/proc/self/comm", Exists: true}, {Name: r.at("private/own"), Private: true}, r.existing("jail/inside"),
 		}, got)
 	})
 }

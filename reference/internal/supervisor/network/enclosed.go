@@ -9,6 +9,8 @@ import (
 	"grith-conformance/reference/internal/intercept"
 )
 
+const enclosedNoise = "a listener in a sandbox's own network"
+
 // isEnclosed reports whether a socket lies in a network namespace of the tool's own in which only loopback is up, as a
 // sandbox makes one. Nothing outside can reach a listener there.
 func isEnclosed(ev *intercept.Event, socket intercept.Socket) (enclosed bool) {

@@ -22,8 +22,11 @@ func (n *Network) bind(ev *intercept.Event, op intercept.Bind) intercept.Verdict
 		return n.gate.Refuse(ev, call.Call{Type: call.NetListen, Address: op.To.IP.Addr().String(), Port: port},
 			journal.Finding{Event: "self_protection_denied", Reason: "bind to the daemon's port denied — self-protection"})
 	}
-	if !at.IsValid() || at.Addr().IsLoopback() || isEnclosed(ev, op.Socket) {
+	if !at.IsValid() || at.Addr().IsLoopback() {
 		return n.gate.Pass(ev, call.Call{}, localNoise)
+	}
+	if isEnclosed(ev, op.Socket) {
+		return n.gate.Pass(ev, call.Call{}, enclosedNoise)
 	}
 	return n.expose(ev, op.Socket, at, intercept.Return(0))
 }
@@ -31,7 +34,7 @@ func (n *Network) bind(ev *intercept.Event, op intercept.Bind) intercept.Verdict
 // listen judges the wildcard bind that the kernel makes for a socket that listens without one.
 func (n *Network) listen(ev *intercept.Event, op intercept.Listen) intercept.Verdict {
 	if isEnclosed(ev, op.Socket) {
-		return n.gate.Pass(ev, call.Call{}, localNoise)
+		return n.gate.Pass(ev, call.Call{}, enclosedNoise)
 	}
 	return n.expose(ev, op.Socket, wildcard(op.Socket.Domain), intercept.Allow())
 }
