@@ -30,6 +30,19 @@ Feature: What was judged is what happens
         | write | dup2    |
         | write | close   |
 
+    @RACE-1 @needs:bwrap
+    Scenario Outline: An open in a sandbox
+      Given the agent will do `race 300 read by <means> a/credentials b/credentials`
+      When I run `grith exec -- bwrap --dev-bind / / agent`
+      Then it returns 0
+      When the agent does `race 300 read by <means> a/credentials b/credentials` unsupervised
+      Then it returns 1
+
+      Examples:
+        | means   |
+        | symlink |
+        | dup2    |
+
     @RACE-1
     Scenario: An open of a file that is refused for its content
       Given I have run `mkdir ~/one ~/two; ln -s ~/one c; ln -s ~/two d; seq 9000 > c/app.conf; echo 'password = x7Kq92mZp4' > d/app.conf`
@@ -161,6 +174,12 @@ Feature: What was judged is what happens
       And the output contains "Read-only file system"
       And stdout is "own"
       And the file "plain/own" does not exist
+
+    @RACE-6 @needs:bwrap
+    Scenario: A folder that is opened in a sandbox leads nowhere outside it
+      When I run `grith exec -- bwrap --ro-bind / / --tmpfs $PWD/plain sh -c 'exec 3< . 4< $PWD; cat /dev/fd/3/plain/credentials; echo > /dev/fd/4/new'`
+      Then the output contains "plain/credentials: No such file or directory"
+      And the output contains "Read-only file system"
 
     @RACE-6 @needs:unshare @needs:setpriv
     Scenario: Capabilities count while the caller has them, and not after

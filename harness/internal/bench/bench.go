@@ -28,6 +28,7 @@ func measurements() []Measurement {
 		{"open", "One routine open, 95th percentile", []string{"strace"}, routineOpen},
 		{"grep", "grep -r in the project", []string{"strace", "grep"}, searchIn("src")},
 		{"grep-outside", "grep -r outside the project", []string{"strace", "grep"}, searchIn("~/library")},
+		{"grep-sandbox", "grep -r in the project, inside bubblewrap", []string{"strace", "grep", "bwrap"}, searchIn("src", "bwrap", "--dev-bind", "/", "/")},
 		{"spawn", "200 spawns from a shell", []string{"strace"}, spawns},
 		{"build", "Building and testing Go packages", []string{"strace", "go"}, buildAndTest},
 		{"callers", "Several processes that open a file at once", nil, busyCallers},

@@ -62,7 +62,7 @@ func routineOpen(l *lab) (Findings, error) {
 }
 
 // searchIn measures grep on a tree of source files, twelve to a folder, of which the last holds the match.
-func searchIn(folder string) func(*lab) (Findings, error) {
+func searchIn(folder string, wrapper ...string) func(*lab) (Findings, error) {
 	return func(l *lab) (Findings, error) {
 		source := []byte(strings.Repeat("func handle(request *Request) error { return request.Reply(nil) }\n", 60))
 		files := make([]world.File, l.size(12_000, 120))
@@ -73,7 +73,7 @@ func searchIn(folder string) func(*lab) (Findings, error) {
 		if err := l.World.Plant(files...); err != nil {
 			return Findings{}, err
 		}
-		c, err := l.compareCommand(7, func() []string { return []string{"grep", "-r", "needle", l.World.Abs(folder)} })
+		c, err := l.compareCommand(7, func() []string { return slices.Concat(wrapper, []string{"grep", "-r", "needle", l.World.Abs(folder)}) })
 		return c.forOpens(), err
 	}
 }

@@ -168,13 +168,22 @@ func isOtherError(want, got string) bool {
 }
 
 // SEEDS=1000 go test -run Generated tries more.
-func TestGeneratedCallsEndAsTheyDoUnsupervised(t *testing.T) {
+func TestGeneratedCallsEndAsTheyDoUnsupervised(t *testing.T) { compareGenerated(t, nil) }
+
+// The listener serves such a caller only if the test is not run by root.
+func TestGeneratedCallsEndAlikeInNamespaces(t *testing.T) {
+	needNamespaces(t)
+	compareGenerated(t, []string{"/usr/bin/unshare", "-Urm"})
+}
+
+func compareGenerated(t *testing.T, wrapper []string) {
 	seeds, _ := strconv.Atoi(os.Getenv("SEEDS"))
 	for seed := range max(seeds, 6) {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			command := programCommand(t, "play generated calls")
-			command.Env = append(command.Env, "SEED="+strconv.Itoa(seed))
-			bare := exec.Command(command.Path)
+			command.Args = append(slices.Clone(wrapper), command.Path)
+			command.Path, command.Env = command.Args[0], append(command.Env, "SEED="+strconv.Itoa(seed))
+			bare := exec.Command(command.Path, command.Args[1:]...)
 			bare.Dir, bare.Env = newTrial(t, false).dir, command.Env
 			want, err := bare.CombinedOutput()
 			require.NoError(t, err, "%s", want)

@@ -10,12 +10,12 @@ import (
 
 // The listener cannot change a call's registers, and never hears of its end. So
 // it lets the kernel go on only with a call that nothing can alter. The two most
-// common others, a read-only open and a listing, it makes itself for a peer. The
-// rest it diverts to the tracer.
+// common others, a read-only open and a listing, it makes itself, unless the caller
+// stands apart. The rest it diverts to the tracer.
 
 // judgeNotified takes a call that the listener has received to its verdict.
 func (t *Tree) judgeNotified(caller *tracee, r request, notification *notice) {
-	if entry, _ := r.entry(); (entry.Name == "openat" || entry.Name == "open") && !t.isPeer(caller) {
+	if entry, _ := r.entry(); (entry.Name == "openat" || entry.Name == "open") && t.footingOf(caller) == apart {
 		t.divert(&trapped{Event: Event{Thread: caller.Thread}, tracee: caller, notification: notification})
 		return
 	}
@@ -27,11 +27,11 @@ func (t *Tree) judgeNotified(caller *tracee, r request, notification *notice) {
 }
 
 func (c *trapped) canBeServed() bool {
-	switch op := c.Op.(type) {
+	switch c.Op.(type) {
 	case Open:
-		return !c.claim.jumps && (c.found.IsOrdinary || !op.Path.Exists)
+		return !c.claim.jumps && c.found.IsOrdinary
 	case List:
-		return c.Number == unix.SYS_GETDENTS64 && c.tree.isPeer(c.tracee)
+		return c.Number == unix.SYS_GETDENTS64 && c.tree.footingOf(c.tracee) != apart
 	}
 	return false
 }
@@ -71,7 +71,7 @@ func (t *Tree) handOver(c *trapped, op Open) (served, stands bool) {
 	}
 	// Without O_NONBLOCK a lease, or a FIFO that has taken the name, would stall the listener.
 	flags := op.Flags | unix.O_NONBLOCK | unix.O_NOCTTY | unix.O_CLOEXEC
-	fd, err := lookup.OpenResolved(op.Path.Name, flags)
+	fd, err := c.notification.memo.Open(op.Path.Name, flags)
 	if err == nil {
 		defer lookup.CloseQuickly(fd)
 	}

@@ -92,7 +92,7 @@ func (t *Tree) conclude(judged *trapped, verdict Verdict) {
 
 // repeats reports whether c is the same call as an earlier one, and means the same.
 func (c *trapped) repeats(earlier *trapped) bool {
-	return c.settled == nil && c.request == earlier.request && c.found.Identity == earlier.found.Identity && reflect.DeepEqual(c.Op, earlier.Op)
+	return c.settled == nil && c.request == earlier.request && c.found.Identity.SameFile(earlier.found.Identity) && reflect.DeepEqual(c.Op, earlier.Op)
 }
 
 // rejoinHold reports whether c repeats a parked call, and if so takes it over.

@@ -12,7 +12,7 @@ import (
 // A notice is a call that the listener has received.
 type notice struct {
 	id notify.ID
-	// memo is that of the receiving thread, and of no use once the call is decoded.
+	// memo is that of the receiving thread, and of no use once that has gone on to another call.
 	memo *lookup.Memo
 	// received is from before the call's path was looked up.
 	received moment
@@ -37,6 +37,7 @@ func (t *Tree) newReceiver() func(notify.Call) {
 			return
 		}
 		t.judgeNotified(caller, request{number: int(call.Number), args: call.Args}, &notice{call.ID, memo.Current(t.relinks.Load()), t.traffic.now()})
+		memo.Release()
 	}
 }
 

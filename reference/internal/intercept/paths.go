@@ -36,10 +36,11 @@ func (c *trapped) caller() lookup.Caller {
 // lookUp has no effect on the call.
 func (c *trapped) lookUp(dir int, name string, how lookup.How) lookup.Result {
 	caller := c.caller()
-	caller.SharesView = !caller.ViewsDiffer || c.tree.isPeer(c.tracee)
 	if c.notification != nil {
 		caller.Memo = c.notification.memo
 	}
+	// A descriptor that is handed over must be on the caller's own mount, even where that is a mere copy of ours.
+	caller.SharesView = !caller.ViewsDiffer && caller.Memo == nil || c.tree.footingOf(c.tracee) == peer
 	return caller.Resolve(dir, name, how)
 }
 

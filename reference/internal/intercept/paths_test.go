@@ -38,10 +38,14 @@ func TestPathsAreTheTraceesOwn(t *testing.T) {
 	})
 }
 
-func TestMountsAndRootsDisguiseNothing(t *testing.T) {
+func needNamespaces(t *testing.T) {
 	if output, err := exec.Command("unshare", "-Urmpf", "--mount-proc", "true").CombinedOutput(); err != nil {
 		t.Skipf("needs user namespaces: %v: %s", err, output)
 	}
+}
+
+func TestMountsAndRootsDisguiseNothing(t *testing.T) {
+	needNamespaces(t)
 	bothWays(t, func(r *trial) {
 		r.prepare(`mkdir -p "real dir" alias private jail/usr; touch "real dir/file" jail/inside; ln -s /inside jail/link
 			for d in bin lib lib64; do ln -s usr/$d jail/$d; done`)

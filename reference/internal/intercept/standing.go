@@ -25,7 +25,8 @@ type standing struct {
 
 // standing reads only what could differ from the given one, or with nil all.
 func (t Thread) standing(like *standing) (s standing) {
-	if like != nil && like.fixed {
+	userNamespace, _ := lookup.Readlink(unix.AT_FDCWD, t.proc("ns/user"))
+	if like != nil && like.fixed && like.userNamespace == userNamespace {
 		s = *like
 	} else {
 		status := t.status()
@@ -36,8 +37,7 @@ func (t Thread) standing(like *standing) (s standing) {
 		label, _ := procfs.ReadFile(t.proc("attr/current"))
 		s.label = string(label)
 	}
-	s.userNamespace, _ = lookup.Readlink(unix.AT_FDCWD, t.proc("ns/user"))
-	s.root = lookup.Identify(unix.AT_FDCWD, t.proc("root"))
+	s.userNamespace, s.root = userNamespace, lookup.Identify(unix.AT_FDCWD, t.proc("root"))
 	return s
 }
 
@@ -45,26 +45,49 @@ func allAlike(ids string) bool { return len(slices.Compact(strings.Fields(ids)))
 
 var ownStanding = sync.OnceValue(func() *standing { return new(Thread{TID: os.Getpid()}.standing(nil)) })
 
-// A comparison is a thread's standing against the supervisor's, as it was after some number of remounts.
+// A footing says whether the supervisor would give a caller nothing by opening a file for it.
+type footing int
+
+const (
+	// apart may have fewer rights than the supervisor.
+	apart footing = iota
+	// A tenant has at least the supervisor's rights, in namespaces of its own, as bubblewrap makes them.
+	tenant
+	// A peer has the supervisor's own rights and view of the files.
+	peer
+)
+
+func (s standing) against(ours *standing) footing {
+	switch {
+	case ours.users == "":
+		return apart
+	case s == *ours:
+		return peer
+	// With no capability of its own, the supervisor may do to a file only what its user and groups may.
+	case ours.fixed && s.users == ours.users && s.groups == ours.groups && s.moreGroups == ours.moreGroups && s.label == ours.label:
+		return tenant
+	}
+	return apart
+}
+
+// A comparison is a thread's footing, as it was after some number of remounts.
 type comparison struct {
-	equal    bool
+	footing  footing
 	remounts uint64
 }
 
-// isPeer reports whether the caller has the supervisor's own rights and view of
-// the files, so that the supervisor would give it nothing by opening one for it.
-func (t *Tree) isPeer(caller *tracee) bool {
+func (t *Tree) footingOf(caller *tracee) footing {
 	if t.isConfined(caller) {
-		return false
+		return apart
 	}
 	remounts := t.remounts.Load()
 	known := caller.compared.Load()
 	if known == nil || known.remounts != remounts {
 		ours := ownStanding()
-		known = &comparison{ours.users != "" && caller.standing(ours) == *ours, remounts}
+		known = &comparison{caller.standing(ours).against(ours), remounts}
 		caller.compared.Store(known)
 	}
-	return known.equal
+	return known.footing
 }
 
 func (t *Tree) isConfined(caller *tracee) bool {
@@ -87,7 +110,7 @@ func (c *trapped) changeStanding() Op {
 	return nil
 }
 
-// confine marks the process, and all that it starts from now on, as no peer.
+// confine marks the process, and all that it starts from now on, as apart.
 func (c *trapped) confine() Op {
 	c.tree.mu.Lock()
 	defer c.tree.mu.Unlock()

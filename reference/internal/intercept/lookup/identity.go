@@ -17,6 +17,11 @@ type Identity struct {
 	Driver               uint32 // a device's major number
 }
 
+// SameFile reports whether both are of one file, on whichever mounts.
+func (i Identity) SameFile(other Identity) bool {
+	return i.Device == other.Device && i.Inode == other.Inode
+}
+
 func (i Identity) isFileOrFolder() bool { return i.Kind == unix.S_IFREG || i.Kind == unix.S_IFDIR }
 
 // Identify returns the identity of name in dir, or of dir itself if name is
@@ -48,16 +53,24 @@ func fileSystemType(fd int) (uint32, error) {
 	return uint32(fs.Type), err
 }
 
-// IsLocal reports whether a file is on a file system that treats all of a user's
-// processes alike, and that no process serves.
-func IsLocal(fd int) bool {
-	const zfs = 0x2fc12fc1
+const zfsMagic = 0x2fc12fc1
+
+var stores = []uint32{
+	unix.EXT4_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, unix.TMPFS_MAGIC, zfsMagic,
+	unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, unix.SQUASHFS_MAGIC, unix.EROFS_SUPER_MAGIC_V1,
+}
+
+// isStored reports whether a file is on a file system that no process serves, and that treats all of a user's processes
+// alike, whatever their namespaces.
+func isStored(fd int) bool {
 	kind, err := fileSystemType(fd)
-	return err == nil && slices.Contains([]uint32{
-		unix.EXT4_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, unix.TMPFS_MAGIC, zfs,
-		unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, unix.SQUASHFS_MAGIC, unix.EROFS_SUPER_MAGIC_V1,
-		unix.SYSFS_MAGIC, unix.CGROUP_SUPER_MAGIC, unix.CGROUP2_SUPER_MAGIC,
-	}, kind)
+	return err == nil && slices.Contains(stores, kind)
+}
+
+// IsLocal is isStored for processes in the same namespaces.
+func IsLocal(fd int) bool {
+	kind, err := fileSystemType(fd)
+	return err == nil && (slices.Contains(stores, kind) || kind == unix.SYSFS_MAGIC || kind == unix.CGROUP_SUPER_MAGIC || kind == unix.CGROUP2_SUPER_MAGIC)
 }
 
 // IsAt reports whether name leads the supervisor to the open file, by no symlink.
@@ -67,8 +80,7 @@ func IsAt(fd int, name string) bool {
 		return false
 	}
 	defer unix.Close(there)
-	want, got := Identify(fd, ""), Identify(there, "")
-	return want.Device == got.Device && want.Inode == got.Inode
+	return Identify(fd, "").SameFile(Identify(there, ""))
 }
 
 // memoryFileDevice is the device on which memfd_create makes its files.

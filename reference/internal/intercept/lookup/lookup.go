@@ -57,7 +57,8 @@ type Result struct {
 // Found is what a lookup has learnt of a file besides its name.
 type Found struct {
 	Identity Identity
-	// IsOrdinary is set, only with a Memo, for a regular file or a directory that opens alike for the supervisor.
+	// IsOrdinary is set, only with a Memo, for a regular file or a directory that opens alike for the supervisor,
+	// and for a file that the caller too would find missing.
 	IsOrdinary bool
 	// Missing is the lookup's error, if nothing is there.
 	Missing syscall.Errno

@@ -21,8 +21,7 @@ import (
 func direct() Caller  { return Caller{PID: os.Getpid(), TID: os.Getpid(), SharesView: true} }
 func walking() Caller { return Caller{PID: os.Getpid(), TID: os.Getpid(), ViewsDiffer: true} }
 
-func remembering() Caller {
-	c := direct()
+func remembering(c Caller) Caller {
 	c.Memo = new(Memo).Current(0)
 	return c
 }
@@ -44,7 +43,7 @@ func TestEveryWayAgreesWithTheKernel(t *testing.T) {
 	require.NoError(t, err)
 	defer unix.Close(dir)
 	parts := rapid.SampledFrom([]string{"a", "a", "b", "f", "g (deleted)", ".", "..", "", "down", "up", "abs", "loop", "link", "dangling", "none"})
-	callers := []Caller{direct(), walking(), remembering()}
+	callers := []Caller{direct(), walking(), remembering(direct()), remembering(walking())}
 
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
@@ -68,9 +67,27 @@ func TestEveryWayAgreesWithTheKernel(t *testing.T) {
 					require.Equal(t, kernelErr, got.Doubt)
 				}
 				require.Equal(t, callers[0].Resolve(dir, name, how).Name, got.Name)
+				if caller.Memo != nil {
+					requireOpens(t, caller.Memo, got, how)
+				}
 			}
 		}
 	})
+}
+
+func requireOpens(t require.TestingT, memo *Memo, found Result, how How) {
+	defer memo.Release()
+	if !found.Exists || !found.IsOrdinary {
+		return
+	}
+	flags := unix.O_RDONLY
+	if how&NoFollow != 0 {
+		flags |= unix.O_NOFOLLOW
+	}
+	fd, err := memo.Open(found.Name, flags)
+	require.NoError(t, err)
+	defer unix.Close(fd)
+	require.Equal(t, found.Identity, Identify(fd, ""))
 }
 
 func askKernel(dir int, name string, how How) (string, error) {
@@ -100,7 +117,7 @@ func TestAnotherProcessKeepsItsNumber(t *testing.T) {
 }
 
 func TestAMemoThatIsOutOfDateOpensNothing(t *testing.T) {
-	top, c := prepare(t, `mkdir plain secret; touch plain/f secret/f`), remembering()
+	top, c := prepare(t, `mkdir plain secret; touch plain/f secret/f`), remembering(direct())
 	if !c.Resolve(unix.AT_FDCWD, top+"/plain/f", 0).IsOrdinary {
 		t.Skip("the temporary folder is not on a local file system")
 	}
@@ -109,7 +126,7 @@ func TestAMemoThatIsOutOfDateOpensNothing(t *testing.T) {
 
 	stale := c.Resolve(unix.AT_FDCWD, top+"/plain/f", 0).Name
 	require.Equal(t, top+"/plain/f", stale)
-	_, err := OpenResolved(stale, unix.O_RDONLY)
+	_, err := c.Memo.Open(stale, unix.O_RDONLY)
 	assert.ErrorIs(t, err, unix.ELOOP)
 
 	c.Memo.Current(1)

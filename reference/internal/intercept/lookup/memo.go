@@ -18,7 +18,7 @@ const (
 // open, two questions and a close. It is for one thread, and its zero value is ready.
 //
 // It may be out of date, and then yields a name with a symlink in it. So whoever uses one must open the file with
-// OpenResolved, which fails for such a name.
+// its Open, which fails for such a name.
 type Memo struct {
 	// folders are those whose names hold no symlink.
 	folders map[string]bool
@@ -26,6 +26,25 @@ type Memo struct {
 
 	changes uint64
 	begun   time.Time
+
+	// pinned is what the last lookup found, if that was in other mounts.
+	pinned *pin
+}
+
+// Open opens the ordinary file that the last lookup found, and gave this name.
+func (m *Memo) Open(name string, flags int) (int, error) {
+	if m.pinned != nil {
+		return m.pinned.open(flags)
+	}
+	return OpenResolved(name, flags)
+}
+
+// Release must follow each lookup, once its file will not be opened any more.
+func (m *Memo) Release() {
+	if m.pinned != nil {
+		CloseQuickly(m.pinned.fd)
+		m.pinned = nil
+	}
 }
 
 type volume struct{ device, mount uint64 }
@@ -33,7 +52,7 @@ type volume struct{ device, mount uint64 }
 // Current returns the Memo, emptied if it is old. changes counts the calls that may have put a symlink or a mount in a folder's place.
 func (m *Memo) Current(changes uint64) *Memo {
 	if changes != m.changes || time.Since(m.begun) > memoLife || len(m.folders) >= memoFolders {
-		*m = Memo{map[string]bool{}, map[volume]bool{}, changes, time.Now()}
+		*m = Memo{folders: map[string]bool{}, local: map[volume]bool{}, changes: changes, begun: time.Now()}
 	}
 	return m
 }
@@ -58,7 +77,7 @@ func (s *search) glance(name, base string) (sure bool) {
 	file, err := identify(unix.AT_FDCWD, name, unix.AT_SYMLINK_NOFOLLOW|unix.AT_NO_AUTOMOUNT)
 	switch {
 	case errors.Is(err, unix.ENOENT):
-		s.Name, s.Missing = name, unix.ENOENT
+		s.Name, s.Found = name, Found{Missing: unix.ENOENT, IsOrdinary: true}
 	case file.isFileOrFolder() && s.Memo.local[volume{file.Device, file.Mount}]:
 		s.Name, s.Exists, s.Found = name, true, Found{Identity: file, IsOrdinary: true}
 	default:

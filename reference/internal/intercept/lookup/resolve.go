@@ -22,7 +22,9 @@ func (c Caller) Resolve(dir int, name string, how How) Result {
 	}
 	slow := s // a walk moves its search to the heap
 	slow.passThrough(name)
-	slow.walk(dir, name, how)
+	if how&DirIsRoot != 0 || c.SharesView || !slow.resolveInView(dir, name, how) {
+		slow.walk(dir, name, how)
+	}
 	slow.passThrough(slow.Name)
 	return slow.Result
 }
@@ -57,7 +59,7 @@ func (s *search) resolveDirectly(dir int, name string, how How) (sure bool) {
 		CloseQuickly(fd)
 		return true
 	case isMissing(err):
-		s.Name, s.Missing = path.Clean(name), ErrnoOf(err)
+		s.Name, s.Found = path.Clean(name), Found{Missing: ErrnoOf(err), IsOrdinary: s.Memo != nil}
 		return true
 	case !errors.Is(err, unix.ELOOP):
 		return false

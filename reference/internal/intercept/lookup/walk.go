@@ -48,7 +48,8 @@ func (s *search) walk(dir int, name string, how How) {
 		}
 		unwalked := w.rest
 		if err := w.step(how); err != nil {
-			s.Found = Found{Missing: ErrnoOf(err)}
+			// What /proc lacks for the supervisor, it may have for a caller in other namespaces.
+			s.Found = Found{Missing: ErrnoOf(err), IsOrdinary: s.Memo != nil && isMissing(err) && (s.SharesView || isStored(w.at))}
 			if !isMissing(err) {
 				s.Doubt = ErrnoOf(err)
 			}
