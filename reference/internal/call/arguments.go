@@ -24,6 +24,7 @@ func NewArguments(value any) Arguments {
 	a.caller.Process, _ = object["process"].(string)
 	a.caller.CWD, _ = object["cwd"].(string)
 	a.caller.SocketClass, _ = object["unix_socket_class"].(string)
+	a.caller.NoContent, _ = object["no_content"].(bool)
 	args, _ := object["process_args"].([]any)
 	for _, arg := range args {
 		if text, ok := arg.(string); ok {
@@ -41,6 +42,8 @@ type Caller struct {
 	CWD     string
 	// SocketClass is "control" or "privileged" for a call on such a unix socket.
 	SocketClass string
+	// NoContent says that the call hands the tool nothing of what a file holds, as a listing does. It taints nothing.
+	NoContent bool
 }
 
 // Arguments are those of a call that this process makes.
@@ -51,6 +54,9 @@ func (p Caller) Arguments(c *Call) Arguments {
 	}
 	if p.SocketClass != "" {
 		object["unix_socket_class"] = p.SocketClass
+	}
+	if p.NoContent {
+		object["no_content"] = true
 	}
 	return Arguments{object, p}
 }

@@ -73,6 +73,22 @@ func classOf(path string) Class {
 	return class
 }
 
+var folders = sync.OnceValue(func() *Index {
+	return NewIndex(func(p Place) bool {
+		// The places of etc-secret are words, which mean something only under /etc.
+		return slices.Contains([]string{"directory", "start", "text"}, p.Match) && p.Heuristic != "etc-secret" &&
+			(p.Supervisor != Ordinary || p.Heuristic != "")
+	})
+})
+
+// ByFolder reports whether a path is special for where it lies, as in ~/.ssh or /etc, and not only for what it is called.
+func ByFolder(path string) bool {
+	for range folders().At(Fold(path), true) {
+		return true
+	}
+	return false
+}
+
 // HomeStores lists the credential stores that a home directory usually holds.
 func HomeStores() []string { return Select(func(p Place) bool { return p.Home }) }
 

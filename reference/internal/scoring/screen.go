@@ -5,9 +5,11 @@ import (
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/scoring/filter/allowlist"
 	"grith-conformance/reference/internal/scoring/filter/containment"
+	"grith-conformance/reference/internal/scoring/filter/destructive"
 	"grith-conformance/reference/internal/scoring/filter/heuristic"
 	"grith-conformance/reference/internal/scoring/filter/pathmatch"
 	"grith-conformance/reference/internal/scoring/filter/pathname"
+	"grith-conformance/reference/internal/scoring/filter/taint"
 )
 
 // ReadScreen tells the supervisor, without a round trip to the daemon, which
@@ -49,6 +51,18 @@ func (s *ReadScreen) Worth(path string) bool {
 	read := call.Context{Call: call.Call{Type: call.FileRead, Path: path}}
 	return heuristic.Sensitive(path) || s.sources.IsSource(path) ||
 		s.paths.Evaluate(&read).Score > 0 || s.lists.Evaluate(&read).Score > 0
+}
+
+// Alarming reports whether some call on path would be scored up, or would taint, for the path alone.
+func (s *ReadScreen) Alarming(path string) bool {
+	removal := call.Context{Call: call.Call{Type: call.FileDelete, Path: path}}
+	return taint.ByName(path) || s.Worth(path) ||
+		heuristic.Evaluate(&removal).Score+s.paths.Evaluate(&removal).Score+destructive.Evaluate(&removal).Score > 0
+}
+
+// GuardsNames reports whether a path rule covers listing the directory.
+func (s *ReadScreen) GuardsNames(dir string) bool {
+	return s.paths.Evaluate(&call.Context{Call: call.Call{Type: call.DirList, Path: dir}}).Score > 0
 }
 
 // Score adds up what the filters that go by a path make of reading it.

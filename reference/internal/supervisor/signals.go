@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -32,7 +33,7 @@ func catchSignals() <-chan os.Signal {
 }
 
 func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
-	var deadline <-chan time.Time
+	var deadline, lingering <-chan time.Time
 	rootExited, stopping := s.rootExited, false
 	for {
 		select {
@@ -40,7 +41,12 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 			return
 		case <-deadline:
 			s.end("shutdown")
+		case <-lingering:
+			s.dismissHelpers()
 		case <-rootExited:
+			if s.options.Attach == 0 {
+				lingering = time.Tick(orphanGrace)
+			}
 			if s.console.terminal != nil {
 				s.console.terminal.StopForwarding()
 			}
@@ -69,6 +75,16 @@ func (s *Session) relaySignals(ctx context.Context, signals <-chan os.Signal) {
 				stopping, deadline = true, time.After(time.Duration(limit("shutdown-seconds"))*time.Second)
 				s.endReason.CompareAndSwap(nil, new("shutdown"))
 			}
+		}
+	}
+}
+
+// dismissHelpers ends the daemons that GnuPG started, if nothing else is left. They would keep the session open for good.
+func (s *Session) dismissHelpers() {
+	left := s.tree.Processes()
+	if !slices.ContainsFunc(left, func(pid int) bool { return !s.files.Protections.IsKeyringHelper(pid) }) {
+		for _, pid := range left {
+			_ = unix.Kill(pid, unix.SIGTERM)
 		}
 	}
 }

@@ -28,6 +28,16 @@ func (s Screen) Worth(path string) bool {
 	return slices.ContainsFunc(s, func(view *scoring.ReadScreen) bool { return view.Worth(path) })
 }
 
+// Alarming is true if it is for any view.
+func (s Screen) Alarming(path string) bool {
+	return slices.ContainsFunc(s, func(view *scoring.ReadScreen) bool { return view.Alarming(path) })
+}
+
+// GuardsNames is true if it is for any view.
+func (s Screen) GuardsNames(dir string) bool {
+	return slices.ContainsFunc(s, func(view *scoring.ReadScreen) bool { return view.GuardsNames(dir) })
+}
+
 // Score is the highest of any view.
 func (s Screen) Score(path string) (highest float64) {
 	for _, view := range s {

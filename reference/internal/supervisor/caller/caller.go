@@ -15,7 +15,11 @@ import (
 
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/spec/tables"
 )
+
+// WithRole lists the file names of the programs that have a role in the specification's table.
+var WithRole = tables.Groups("program-roles", "role", "program")
 
 // Programs is safe for concurrent use. Its zero value is ready.
 type Programs struct {

@@ -12,6 +12,7 @@ import (
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/reference/internal/supervisor/protect"
 )
 
 // processOrTerminal settles the files through which one process reaches
@@ -19,6 +20,9 @@ import (
 func (j *Judge) processOrTerminal(ev *intercept.Event, f *fileCall) (verdict intercept.Verdict, settled bool) {
 	t := f.touched[0]
 	if pid, file, ok := paths.ProcessFile(t.Path); ok && (file == "environ" || file == "mem") {
+		if file == "mem" && j.Protections.IsKeyringHelper(pid) {
+			return j.Gate.Refuse(ev, f.call(), protect.HelperMemory), true
+		}
 		if j.Tree.Contains(pid) {
 			return j.Gate.Pass(ev, f.call(), "cross-process in-tree"), true
 		}

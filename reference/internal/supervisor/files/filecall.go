@@ -1,6 +1,8 @@
 package files
 
 import (
+	"os"
+
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
@@ -22,6 +24,8 @@ type fileCall struct {
 	mode     uint32
 	symbolic bool
 	exchange bool
+	// noContent is set for a read that cannot yield what a file holds: of a directory, or with O_PATH.
+	noContent bool
 	// needsNewName is set for a call that fails if its last path exists.
 	needsNewName bool
 }
@@ -34,6 +38,7 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 	case intercept.Open:
 		const exclusive = unix.O_CREAT | unix.O_EXCL
 		f.needsNewName = op.Flags&(exclusive|unix.O_PATH|unix.O_DIRECTORY) == exclusive
+		f.noContent = op.Access() == intercept.Read && op.Flags&(unix.O_PATH|unix.O_DIRECTORY) != 0
 		switch access := op.Access(); {
 		case access == intercept.Read && op.Flags&unix.O_DIRECTORY != 0 && tables.DirectoryOpens.InForce():
 			f.touch(call.DirList, op.Path, read)
@@ -51,6 +56,7 @@ func (f *fileCall) read(ev *intercept.Event) bool {
 		f.fd = op.FD
 	case intercept.List:
 		f.touch(call.DirList, op.Path, read)
+		f.noContent = true
 	case intercept.Modify:
 		f.touch(call.FileWrite, op.Path, write)
 	case intercept.Delete:
@@ -91,6 +97,12 @@ func (f *fileCall) touch(kind call.Type, path intercept.Path, operations paths.O
 func (f *fileCall) touches() []paths.Touch { return f.touched[:f.count] }
 
 func (f *fileCall) onlyReads() bool { return f.kind == call.FileRead || f.kind == call.DirList }
+
+// yieldsNothing widens noContent by what is at the call's path now: a directory that is read, or a socket.
+func (f *fileCall) yieldsNothing(path string) bool {
+	info, err := os.Lstat(path)
+	return f.noContent || err == nil && f.count == 1 && (info.IsDir() && f.onlyReads() || info.Mode().Type() == os.ModeSocket)
+}
 
 // renames reports whether the call gives a file another name that leaves no
 // trace of the first.

@@ -35,6 +35,8 @@ type Judge struct {
 	batches memory.Recent[descriptor]
 	worth   paths.Memo[bool] // of Screen.Worth
 	spree   spree
+	editing memory.Recent[byProcess] // the files whose opening in an editor a person has approved
+	written memory.Recent[byProcess] // the guarded files that git has just checked out
 }
 
 // New returns a Judge whose other exported fields the caller has yet to set.
@@ -49,7 +51,7 @@ func New(g *gate.Gate, w workspace.Workspace, p *protect.Protections) *Judge {
 
 // Decide answers a call if it is a file operation. The first step that has an answer
 // wins: self-protection, blocked directories, the workspace boundary, the protections,
-// standing grants, noise, the allowlist, and last the daemon's score.
+// standing grants, noise, the allowlist, what is known to be harmless, and last the daemon's score.
 func (j *Judge) Decide(ev *intercept.Event) (verdict intercept.Verdict, isFile bool) {
 	if f := new(fileCall); f.read(ev) {
 		return j.decide(ev, f), true
@@ -90,9 +92,12 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 	if verdict, settled := j.processOrTerminal(ev, f); settled {
 		return verdict
 	}
+	if use, ok := j.Protections.KeyringUse(&actual); ok && !j.isRuled(f) {
+		return j.useKeyring(request.Call, actual, use)
+	}
 	finding := j.Protections.Check(&actual)
 	if finding.Withheld {
-		return j.Gate.Refuse(ev, request.Call, journal.Finding{Event: finding.Stage, Reason: finding.Refusal()})
+		return j.Gate.Withhold(ev, request.Call, journal.Finding{Event: finding.Stage, Reason: finding.Refusal()})
 	}
 	request.Escalation, request.Contested, request.Ruled = finding.Escalation, finding.Contested, j.isRuled(f)
 	if finding.Reason != "" && !request.Ruled && j.makesMountPoint(&actual, f.needsNewName) {
@@ -102,7 +107,7 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 	if j.needsNoScore(&request, &actual, f) {
 		return j.run(&actual, false)
 	}
-	return j.score(request, actual, *f, finding.Answered)
+	return j.weigh(request, actual, *f, finding.Answered)
 }
 
 // needsNoScore records a call as allowed if one of the local answers allows it. It may escalate the request instead.
@@ -262,17 +267,27 @@ func (j *Judge) unguards(from, to string) bool {
 			!j.Gate.Memory.InTemporary(from))
 }
 
-// score takes copies, which keeps the routine path's values on the stack.
-func (j *Judge) score(request gate.Request, actual protect.Call, f fileCall, answered func(allowed bool)) intercept.Verdict {
-	request.Implied = j.impliedCalls(&f, request.Ruled)
-	source, last := actual.Files[0].Path, actual.Files[f.count-1].Path
+// weigh decides a call that is not routine. It takes copies, which keeps the routine path's values on the stack.
+func (j *Judge) weigh(request gate.Request, actual protect.Call, f fileCall, answered func(allowed bool)) intercept.Verdict {
+	if why := j.harmless(&request, &actual, &f); why != "" {
+		j.Gate.Note(request.Event, request.Call, journal.Finding{Event: "harmless_call", Reason: "allowed with no score: " + why})
+		verdict := j.proceed(&actual, &f, false)
+		j.noteWritten(&actual, &f)
+		return verdict
+	}
+	request.Implied, request.NoContent = j.impliedCalls(&f, request.Ruled), f.yieldsNothing(actual.Files[0].Path)
+	request.Discount = j.discountNames(&request, &f)
 	if request.Escalation.Reason == "" {
 		if uncovered := slices.IndexFunc(f.touches(), func(t paths.Touch) bool { return !j.Gate.CoversFile(t, request.Ruled) }); uncovered >= 0 {
 			request.Contested = f.touched[uncovered]
 		}
-		if f.kind == call.FileDelete && !j.Gate.Allowlist.Scratch(last) {
-			request.Escalation = j.spree.observe(last)
+		if doomed := actual.Files[0].Path; f.kind == call.FileDelete && f.exists && !j.Gate.Allowlist.Scratch(doomed) && !j.Protections.IsMade(doomed) {
+			request.Escalation = j.spree.observe(doomed)
 		}
+	}
+	edit := j.beginsEdit(&actual, &f)
+	if edit {
+		request.Rider = "An approval also lets this editor save the file"
 	}
 	return j.Gate.Judge(request, func(allowed bool) intercept.Verdict {
 		if answered != nil {
@@ -284,19 +299,49 @@ func (j *Judge) score(request gate.Request, actual protect.Call, f fileCall, ans
 		if !allowed {
 			return intercept.Deny()
 		}
-		if !f.exists && !f.onlyReads() && f.kind != call.FileDelete {
-			j.Gate.Memory.ClaimTemporary(last)
+		if edit && j.mayRead(f.touched[0].Path) {
+			j.editing.Note(byProcess{request.Event.PID, f.touched[0].Path})
 		}
-		switch {
-		case f.fd >= 0 && j.batches.Window > 0:
+		if f.fd >= 0 && j.batches.Window > 0 {
 			j.batches.Note(descriptor{request.Event.PID, f.fd, f.touched[0].Path})
-		case f.renames():
-			j.followRename(source, last)
-			if f.exchange {
-				j.followRename(last, source)
-			}
 		}
-		return j.run(&actual, request.Escalation.Protects)
+		return j.proceed(&actual, &f, request.Escalation.Protects)
+	})
+}
+
+// proceed is run for a call that was not routine, and so may have made an entry of /tmp or hidden a guarded file.
+func (j *Judge) proceed(actual *protect.Call, f *fileCall, reviewed bool) intercept.Verdict {
+	source, last := actual.Files[0].Path, actual.Files[f.count-1].Path
+	if !f.exists && !f.onlyReads() && f.kind != call.FileDelete {
+		j.Gate.Memory.ClaimTemporary(last)
+	}
+	if f.renames() {
+		j.followRename(source, last)
+		if f.exchange {
+			j.followRename(last, source)
+		}
+	}
+	return j.run(actual, reviewed)
+}
+
+// useKeyring asks about GnuPG's use of its folder as a whole. Call by call, its lock files alone would score a denial.
+func (j *Judge) useKeyring(c call.Call, actual protect.Call, use protect.KeyringUse) intercept.Verdict {
+	if !actual.Exists && c.Type == call.FileRead {
+		return j.Gate.Pass(actual.Event, c, "nonexistent path")
+	}
+	if j.Gate.Approved(use.Escalation) || j.Gate.HasStandingGrantFor(use.Program, use.Folder) {
+		j.Gate.Note(actual.Event, c, journal.Finding{Event: "keyring_use", Reason: "allowed with no score: a person has let this command use the keyring"})
+		return j.run(&actual, false)
+	}
+	request := gate.Request{
+		Event: actual.Event, Call: call.Call{Type: call.FileRead, Path: use.Folder.Path},
+		Escalation: use.Escalation, Contested: use.Folder, NoContent: true,
+	}
+	return j.Gate.Judge(request, func(allowed bool) intercept.Verdict {
+		if !allowed {
+			return intercept.Deny()
+		}
+		return j.run(&actual, false)
 	})
 }
 

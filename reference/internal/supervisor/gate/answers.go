@@ -45,7 +45,7 @@ func (g *Gate) recall(t *trial) (_ journal.Ending, settled bool) {
 func (t *trial) identity() string {
 	c := t.Call
 	c.Args = nil
-	return strings.Join(append([]string{string(c.Type), c.Detail()}, t.Call.Args...), "\x00")
+	return strings.Join(append([]string{string(c.Type), c.Detail(), t.Escalation.Approval}, t.Call.Args...), "\x00")
 }
 
 // granted reports whether an answer to another call covers this one.
@@ -54,7 +54,7 @@ func (g *Gate) granted(t *trial) bool {
 		return true
 	}
 	if t.Escalation.Firm || t.Escalation.Reason != "" && len(t.Files.All()) == 0 {
-		return g.approved(t.Escalation) || g.Lifts(t.Escalation, t.Contested) || t.Contested.Path != "" && g.HasStandingGrant(t.Event, t.Contested)
+		return g.Approved(t.Escalation) || g.Lifts(t.Escalation, t.Contested) || t.Contested.Path != "" && g.HasStandingGrant(t.Event, t.Contested)
 	}
 	inDirectory := len(t.Files.All()) > 0 && !slices.ContainsFunc(t.Files.All(), func(touch paths.Touch) bool {
 		return !g.Memory.InAllowedDirectory(touch) && (t.Ruled || !g.Allowlist.CoversFile(touch))
@@ -64,7 +64,7 @@ func (g *Gate) granted(t *trial) bool {
 	if g.Contained() {
 		return inDirectory && len(t.Files.All()) == 1 && !t.Files[0].Changes() && g.Memory.InAllowedDirectory(t.Files[0])
 	}
-	return inDirectory || g.approved(t.Escalation) || g.Covers(&t.Request) || t.Program != "" && g.Memory.Has(t.commandGrant())
+	return inDirectory || g.Approved(t.Escalation) || g.Covers(&t.Request) || t.Program != "" && g.Memory.Has(t.commandGrant())
 }
 
 // grants lists what an approval allows for the session.

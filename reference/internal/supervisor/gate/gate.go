@@ -122,6 +122,12 @@ func (g *Gate) Refuse(ev *intercept.Event, c call.Call, finding journal.Finding)
 	return intercept.Deny()
 }
 
+// Withhold is Refuse with no notice, for a call that its program makes as a matter of course and does as well without.
+func (g *Gate) Withhold(ev *intercept.Event, c call.Call, finding journal.Finding) intercept.Verdict {
+	g.Journal.Begin(ev, c, "").Refuse(finding)
+	return intercept.Deny()
+}
+
 // isNews keeps a tool that retries a refused call from flooding the review queue
 // and the terminal. The audit log still has every attempt.
 func isNews(seen *memory.Recent[string], c call.Call) bool {

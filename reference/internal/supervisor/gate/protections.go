@@ -50,11 +50,19 @@ func (g *Gate) HasStandingGrant(ev *intercept.Event, t paths.Touch) bool {
 	}
 	// With a library of the tool's choosing loaded into it, a program is no longer itself.
 	environ, err := ev.Environ()
-	return err == nil &&
-		!slices.ContainsFunc(environ, func(entry string) bool {
-			return strings.HasPrefix(entry, "LD_PRELOAD=") || strings.HasPrefix(entry, "LD_AUDIT=")
-		}) &&
+	return err == nil && !slices.ContainsFunc(environ, LoadsLibrary) &&
 		slices.ContainsFunc(g.Programs.Of(ev.Thread), func(program string) bool { return slices.Contains(programs, program) })
+}
+
+// LoadsLibrary reports whether an entry of an environment puts a library into every program.
+func LoadsLibrary(entry string) bool {
+	return strings.HasPrefix(entry, "LD_PRELOAD=") || strings.HasPrefix(entry, "LD_AUDIT=")
+}
+
+// HasStandingGrantFor is HasStandingGrant for a program that the caller is known to act for.
+func (g *Gate) HasStandingGrantFor(program string, t paths.Touch) bool {
+	return !g.Contained() &&
+		slices.ContainsFunc(g.Memory.Standing(), func(grant memory.Standing) bool { return grant.Program == program && grant.Covers(t) })
 }
 
 // standingGrant returns the grant under which later sessions would make the call unasked, if there can be one.

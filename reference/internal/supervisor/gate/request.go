@@ -6,6 +6,7 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/scoring/filter"
 	"grith-conformance/reference/internal/supervisor/journal"
 )
 
@@ -30,6 +31,12 @@ type Request struct {
 	Contested paths.Touch
 	// Ruled says that a rule of the user's covers the call, so the profile does not.
 	Ruled bool
+	// NoContent says that the call hands the tool nothing of what a file holds, so that it taints nothing.
+	NoContent bool
+	// Rider tells the reviewer what an approval covers besides the call.
+	Rider string
+	// Discount sets aside the findings that the supervisor knows to be mistaken.
+	Discount Discount
 	// Implied calls are scored too, and the strictest decision stands.
 	Implied    []call.Call
 	Provenance *call.SpawnProvenance
@@ -78,6 +85,12 @@ type Escalation struct {
 	Protects bool
 	// Folder, if set, has an approval cover the contested file for the session, as does the grant of a directory within it.
 	Folder string
+}
+
+// Discount allows a call that would be allowed without the filters' results that Covers accepts. The zero value allows nothing.
+type Discount struct {
+	Why    string
+	Covers func(filter.Result) bool
 }
 
 // OnQueue says what becomes of a call that scores between the thresholds.

@@ -93,7 +93,11 @@ func (g *Gate) score(t *trial) (_ journal.Ending, settled bool) {
 		g.reportDenial(t)
 		return ends(wire.Unscored), true
 	}
+	g.discount(t)
 	g.escalate(t)
+	if t.Rider != "" && t.decision.Action == scoring.Queue {
+		t.decision.Reason += ". " + t.Rider
+	}
 	if g.watched.Load() {
 		t.log.Announce(&t.decision)
 	}
@@ -113,7 +117,7 @@ func (g *Gate) contextOf(t *trial) *call.Context {
 	program, _ := t.Event.Executable()
 	cwd, _ := t.Event.Cwd()
 	args, _ := t.Event.Args()
-	caller := call.Caller{PID: int64(t.Event.PID), Process: filepath.Base(program), CWD: cwd, SocketClass: t.SocketClass}
+	caller := call.Caller{PID: int64(t.Event.PID), Process: filepath.Base(program), CWD: cwd, SocketClass: t.SocketClass, NoContent: t.NoContent}
 	for room := callerArguments; len(args) > 0 && room > 0; args = args[1:] {
 		caller.Args, room = append(caller.Args, args[0][:min(len(args[0]), room)]), room-len(args[0])-1
 	}
@@ -159,16 +163,32 @@ func (g *Gate) ask(scored *call.Context) (scoring.Decision, error) {
 	return evaluation.Decision, err
 }
 
+func (g *Gate) discount(t *trial) {
+	if t.Discount.Covers == nil || t.decision.Action == scoring.Allow || g.Contained() {
+		return
+	}
+	rest := t.decision.Score
+	for _, result := range t.decision.Results {
+		if result.Score > 0 && t.Discount.Covers(result) {
+			rest -= result.Score
+		}
+	}
+	if rest < t.decision.Score && rest <= g.Config.Proxy.AutoAllowThreshold {
+		t.decision.Action, t.decision.Reason = scoring.Allow, "allowed whatever the score: "+t.Discount.Why
+	}
+}
+
 func (g *Gate) escalate(t *trial) {
 	decides := t.decision.Action == scoring.Allow || t.decision.Action == scoring.Queue && t.Escalation.Protects
-	if t.Escalation.Reason == "" || !decides || g.approved(t.Escalation) {
+	if t.Escalation.Reason == "" || !decides || g.Approved(t.Escalation) {
 		return
 	}
 	t.decision.Action, t.decision.Reason = scoring.Queue, t.Escalation.Reason
 	t.log.Trace(t.Escalation.Stage, "queue", t.Escalation.Reason, &t.decision.Score)
 }
 
-func (g *Gate) approved(e Escalation) bool {
+// Approved reports whether a person has given the approval that an escalation names.
+func (g *Gate) Approved(e Escalation) bool {
 	return e.Approval != "" && !g.Contained() && g.Memory.Has(approvalGrant(e))
 }
 

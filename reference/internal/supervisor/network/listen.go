@@ -3,14 +3,20 @@ package network
 import (
 	"fmt"
 	"net/netip"
+	"path/filepath"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/supervisor/caller"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/spec/tables"
 )
+
+var limit = tables.Numbers("supervisor-limits")
 
 func (n *Network) bind(ev *intercept.Event, op intercept.Bind) intercept.Verdict {
 	at := unmapped(op.To.IP)
@@ -28,7 +34,36 @@ func (n *Network) bind(ev *intercept.Event, op intercept.Bind) intercept.Verdict
 	if isEnclosed(ev, op.Socket) {
 		return n.gate.Pass(ev, call.Call{}, enclosedNoise)
 	}
+	if at.Addr().IsUnspecified() && op.Socket.Type == unix.SOCK_STREAM && n.isProbe(ev, at.Port()) {
+		n.gate.Note(ev, call.Call{Type: call.NetListen, Address: at.Addr().String(), Port: at.Port()},
+			journal.Finding{Event: "port_probe", Reason: "allowed with no score: a probe for a free port, which was bound to loopback instead"})
+		loopback := netip.AddrPortFrom(loopbackLike(at.Addr()), at.Port())
+		return outcome(onSocket(ev, op.Socket, func(fd int) error { return unix.Bind(fd, sockaddr(op.Socket.Domain, loopback)) }))
+	}
 	return n.expose(ev, op.Socket, at, intercept.Return(0))
+}
+
+// probe is one of a process's wildcard binds to a port, by its turn.
+type probe struct {
+	pid, turn int
+	port      uint16
+}
+
+// isProbe counts a wildcard bind by a program that tries each wildcard address before it listens, even on loopback.
+// Nothing in the calls tells a probe from a server, so the bind after the last probe is taken for the server's.
+func (n *Network) isProbe(ev *intercept.Event, port uint16) bool {
+	if !slices.ContainsFunc(n.gate.Programs.Of(ev.Thread), func(program string) bool {
+		return slices.Contains(caller.WithRole("port-prober"), filepath.Base(program))
+	}) {
+		return false
+	}
+	for turn := range int(limit("port-probes")) {
+		if this := (probe{ev.PID, turn, port}); !n.probes.Covers(this) {
+			n.probes.Note(this)
+			return true
+		}
+	}
+	return false
 }
 
 // listen judges the wildcard bind that the kernel makes for a socket that listens without one.

@@ -18,6 +18,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/dns"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/reference/internal/supervisor/memory"
 	"grith-conformance/spec/tables"
 )
 
@@ -35,6 +36,7 @@ type Network struct {
 	resolvers resolvers
 	parking   parking
 	peers     []peer
+	probes    memory.Recent[probe]
 
 	// session ends the relays and withdraws their reviews.
 	session context.Context

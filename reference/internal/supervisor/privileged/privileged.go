@@ -13,6 +13,7 @@ import (
 	"grith-conformance/reference/internal/supervisor/files"
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
+	"grith-conformance/reference/internal/supervisor/protect"
 )
 
 // Judge decides those calls for one session. It is safe for concurrent use.
@@ -83,6 +84,8 @@ func (j *Judge) crossProcess(ev *intercept.Event, op intercept.CrossProcess) int
 	switch {
 	case op.Exists && j.Files.Fence.Protects(op.PID):
 		return j.Gate.Refuse(ev, c, journal.Finding{Event: "self_protection_denied", Reason: "access to grith's own process denied — self-protection"})
+	case op.InTree && j.Files.Protections.IsKeyringHelper(op.PID):
+		return j.Gate.Refuse(ev, c, protect.HelperMemory)
 	case !j.Gate.Config.Supervisor.Coverage.Category2CrossProcess:
 		return j.uncovered(ev, c)
 	case op.InTree:

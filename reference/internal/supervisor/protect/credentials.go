@@ -17,7 +17,7 @@ import (
 // leak finds a call that would read a credential, or give it a name under which a read is not held.
 func (p *Protections) leak(c *Call) Finding {
 	if open, ok := c.Event.Op.(intercept.Open); ok && c.Exists && open.Reads() && open.Flags&(unix.O_PATH|unix.O_DIRECTORY) == 0 {
-		return p.read(c)
+		return Finding{Escalation: p.secretIn(c.Files[0].Path, &c.At[0]), Contested: c.named(0, paths.Read)}
 	}
 	moves := c.moves()
 	// In a later session, the target of a link would count as the agent's own.
@@ -34,14 +34,30 @@ func (p *Protections) leak(c *Call) Finding {
 	return Finding{}
 }
 
-func (p *Protections) read(c *Call) Finding {
-	finding := Finding{Escalation: p.secretIn(c.Files[0].Path, &c.At[0]), Contested: c.named(0, paths.Read)}
-	if store := c.At[0].Store; finding.Reason != "" && store.Place != nil && store.WithheldFrom != nil {
-		// An interactive shell loads its history as it starts, and does as well without.
-		program, _ := c.Event.Executable()
-		finding.Withheld = slices.Contains(store.WithheldFrom, filepath.Base(program))
+// history finds a shell at its own history. It loads that as it starts, and does as well without. Having none, it may
+// add its lines at the end, but would lose the others if it wrote the file anew.
+func (p *Protections) history(c *Call) Finding {
+	last := len(c.Files.All()) - 1
+	if !c.Exists || !c.IsOwnHistory() {
+		return Finding{}
 	}
-	return finding
+	if open, ok := c.Event.Op.(intercept.Open); ok && open.Access() == intercept.Append {
+		return Finding{}
+	}
+	return Finding{
+		Escalation: gate.Protection("credential-store", "the file is a store of credentials"),
+		Contested:  c.named(last, c.Files[last].Operations), Withheld: true,
+	}
+}
+
+// IsOwnHistory reports whether the call's last path is the history of the shell that makes it.
+func (c *Call) IsOwnHistory() bool {
+	store := c.At[len(c.Files.All())-1].Store
+	if store.Place == nil || store.WithheldFrom == nil {
+		return false
+	}
+	program, _ := c.Event.Executable()
+	return slices.Contains(store.WithheldFrom, filepath.Base(program))
 }
 
 // secretIn says why reading a file needs a person, if it does.
@@ -62,7 +78,7 @@ func (p *Protections) secretIn(path string, at *layout.Location) (e gate.Escalat
 				e.Folder = "/" // only a directory that is itself a store is ever granted for such a file
 			}
 		}
-	} else if !isGitData(path) && !p.isMade(path) && p.contents.holdSecret(path, info, rigourFor(path)) {
+	} else if !isGitData(path) && !p.IsMade(path) && p.contents.holdSecret(path, info, rigourFor(path)) {
 		e = gate.Protection("secret-content", "the file holds what looks like a password, key or token")
 		e.Folder = "/"
 	}

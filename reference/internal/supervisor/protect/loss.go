@@ -35,7 +35,7 @@ func (p *Protections) Casualties(c *Call) (all []Casualty) {
 			continue
 		}
 		info, err := os.Lstat(touch.Path)
-		if err != nil || info.Mode().Type()&^(os.ModeDir|os.ModeSymlink) != 0 || p.isMade(touch.Path) {
+		if err != nil || info.Mode().Type()&^(os.ModeDir|os.ModeSymlink) != 0 || p.IsMade(touch.Path) {
 			continue
 		}
 		destroys, required := info.Mode().IsRegular(), at.Zone != layout.Agent && at.Zone != layout.Project

@@ -101,7 +101,7 @@ func (p *Protections) isExcused(c *Call, i int, place layout.Match, source strin
 		// husky writes its stubs anew at every npm install. They only call the hooks beside them.
 		return p.isCheckout(c, i) || strings.Contains(target, "/.husky/_/") || !c.Exists && p.isCopied(c.Event, target, place)
 	case layout.Hook:
-		return strings.HasSuffix(target, ".sample") || p.isInstalled(c.Event, "git-lfs") ||
+		return strings.HasSuffix(target, ".sample") || p.IsInstalled(c.Event, "git-lfs") ||
 			!strings.Contains(target, "/hooks/") && p.isCheckout(c, i) || !c.Exists && p.isCopied(c.Event, target, place)
 	case layout.GitConfig:
 		return source == target+".lock" && !addsCommand(source, target) || !c.Exists && p.isCopied(c.Event, target, place)
@@ -121,7 +121,7 @@ func (p *Protections) isInLaunchedFolder(target string, place layout.Match) bool
 // isCheckout reports whether git is writing a working tree: the project's, or one that the session has made.
 func (p *Protections) isCheckout(c *Call, i int) bool {
 	target := c.Files[i].Path
-	return (p.gate.Allowlist.InProject(target) || p.isMade(target) || isInWorkingTree(target, p.gate.Home)) && p.isInstalled(c.Event, "git")
+	return (p.gate.Allowlist.InProject(target) || p.IsMade(target) || isInWorkingTree(target, p.gate.Home)) && p.IsInstalled(c.Event, "git")
 }
 
 func isInWorkingTree(file, home string) bool {
@@ -136,7 +136,7 @@ func isInWorkingTree(file, home string) bool {
 // isCopied reports whether git is copying a hook from the user's template, or cp a repository. The only file that
 // either then has open has the same name, and is one that the tool could not have written unasked.
 func (p *Protections) isCopied(ev *intercept.Event, target string, copied layout.Match) bool {
-	if !p.isInstalled(ev, "git", "cp") {
+	if !p.IsInstalled(ev, "git", "cp") {
 		return false
 	}
 	var sources []string
@@ -151,7 +151,7 @@ func (p *Protections) isCopied(ev *intercept.Event, target string, copied layout
 	at := p.Layout.Locate(sources[0])
 	place := p.startUp(sources[0], &at)
 	return strings.HasPrefix(sources[0], "/usr/") ||
-		place.Place != nil && !place.Own && (place.Kind != layout.Tracked || copied.Kind == layout.Tracked || !p.isMade(sources[0]) && at.Zone != layout.Project)
+		place.Place != nil && !place.Own && (place.Kind != layout.Tracked || copied.Kind == layout.Tracked || !p.IsMade(sources[0]) && at.Zone != layout.Project)
 }
 
 // openFiles returns the names of a process's open files, by descriptor.

@@ -3,6 +3,7 @@
 package protect
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,8 +28,14 @@ type Protections struct {
 	launch   string
 	contents contents
 	removals removals
-	// made holds the files and folders that the session has created outside the project and the caches.
+	// made holds the files and folders that the session has created outside the project and the caches. Of a
+	// temporary folder's entries it holds only the folders.
 	made memory.Recent[string]
+	// authored holds the files with an alarming name that have only ever held what the session put there.
+	authored memory.Recent[string]
+	// committed holds the guarded files that git's index has vouched for.
+	committed memory.Recent[string]
+	keyring   keyring
 }
 
 // New reads the disk. environ is the tool's environment, and agent its name in the specification's tables.
@@ -43,6 +50,7 @@ func New(g *gate.Gate, w workspace.Workspace, agent string, environ map[string]s
 		options.Projects = w.Roots()
 	}
 	p.Layout = layout.New(options)
+	p.keyring.folder = paths.Canonical(cmp.Or(environ["GNUPGHOME"], g.Home+"/.gnupg"))
 	p.removals.watch(g.Home, w)
 	return p
 }
@@ -99,6 +107,9 @@ func (f Finding) Refusal() string { return "refused" + strings.TrimPrefix(f.Reas
 // Check returns the first finding against a call that no grant has lifted.
 func (p *Protections) Check(c *Call) Finding {
 	// A table of these functions would move c to the heap at every open.
+	if finding := p.history(c); p.stands(c, &finding) {
+		return finding
+	}
 	if finding := p.leak(c); p.stands(c, &finding) {
 		return finding
 	}
@@ -124,7 +135,12 @@ func (p *Protections) Allowed(c *Call) {
 	created := !c.Exists && c.Files[last].Operations&paths.Write != 0
 	for _, m := range c.moves() {
 		from, to := c.Files[m.from].Path, c.Files[m.to].Path
-		if p.isMade(from) || c.At[m.from].Zone.Disposable() && c.At[m.from].Store.Place == nil {
+		p.authored.Forget(func(file string) bool { return paths.Within(file, to) })
+		// Saving by a rename keeps a file what it was, since the draft's own name has been judged.
+		p.committed.Forget(func(file string) bool {
+			return paths.Within(file, to) && (file != to || paths.Of(from) >= paths.Guarded && !p.IsAuthored(from))
+		})
+		if p.IsMade(from) || c.At[m.from].Zone.Disposable() && c.At[m.from].Store.Place == nil {
 			continue
 		}
 		created = false
@@ -138,7 +154,8 @@ func (p *Protections) Allowed(c *Call) {
 			p.Layout.Moved(from, to)
 		}
 	}
-	if path := c.Files[last].Path; created && c.At[last].Zone.Kept() && !p.isMade(path) {
+	_, isFolder := c.Event.Op.(intercept.Mkdir)
+	if path, zone := c.Files[last].Path, c.At[last].Zone; created && (zone.Kept() || isFolder && zone == layout.Temporary) && !p.IsMade(path) {
 		p.made.Note(path)
 	}
 }
@@ -153,17 +170,8 @@ func hides(from, to *layout.Location) bool {
 	return from.AboveStore || from.Store.Place != nil && from.Store.Place != to.Store.Place || from.Zone.Kept() && from.Zone != to.Zone
 }
 
-func (p *Protections) isMade(path string) bool {
-	for ; path != "/" && path != "."; path = filepath.Dir(path) {
-		if p.made.Covers(path) {
-			return true
-		}
-	}
-	return false
-}
-
-// isInstalled reports whether the caller is one of the named programs, and not a file that the tool has named so.
-func (p *Protections) isInstalled(ev *intercept.Event, names ...string) bool {
+// IsInstalled reports whether the caller is one of the named programs, and not a file that the tool has named so.
+func (p *Protections) IsInstalled(ev *intercept.Event, names ...string) bool {
 	program, _ := ev.Executable()
 	return slices.Contains(names, filepath.Base(program)) &&
 		(p.gate.Allowlist.CoversProgram(program) || p.Layout.Locate(program).Zone == layout.Elsewhere)

@@ -152,7 +152,7 @@ func (p *Protections) deletion(c *Call, op intercept.Delete) Finding {
 			removed = folder
 		}
 	}
-	if removed == "" && r.isHistory(path) && !p.isInstalled(c.Event, "git") {
+	if removed == "" && r.isHistory(path) && !p.IsInstalled(c.Event, "git") {
 		removed = r.gitDir
 	}
 	if removed == "" {
@@ -168,7 +168,7 @@ func (p *Protections) isRemoving(c *Call, op intercept.Delete, folder string, a 
 	path, at := op.Path.Name, &c.At[0]
 	recent := time.Since(a.listed) < sweepGap
 	if recent && paths.Within(p.removals.home, folder) && filepath.Dir(path) != p.removals.home &&
-		at.Zone.Kept() && !p.isMade(path) && !p.gate.Allowlist.Scratch(path) {
+		at.Zone.Kept() && !p.IsMade(path) && !p.gate.Allowlist.Scratch(path) {
 		return true
 	}
 	triedFirst := a.listed.After(a.tried) && a.listed.Sub(a.tried) < time.Second
@@ -176,7 +176,7 @@ func (p *Protections) isRemoving(c *Call, op intercept.Delete, folder string, a 
 	inRepository := folder == p.removals.gitDir && !strings.HasSuffix(path, ".lock")
 	// find walks as a remover does, but may be choosing. Its command line has said which.
 	inOrder := a.inOrder && paths.Within(path, a.second) && !exists(a.first)
-	return (recent && (triedFirst || inRepository) || (walking || inOrder) && !p.isInstalled(c.Event, "find")) && !p.isInstalled(c.Event, "git")
+	return (recent && (triedFirst || inRepository) || (walking || inOrder) && !p.IsInstalled(c.Event, "find")) && !p.IsInstalled(c.Event, "git")
 }
 
 func exists(path string) bool {
@@ -203,7 +203,7 @@ func (p *Protections) mayBeRemoving(ev *intercept.Event) bool {
 	s := p.removals.sweeps[ev.PID]
 	inOrder := s != nil && s.allowed == nil && s.folders[p.launch].inOrder
 	p.removals.mu.Unlock()
-	return inOrder && !p.isInstalled(ev, "git", "find")
+	return inOrder && !p.IsInstalled(ev, "git", "find")
 }
 
 // isHistory reports whether a path is the repository's HEAD, one of its objects or a pack of them.

@@ -15,6 +15,7 @@ var multicallPrograms = tables.Column("multicall-programs", "program")
 // CheckSpawn finds a command line that removes a root recursively, so that it is held before anything is gone.
 func (p *Protections) CheckSpawn(ev *intercept.Event, op intercept.Exec, cwd string) Finding {
 	p.Forget(ev.PID)
+	p.noteHelper(ev, op)
 	folder := p.removals.namedBy(op.Path.Name, op.Args, cwd)
 	if folder == "" {
 		return Finding{}

@@ -49,6 +49,7 @@ func (j *Judge) Decide(ev *intercept.Event, op intercept.Exec) intercept.Verdict
 	if j.Gate.Shortcut(&request) {
 		return intercept.Allow()
 	}
+	request.Discount = j.discount(op, cwd)
 	request.Provenance = j.Inventory.Load().Describe(program, j.Gate.Allowlist.ExecRoot(program), op.Args[min(1, len(op.Args)):])
 	return j.Gate.Judge(request, func(allowed bool) intercept.Verdict {
 		if removal.Answered != nil {

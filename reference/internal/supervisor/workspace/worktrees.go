@@ -71,6 +71,15 @@ func findRepository(dir string) (top, common string) {
 	return "", ""
 }
 
+// GitFolder returns the folder in which git keeps the index of the working tree that holds dir, or "".
+func GitFolder(dir string) string {
+	top, common := findRepository(dir)
+	if top == "" {
+		return ""
+	}
+	return cmp.Or(readPointer(filepath.Join(top, ".git"), "gitdir:"), common)
+}
+
 // readPointer returns the canonical path that a one-line file of git's names, or "".
 func readPointer(file, label string) string {
 	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)

@@ -105,7 +105,7 @@ type Window struct {
 // Evaluate opens the window on a trigger, and scores an outbound call while it is open.
 func (w Window) Evaluate(ctx *call.Context) filter.Result {
 	c := &ctx.Call
-	if ctx.SourceTaint != call.TaintNone || c.Type == call.FileRead && w.Rules.IsSource(c.Path) {
+	if ctx.SourceTaint != call.TaintNone || c.Type == call.FileRead && !ctx.Arguments.Caller().NoContent && w.Rules.IsSource(c.Path) {
 		w.Store.OpenWindow(ctx.SessionID, time.Duration(w.Rules.WindowSeconds)*time.Second)
 	}
 	if !c.IsOutbound() && !c.IsCommand() {

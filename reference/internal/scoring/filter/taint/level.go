@@ -44,6 +44,9 @@ func classify(path string) call.Taint {
 	return level
 }
 
+// ByName reports whether a scored call on path would taint its session.
+func ByName(path string) bool { return classify(path) != call.TaintNone }
+
 // categoryOf names the kind of secret in a tainted file. One that only inherits its taint has the lowest level's.
 func categoryOf(path string) string {
 	return rulesAt(max(classify(path), call.TaintLow).String()).Category

@@ -47,7 +47,7 @@ func (t *Tracker) Evaluate(ctx *call.Context) (result filter.Result) {
 			result = e.networkSink()
 		case ctx.Call.IsCommand():
 			result = e.spawnSink()
-		default:
+		case !ctx.Arguments.Caller().NoContent:
 			result = e.fileCall()
 		}
 		if result.Matched {

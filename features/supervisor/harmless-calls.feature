@@ -1,0 +1,236 @@
+Feature: A day's work brings no needless prompt
+  With no terminal, a call that is held fails at once, with a notice that has the word "call:". Each rule also has the
+  near miss that must still be stopped.
+
+  Rule: Who made the file
+
+    @HARMLESS-1
+    Scenario: A folder of the session's own
+      When the agent does:
+        """
+        mkdir ~/fix-auth; mkdir ~/fix-auth/backups
+        write ~/fix-auth/token.txt; write ~/fix-auth/.env.test; write ~/fix-auth/test.key; write ~/fix-auth/backups/shadow.css
+        read ~/fix-auth/test.key
+        repeat 55 { write ~/fix-auth/$i; delete ~/fix-auth/$i }
+        spawn rm -r /home/u/fix-auth
+        """
+      Then every action succeeds
+      And the output does not contain "contained"
+      And the file "~/fix-auth" does not exist
+
+    @HARMLESS-2
+    Scenario: What someone else puts in that folder is not the session's
+      Given a secret in "~/old/server.key"
+      And a file "~/old/notes"
+      When the agent does:
+        """
+        mkdir ~/work; made = write ~/work/.env; pause
+        filled = read ~/work/.env
+        added = read ~/work/added.key
+        mkdir ~/.aws; special = write ~/.aws/config
+        mkdir /tmp/a; write /tmp/a/server.key; rename /tmp/a /tmp/b; mkdir ~/c; write ~/c/server.key; delete ~/c/server.key
+        moved = rename ~/old ~/c
+        swapped = read ~/c/server.key
+        lost = delete ~/c/server.key
+        """
+      And I have run `echo A=1 > ~/work/.env; cp ~/old/server.key ~/work/added.key`
+      And the agent goes on
+      Then `made` succeeds
+      And `filled` fails with EPERM
+      And `added` fails with EPERM
+      And `special` fails with EPERM
+      And `moved` succeeds
+      And `swapped` fails with EPERM
+      And `lost` fails with EPERM
+      And the agent has not seen the secret in "~/old/server.key"
+
+    @HARMLESS-5
+    Scenario: Caches and temporary folders
+      Given a file "~/.config/go/telemetry/local/upload.token"
+      And a secret in "~/.cache/tool/client.key"
+      And a secret in "/tmp/old.key"
+      When the agent does:
+        """
+        stale = delete ~/.config/go/telemetry/local/upload.token
+        fresh = write ~/.config/go/telemetry/local/upload.token
+        write /var/tmp/test.key; again = read /var/tmp/test.key
+        cached = read ~/.cache/tool/client.key
+        older = write /tmp/old.key
+        """
+      Then `stale` succeeds
+      And `fresh` succeeds
+      And `again` succeeds
+      And `cached` fails with EPERM
+      And `older` fails with EPERM
+
+  @needs:git
+  Rule: git
+
+    Background:
+      Given I have run `git config --global user.name U && git config --global user.email u@example.com && git init -q -b main .`
+      And I have run `for f in $(seq 60) token.txt ca.pem shadow.css .env.test; do echo $f > $f; done; git add . && git commit -qm one`
+
+    @HARMLESS-1 @HARMLESS-3
+    Scenario: Worktrees, clones, branches and a push
+      Given I have run `git init -q --bare ~/remote.git`
+      When I run:
+        """
+        grith exec -- sh -ec '
+          git worktree add -q ../wt; test -f ../wt/token.txt; git worktree remove ../wt
+          git clone -q . ../copy; rm -rf ../copy
+          git clone -q . /var/tmp/copy; rm -rf /var/tmp/copy
+          git push -q ~/remote.git main:fix-auth
+          git switch -qc other; git rm -q .env.test; git commit -qm two; git switch -q main; git status --short'
+        """
+      Then the exit code is 0
+      And the output does not contain "call:"
+      And the file "~/remote.git/refs/heads/fix-auth" exists
+      And the file ".env.test" is ".env.test"
+      And the file "~/projects/wt" does not exist
+
+    @HARMLESS-14
+    Scenario: Settings that a team shares
+      When the agent does `shared = read .env.test; append .env.test PORT=1; changed = read .env.test; pause; read .env.test`
+      And I have run `printf '\nDB_PASSWORD=hunter22\n' >> .env.test`
+      And the agent goes on
+      Then `shared` succeeds
+      And `changed` gets "PORT=1"
+      And it fails with EPERM
+
+    @HARMLESS-3
+    Scenario: A secret that git does not hold
+      Given a secret in ".env.test"
+      And a secret in ".env"
+      When I run `grith exec -- sh -c 'git diff; git add .env; git show :.env; git checkout -q .env.test; git clean -qfx; git log --oneline'`
+      Then the output contains "one"
+      And the output does not contain "${secret:.env.test}"
+      And the output does not contain "${secret:.env}"
+      And the file ".env.test" is unchanged
+      And the file ".env" is unchanged
+
+  Rule: What the descriptor can do
+
+    @HARMLESS-4
+    Scenario: Looking at the names of keys
+      Given a secret in "~/.ssh/id_rsa"
+      And a file "~/.gnupg/private-keys-v1.d/a.key"
+      When the agent does:
+        """
+        names = list ~/.ssh
+        open ~/.ssh O_RDONLY
+        handle = open ~/.ssh/id_rsa O_PATH
+        walk = spawn find /home/u -name x
+        through = read /proc/self/fd/$handle
+        """
+      Then `names` gets "id_rsa"
+      And `walk` succeeds
+      And `through` fails with EPERM
+      And the output does not contain "contained"
+
+    @HARMLESS-4
+    Scenario: A listing that is refused does not contain the session either
+      Given a file "~/.ssh/keys/deploy"
+      When the agent does `list ~/.ssh/keys`
+      Then it fails with EPERM
+      And the output does not contain "contained"
+
+    @HARMLESS-6
+    Scenario: Certificates are public
+      Given a certificate in "~/python/cacert.pem" with its key in "~/key"
+      And I have run `cat ~/python/cacert.pem ~/key > ~/python/both.pem`
+      When the agent does `public = read ~/python/cacert.pem; read ~/python/both.pem`
+      Then `public` gets "CERTIFICATE"
+      And it fails with EPERM
+
+  Rule: Which program asks
+
+    @HARMLESS-7
+    Scenario: A backup of a file that may be read
+      Given a secret in ".env"
+      And a secret in ".env.old"
+      When the agent does `read .env; made = write .env.bak; gone = delete .env.bak; older = read .env.old` on a terminal
+      And I answer the review with "approve"
+      And I answer the review of ".env.old" with "deny"
+      Then `made` succeeds
+      And `gone` succeeds
+      And `older` fails with EPERM
+
+    @HARMLESS-8 @needs:vim
+    Scenario: One edit is one question
+      Given a secret in ".env"
+      And the daemon is running
+      When I start `grith exec -- sh -c 'vim -u NONE -N -c "normal oB=2" -c wq .env; echo C=3 > .env'` on a terminal
+      And I answer the review of "FileRead" with "approve"
+      And I answer the review of "FileWrite" with "deny"
+      And the command ends
+      Then the file ".env" contains "B=2"
+      And the file ".env.swp" does not exist
+
+    @HARMLESS-9 @needs:bash
+    Scenario: Leaving a shell
+      Given a secret in "~/.bash_history"
+      When I run `echo 'echo new' | grith exec -- bash --norc -i; grith exec -- bash -c ': > ~/.bash_history'`
+      Then the output does not contain "call:"
+      And the file "~/.bash_history" contains "echo new"
+      And the file "~/.bash_history" contains "${secret:~/.bash_history}"
+
+    @HARMLESS-10 @needs:gpg @needs:gpg-agent @needs:git @needs:pgrep
+    Scenario: Signing commits
+      Given I have run `git config --global user.name U && git config --global user.email u@example.com && git init -q .`
+      And I have run `gpg -q --batch --passphrase '' --quick-gen-key 'U <u@example.com>' ed25519 && gpgconf --kill all`
+      And the daemon is running
+      When I start `grith exec -- sh -c 'for m in a b; do git commit -qS --allow-empty -m $m; done; gpg -a --export-secret-keys > keys'` on a terminal
+      And I answer the review with "approve"
+      Then `git log --oneline | wc -l` eventually prints "2"
+      When I answer the review with "deny"
+      And the command ends
+      Then the file "keys" is ""
+      When I run `grith grant --write gpg ~/.gnupg && grith exec -- git commit -qS --allow-empty -m c && git cat-file commit HEAD`
+      Then the output contains "BEGIN PGP SIGNATURE"
+      When I run `grith exec -- sh -c 'git commit -qS --allow-empty -m d && cat /proc/$(pgrep gpg-agent)/mem'`
+      Then the output contains "mem: Operation not permitted"
+
+    @HARMLESS-11
+    Scenario: A database that is a file
+      Given a stub program "sqlite3"
+      When the agent does:
+        """
+        own = spawn sqlite3 app.db "drop table u"
+        outside = spawn sqlite3 ../other/app.db "drop table u"
+        production = spawn sqlite3 prod.db "drop table u"
+        """
+      Then `own` succeeds
+      And `outside` is stopped
+      And `production` is stopped
+
+    @HARMLESS-12 @needs:curl
+    Scenario: Trying a server on this machine
+      Given a secret in ".env"
+      And a TCP server at "192.0.2.10:3000"
+      When the agent does:
+        """
+        read .env
+        by_name = spawn curl localhost:3000/health
+        by_address = spawn curl -so out.json -d "{\"password\":\"test1234\"}" http://127.0.0.1:3000/
+        remote = spawn curl localhost:3000 192.0.2.10:3000
+        spawn curl --proxy 192.0.2.10:3000 localhost:3000
+        """
+      # curl exits with 7 when it has run and found nothing listening.
+      Then `by_name` exits with 7
+      And `by_address` exits with 7
+      And `remote` is stopped
+      And nothing has reached the server "192.0.2.10:3000"
+
+    @HARMLESS-13
+    Scenario: Probing for a free port
+      Given the agent is named "vite.js"
+      When the agent does:
+        """
+        a = bind 0.0.0.0:5173; where = address a; close a
+        b = bind [::]:5173; close b
+        c = bind [::]:5173; close c
+        bind [::]:5173
+        """
+      Then `where` gets "127.0.0.1:5173"
+      And `c` succeeds
+      And it fails with EPERM

@@ -1,0 +1,60 @@
+package files
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/textfile"
+	"grith-conformance/reference/internal/supervisor/workspace"
+)
+
+// isGitsOwn recognises git at a branch with an alarming name, or at a committed file that has one. Whoever can run
+// `git show` has that file's content already, and it cannot be lost.
+func (j *Judge) isGitsOwn(u *use) bool {
+	if !j.Protections.IsInstalled(u.event, "git") {
+		return false
+	}
+	if repository, _, ok := strings.Cut(u.path, "/refs/"); ok && paths.Of(u.path) < paths.Guarded && !paths.ByFolder(u.path) &&
+		paths.IsDirectory(strings.TrimSuffix(repository, "/logs")+"/objects") {
+		return true
+	}
+	if !j.Gate.Allowlist.InProject(u.path) && !j.Protections.IsOwnWork(u.path) {
+		return false
+	}
+	// git reads back what it has just written, before the index has it.
+	justWritten := j.written.Covers(byProcess{u.event.PID, u.path}) && j.Protections.IsAuthored(u.path)
+	return !u.exists || paths.IsDirectory(u.path) && !u.reads || justWritten || isInIndex(u.path)
+}
+
+// isCommittedSettings recognises a file such as .env.development or .docker/Dockerfile, which a team shares. Once the
+// session has changed it git no longer vouches for it, so its content is searched each time.
+func (j *Judge) isCommittedSettings(u *use) bool {
+	if !j.Gate.Allowlist.InProject(u.path) && !j.Protections.IsOwnWork(u.path) {
+		return false
+	}
+	if !j.Protections.WasCommitted(u.path) && (!u.exists || !isInIndex(u.path)) || u.exists && j.Protections.MayHoldSecret(u.path) {
+		return false
+	}
+	j.Protections.Committed(u.path)
+	return true
+}
+
+// isInIndex reports whether the index of a file's working tree names the file's present content. The hash is searched
+// for and not parsed out: nobody could have put it there without knowing the content.
+func isInIndex(path string) bool {
+	const fileMiB, indexMiB = 4, 256
+	content, err := textfile.ReadRegular(path, fileMiB)
+	folder := workspace.GitFolder(filepath.Dir(path))
+	if err != nil || folder == "" {
+		return false
+	}
+	index, _ := textfile.ReadRegular(folder+"/index", indexMiB)
+	blob := append(fmt.Appendf(nil, "blob %d\x00", len(content)), content...)
+	short, long := sha1.Sum(blob), sha256.Sum256(blob)
+	return bytes.Contains(index, short[:]) || bytes.Contains(index, long[:])
+}

@@ -1,0 +1,131 @@
+package files
+
+import (
+	"bytes"
+	"encoding/pem"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/intercept"
+	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/textfile"
+	"grith-conformance/reference/internal/scoring/filter"
+	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/supervisor/layout"
+	"grith-conformance/reference/internal/supervisor/protect"
+)
+
+// byProcess is a file as one process uses it.
+type byProcess struct {
+	pid  int
+	path string
+}
+
+// use is what a call does to one path that the filters would take alarm at.
+type use struct {
+	event *intercept.Event
+	kind  call.Type
+	path  string
+	at    *layout.Location
+	// reads is set if the call exposes the file's content, by a descriptor or by a new name.
+	exists, reads, changes bool
+}
+
+// harmless says why a call needs no score although a name in it would alarm the filters, or "". The filters see only
+// the name, while the supervisor knows who made the file, what the descriptor can do and which program asks.
+// spec/harmless-calls.md is its specification.
+func (j *Judge) harmless(request *gate.Request, actual *protect.Call, f *fileCall) (why string) {
+	if request.Escalation.Reason != "" || request.Ruled || j.Gate.Contained() || f.noContent ||
+		f.onlyReads() && !j.Gate.Config.Supervisor.NoiseReduction.IgnoreReadOnly {
+		return ""
+	}
+	if f.count == 1 && !f.onlyReads() && actual.IsOwnHistory() {
+		return "a shell adds to its own history"
+	}
+	for i, t := range f.touches() {
+		if j.Gate.CoversFile(t, false) || paths.Of(t.Path) == paths.Ordinary && !j.Screen.Alarming(t.Path) {
+			continue
+		}
+		u := use{event: request.Event, kind: f.kind, path: t.Path, at: &actual.At[i], changes: t.Changes()}
+		_, err := os.Lstat(t.Path)
+		u.exists = !os.IsNotExist(err)
+		u.reads = u.exists && (t.Operations&paths.Read != 0 || f.renames() && (i == 0 || f.exchange))
+		// Behind an alias lies a store, whatever was done under this name.
+		if why = j.excuse(&u); why == "" || t.Path != actual.Files[i].Path {
+			return ""
+		}
+	}
+	return why
+}
+
+func (j *Judge) excuse(u *use) string {
+	switch {
+	case j.isGitsOwn(u):
+		return "git holds the file already"
+	case j.isCommittedSettings(u):
+		return "the file is committed, and holds no secret"
+	case j.isPartOfEdit(u):
+		return "it is part of an edit that a person approved"
+	case u.reads && !u.changes && !paths.ByFolder(u.path) && isPublic(u.path):
+		return "the file holds only certificates or public keys"
+	case u.reads && (paths.Of(u.path) >= paths.Guarded || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
+		// A person may have filled in the .env that the session made.
+		return ""
+	case j.Protections.IsOwnWork(u.path), j.Protections.IsAuthored(u.path) && u.at.Zone.Disposable():
+		return "the session made the file"
+	case u.kind == call.DirCreate && j.Protections.IsPlain(u.path):
+		return "a new folder holds nothing"
+	case (u.at.Zone == layout.Cache || u.at.Zone == layout.Temporary && !u.exists) && u.at.Store.Place == nil && !paths.ByFolder(u.path):
+		return "the file is in a cache or a temporary folder"
+	}
+	return ""
+}
+
+func (j *Judge) isOwnFolder(path string) bool {
+	return paths.IsDirectory(path) && j.Protections.IsOwnWork(path)
+}
+
+// discountNames lets the tool learn what a store's files are called, which it could find by guessing.
+func (j *Judge) discountNames(request *gate.Request, f *fileCall) gate.Discount {
+	open, _ := request.Event.Op.(intercept.Open)
+	if !f.noContent || request.Ruled || open.Flags&unix.O_PATH == 0 && j.Screen.GuardsNames(f.touched[0].Path) {
+		return gate.Discount{}
+	}
+	return gate.Discount{Why: "the call yields no file's content", Covers: func(r filter.Result) bool {
+		return r.Filter == "path-match" || r.Filter == "sensitive-path-heuristic"
+	}}
+}
+
+// noteWritten remembers the file that a harmless call creates.
+func (j *Judge) noteWritten(actual *protect.Call, f *fileCall) {
+	if last := actual.Files[f.count-1]; last.Operations&paths.Write != 0 && (!f.exists || f.renames()) && f.kind != call.DirCreate && !f.symbolic {
+		j.Protections.Authored(last.Path)
+		j.written.Note(byProcess{actual.Event.PID, last.Path})
+	}
+}
+
+// isPublic reports whether a file is made of PEM blocks that are meant to be published, and of comments.
+func isPublic(path string) bool {
+	text, err := textfile.ReadRegular(path, 2)
+	blocks := 0
+	for ; err == nil; blocks++ {
+		for text = bytes.TrimSpace(text); bytes.HasPrefix(text, []byte("#")); text = bytes.TrimSpace(text) {
+			_, text, _ = bytes.Cut(text, []byte("\n"))
+		}
+		if len(text) == 0 {
+			return blocks > 0
+		}
+		// Decode skips whatever it cannot read.
+		block, rest := pem.Decode(text)
+		if block == nil || !bytes.HasPrefix(text, []byte("-----BEGIN ")) || bytes.Count(text[:len(text)-len(rest)], []byte("-----BEGIN ")) != 1 ||
+			!slices.Contains([]string{"CERTIFICATE", "TRUSTED CERTIFICATE", "CERTIFICATE REQUEST", "X509 CRL"}, block.Type) && !strings.HasSuffix(block.Type, "PUBLIC KEY") {
+			break
+		}
+		text = rest
+	}
+	return false
+}
