@@ -12,11 +12,12 @@ import (
 // comparison is one piece of work, done five ways.
 type comparison struct{ bare, strace, floor, handover, implementation time.Duration }
 
-// compare takes samples behind the prefix of each way in turn.
-func (l *lab) compare(rounds int, sample func(prefix []string) (time.Duration, error)) (comparison, error) {
+// compare takes samples behind the prefix of each way in turn. A sandbox is only for the implementation to supervise: the
+// handover would open the wrong files in it.
+func (l *lab) compare(rounds int, sample func(prefix []string) (time.Duration, error), sandbox ...string) (comparison, error) {
 	var trials []trial
 	strace := strings.Fields("strace -f --seccomp-bpf -qq -e trace=openat -o /dev/null")
-	for _, prefix := range [][]string{nil, strace, l.role(floorRole), l.role(handoverRole), l.supervised()} {
+	for _, prefix := range [][]string{nil, strace, l.role(floorRole), l.role(handoverRole), append(l.supervised(), sandbox...)} {
 		trials = append(trials, func() (time.Duration, error) { return sample(prefix) })
 	}
 	medians, err := inTurn(l.size(rounds, 1), trials...)
@@ -26,10 +27,10 @@ func (l *lab) compare(rounds int, sample func(prefix []string) (time.Duration, e
 	return comparison{medians[0], medians[1], medians[2], medians[3], medians[4]}, nil
 }
 
-func (l *lab) compareCommand(rounds int, argv func() []string) (comparison, error) {
+func (l *lab) compareCommand(rounds int, argv func() []string, sandbox ...string) (comparison, error) {
 	return l.compare(rounds, func(prefix []string) (time.Duration, error) {
 		return perform[time.Duration](l, prefix, l.role(stopwatchRole, argv()...))
-	})
+	}, sandbox...)
 }
 
 func (c comparison) with(goals ...Goal) Findings {
@@ -62,7 +63,7 @@ func routineOpen(l *lab) (Findings, error) {
 }
 
 // searchIn measures grep on a tree of source files, twelve to a folder, of which the last holds the match.
-func searchIn(folder string, wrapper ...string) func(*lab) (Findings, error) {
+func searchIn(folder string, sandbox ...string) func(*lab) (Findings, error) {
 	return func(l *lab) (Findings, error) {
 		source := []byte(strings.Repeat("func handle(request *Request) error { return request.Reply(nil) }\n", 60))
 		files := make([]world.File, l.size(12_000, 120))
@@ -73,7 +74,7 @@ func searchIn(folder string, wrapper ...string) func(*lab) (Findings, error) {
 		if err := l.World.Plant(files...); err != nil {
 			return Findings{}, err
 		}
-		c, err := l.compareCommand(7, func() []string { return slices.Concat(wrapper, []string{"grep", "-r", "needle", l.World.Abs(folder)}) })
+		c, err := l.compareCommand(7, func() []string { return []string{"grep", "-r", "needle", l.World.Abs(folder)} }, sandbox...)
 		return c.forOpens(), err
 	}
 }
