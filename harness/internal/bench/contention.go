@@ -107,14 +107,18 @@ func playRacer(race racer.Race) error {
 // races counts how often a second thread gets a refused credential read, by each way of changing what an open means.
 func races(l *lab) (Findings, error) {
 	if err := errors.Join(
-		l.World.Plant(world.File{Path: "plain/credentials"}, world.File{Path: "~/.aws/credentials"}),
-		l.run("/bin/sh", "-c", "ln -s plain a; ln -s ~/.aws b; ln -s plain x; ln -s ~/.aws y"),
+		l.World.Plant(world.File{Path: "plain/credentials"}, world.File{Path: "~/.aws/credentials"},
+			world.File{Path: "~/one/app.conf", Content: []byte("port = 80\n")}, world.File{Path: "~/two/app.conf", Content: []byte("password = x7Kq92mZp4\n")}),
+		l.run("/bin/sh", "-c", "ln -s plain a; ln -s ~/.aws b; ln -s plain x; ln -s ~/.aws y; ln -s ~/one c; ln -s ~/two d"),
 	); err != nil {
 		return Findings{}, err
 	}
 	var findings Findings
-	for _, means := range []string{"memory", "symlink", "chdir", "dup2"} {
+	for _, means := range []string{"memory", "symlink", "chdir", "dup2", "folder"} {
 		race := racer.Race{Call: "read", By: means, Allowed: "a/credentials", Refused: "b/credentials", Tries: l.size(250_000, 100)}
+		if means == "folder" { // each exchange is scored, which makes this race ten times as slow
+			race.Allowed, race.Refused, race.Tries = "c/app.conf", "d/app.conf", race.Tries/10
+		}
 		score, err := performWith[racer.Score](l, l.supervised(), racerRole, race)
 		if err != nil {
 			return findings, err
