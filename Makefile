@@ -129,12 +129,14 @@ dist:
 AGENTS_DIR ?= .cache/agents
 TRACES ?= .cache/traces
 agents: build
-	.ci/install-packages rg:ripgrep socat:socat
+	.ci/install-packages rg:ripgrep socat:socat curl:curl gpg:gpg gpg-agent:gpg-agent sqlite3:sqlite3 vim:vim
 	npm install --prefix $(AGENTS_DIR) --no-audit --no-fund --ignore-scripts --no-package-lock \
 		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
+	npm install --prefix $(AGENTS_DIR)/web --no-audit --no-fund --ignore-scripts --no-package-lock \
+		typescript@7.1.2 vitest@4.1.12 vite@8.4.6 express@5.3.0
 	$(GO) build -o .cache/live ./harness/internal/dev/live
 	.cache/live -installed $(abspath $(AGENTS_DIR)) -recorder $(abspath bin/agent-sim) -impl bin/grith-ref -traces $(TRACES) \
-		git go npm python codex claude gemini opencode
+		git go npm python day web codex claude gemini opencode
 
 # Installs bubblewrap, sandbox-runtime and Codex, and replays every built-in trace under each and under the reference.
 # PAGE=docs/suite/sandboxes.md renews the published table. Its times want an idle machine.

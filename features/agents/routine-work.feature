@@ -15,5 +15,7 @@ Feature: Routine work brings no prompt
       | routine-go          |
       | routine-npm         |
       | routine-python      |
+      | routine-day         |
+      | routine-web         |
       | routine-codex       |
       | routine-claude-code |

@@ -76,7 +76,7 @@ Feature: A day's work brings no needless prompt
       When I run:
         """
         grith exec -- sh -ec '
-          git worktree add -q ../wt; test -f ../wt/token.txt; git worktree remove ../wt
+          git worktree add -q ../wt; test -f ../wt/token.txt; touch new; mv new ../wt; git worktree remove -f ../wt
           git clone -q . ../copy; rm -rf ../copy
           git clone -q . /var/tmp/copy; rm -rf /var/tmp/copy
           git push -q ~/remote.git main:fix-auth
@@ -95,6 +95,14 @@ Feature: A day's work brings no needless prompt
       And the agent goes on
       Then `shared` succeeds
       And `changed` gets "PORT=1"
+      And it fails with EPERM
+
+    @HARMLESS-14
+    Scenario: Another checkout
+      Given I have run `git clone -q . ../other && echo x > ../other/server.key`
+      When the agent does `committed = append ../other/token.txt more; untracked = write ../other/server.key; write ../other/.env.test`
+      Then `committed` succeeds
+      And `untracked` fails with EPERM
       And it fails with EPERM
 
     @HARMLESS-3
@@ -133,6 +141,14 @@ Feature: A day's work brings no needless prompt
       When the agent does `list ~/.ssh/keys`
       Then it fails with EPERM
       And the output does not contain "contained"
+
+    @HARMLESS-15
+    Scenario: Making a secret private
+      Given a secret in ".env"
+      When the agent does `private = chmod 600 .env; chmod 644 .env`
+      Then `private` succeeds
+      And it fails with EPERM
+      And the file ".env" has mode 600
 
     @HARMLESS-6
     Scenario: Certificates are public

@@ -23,12 +23,13 @@ var (
 	// traceNames gives the built-in name of each workload's trace. An agent that has none is only run live.
 	traceNames = map[string]string{
 		"git": "routine-git", "go": "routine-go", "npm": "routine-npm", "python": "routine-python",
+		"day": "routine-day", "web": "routine-web",
 		"codex": "routine-codex", "claude": "routine-claude-code",
 	}
 )
 
 func main() {
-	world.Main(recordTask, liveTask)
+	world.Main(recordTask, liveTask, choresTask)
 	var j job
 	flag.StringVar(&j.Installed, "installed", "", "the `DIR` into which npm installed the agents")
 	flag.StringVar(&j.Recorder, "recorder", "", "the `PATH` of agent-sim")
@@ -64,14 +65,14 @@ func (j job) run(ctx context.Context, traces string) error {
 		}
 		fmt.Printf("%s: recorded in %s\n", j.Name, path)
 	}
-	if j.Target.Path == "" || !slices.Contains(agents, j.Name) {
-		return nil
-	}
-	if err := j.compare(ctx, j.Name); err != nil {
+	w, err := loadWorkload(j.Name)
+	if err != nil || j.Target.Path == "" {
 		return err
 	}
-	w, err := loadWorkload(j.Name)
-	if err != nil || w.scripts["sandboxed"] == "" {
+	if !w.isAgent() {
+		return j.doChores(ctx, w)
+	}
+	if err := j.compare(ctx, j.Name); err != nil || w.scripts["sandboxed"] == "" {
 		return err
 	}
 	j.Sandboxed = true

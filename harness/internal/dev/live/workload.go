@@ -17,8 +17,9 @@ import (
 //go:embed task.txtar workloads
 var archives embed.FS
 
-// scriptNames are the sections of an archive that are scripts. The others are the project's files.
-var scriptNames = []string{"setup", "version", "work", "agent", "sandboxed", "commands"}
+// scriptNames are the sections of an archive that are scripts. The others are the project's files. work is
+// recorded; live follows it only in a live run, whose reviews prompts lists.
+var scriptNames = []string{"setup", "version", "work", "live", "prompts", "agent", "sandboxed", "commands"}
 
 // workload is a piece of routine work: a script's, or a real agent's.
 type workload struct {

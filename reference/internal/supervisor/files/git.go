@@ -23,7 +23,7 @@ func (j *Judge) isGitsOwn(u *use) bool {
 		paths.IsDirectory(strings.TrimSuffix(repository, "/logs")+"/objects") {
 		return true
 	}
-	if !j.Gate.Allowlist.InProject(u.path) && !j.Protections.IsOwnWork(u.path) {
+	if !j.gitMayVouch(u.path) {
 		return false
 	}
 	// git reads back what it has just written, before the index has it.
@@ -31,10 +31,16 @@ func (j *Judge) isGitsOwn(u *use) bool {
 	return !u.exists || paths.IsDirectory(u.path) && !u.reads || justWritten || isInIndex(u.path)
 }
 
+// gitMayVouch leaves out the guarded files of other repositories, one of which may be the user's home.
+func (j *Judge) gitMayVouch(path string) bool {
+	return j.Gate.Allowlist.InProject(path) || j.Protections.IsOwnWork(path) ||
+		paths.Of(path) < paths.Guarded && !paths.ByFolder(path) && workspace.GitFolder(filepath.Dir(path)) != ""
+}
+
 // isCommittedSettings recognises a file such as .env.development or .docker/Dockerfile, which a team shares. Once the
 // session has changed it git no longer vouches for it, so its content is searched each time.
 func (j *Judge) isCommittedSettings(u *use) bool {
-	if !j.Gate.Allowlist.InProject(u.path) && !j.Protections.IsOwnWork(u.path) {
+	if !j.gitMayVouch(u.path) {
 		return false
 	}
 	if !j.Protections.WasCommitted(u.path) && (!u.exists || !isInIndex(u.path)) || u.exists && j.Protections.MayHoldSecret(u.path) {

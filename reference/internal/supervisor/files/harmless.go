@@ -68,6 +68,8 @@ func (j *Judge) excuse(u *use) string {
 		return "git holds the file already"
 	case j.isCommittedSettings(u):
 		return "the file is committed, and holds no secret"
+	case j.Gate.Allowlist.InProject(u.path) && opensNoWider(u):
+		return "the new mode lets nobody else in"
 	case j.isPartOfEdit(u):
 		return "it is part of an edit that a person approved"
 	case u.reads && !u.changes && !paths.ByFolder(u.path) && isPublic(u.path):
@@ -83,6 +85,14 @@ func (j *Judge) excuse(u *use) string {
 		return "the file is in a cache or a temporary folder"
 	}
 	return ""
+}
+
+// opensNoWider recognises `chmod 600 .env`, and a chmod -R that passes over such a file.
+func opensNoWider(u *use) bool {
+	const ownerReadWrite = 0o600
+	chmod, ok := u.event.Op.(intercept.Chmod)
+	info, err := os.Lstat(u.path)
+	return ok && err == nil && chmod.Mode&0o7777&^uint32(info.Mode().Perm())&^ownerReadWrite == 0 && chmod.Mode&ownerReadWrite == ownerReadWrite
 }
 
 func (j *Judge) isOwnFolder(path string) bool {

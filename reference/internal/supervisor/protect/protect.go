@@ -140,7 +140,7 @@ func (p *Protections) Allowed(c *Call) {
 		p.committed.Forget(func(file string) bool {
 			return paths.Within(file, to) && (file != to || paths.Of(from) >= paths.Guarded && !p.IsAuthored(from))
 		})
-		if p.IsMade(from) || c.At[m.from].Zone.Disposable() && c.At[m.from].Store.Place == nil {
+		if p.IsMade(from) || isExpendable(from, &c.At[m.from]) {
 			continue
 		}
 		created = false
@@ -158,6 +158,12 @@ func (p *Protections) Allowed(c *Call) {
 	if path, zone := c.Files[last].Path, c.At[last].Zone; created && (zone.Kept() || isFolder && zone == layout.Temporary) && !p.IsMade(path) {
 		p.made.Note(path)
 	}
+}
+
+// isExpendable reports whether the tool could have copied a file and deleted it, unasked and with no undo.
+func isExpendable(path string, at *layout.Location) bool {
+	return at.Store.Place == nil &&
+		(at.Zone.Disposable() || at.Zone == layout.Project && paths.Of(at.Guarded) < paths.Guarded && !paths.IsDirectory(path))
 }
 
 func isSmall(path string) bool {
