@@ -89,3 +89,22 @@ Feature: An agent's own sandbox starts under exec
       """
     When I run `grith exec -- unshare --map-root-user --net ./listen`
     Then stdout is "connected"
+
+  @SANDBOX-5 @needs:bwrap
+  Scenario: A sandbox that is ended while it is set up does not keep the session open
+    --block-fd holds each sandbox in its set-up. The second, which has the same arguments, must not be touched.
+
+    Given a program "tool":
+      """
+      #!/bin/sh
+      sandbox() {
+        mkfifo go$1 info$1
+        bwrap --die-with-parent --unshare-pid --dev-bind / / --block-fd 3 --info-fd 4 echo ran 3<> go$1 4> info$1 &
+        cat info$1 > /dev/null
+      }
+      sandbox 1; first=$!; sandbox 2
+      kill $first; wait $first
+      echo > go2; wait
+      """
+    When I run `grith exec -- ./tool`
+    Then stdout is "ran"

@@ -212,6 +212,7 @@ func (s *Session) Decide(ev *intercept.Event) intercept.Verdict {
 // Exited notes the end of a process.
 func (s *Session) Exited(pid int) {
 	s.gate.Programs.Exited(pid)
+	s.spawns.Tethers.Exited(pid, s.tree)
 	s.files.Protections.Forget(pid)
 	if pid == s.gate.Journal.RootPID {
 		s.rootGone()

@@ -23,6 +23,7 @@ type Judge struct {
 	Inventory atomic.Pointer[provenance.Inventory]
 	// Delegation is nil when delegating programs are not looked for.
 	Delegation *delegation.Classifier
+	Tethers    Tethers
 }
 
 // Decide answers an exec.
@@ -36,6 +37,7 @@ func (j *Judge) Decide(ev *intercept.Event, op intercept.Exec) intercept.Verdict
 	cwd, _ := ev.Cwd()
 	if !op.Loaded {
 		j.Gate.Programs.Started(ev.PID, program, cwd, op.Args)
+		j.Tethers.started(ev.PID, op)
 	}
 	removal := j.Protections.CheckSpawn(ev, op, cwd)
 	request.Escalation = removal.Escalation
