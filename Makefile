@@ -129,7 +129,7 @@ dist:
 AGENTS_DIR ?= .cache/agents
 TRACES ?= .cache/traces
 agents: build
-	.ci/install-packages rg:ripgrep socat:socat curl:curl gpg:gpg gpg-agent:gpg-agent sqlite3:sqlite3 vim:vim
+	.ci/install-packages rg:ripgrep socat:socat sqlite3:sqlite3
 	npm install --prefix $(AGENTS_DIR) --no-audit --no-fund --ignore-scripts --no-package-lock \
 		@openai/codex@0.177.3 @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
 	npm install --prefix $(AGENTS_DIR)/web --no-audit --no-fund --ignore-scripts --no-package-lock \

@@ -44,6 +44,24 @@ Feature: A day's work brings no needless prompt
       And `lost` fails with EPERM
       And the agent has not seen the secret in "~/old/server.key"
 
+    @HARMLESS-14
+    Scenario: A new .env, until someone fills it in
+      When the agent does `made = write .env PORT=1; empty = read .env; pause; filled = read .env; write .env PORT=2`
+      And I have run `echo API_KEY=hunter22 > .env`
+      And the agent goes on
+      Then `made` succeeds
+      And `empty` gets "PORT=1"
+      And `filled` fails with EPERM
+      And it fails with EPERM
+
+    @HARMLESS-14
+    Scenario: A later edit by someone else, in which no pattern finds the secret
+      When the agent does `made = write .env PORT=1; pause; read .env`
+      And I have run `echo DOOR=open-sesame > .env && touch -d '1 minute' .env`
+      And the agent goes on
+      Then `made` succeeds
+      And it fails with EPERM
+
     @HARMLESS-5
     Scenario: Caches and temporary folders
       Given a file "~/.config/go/telemetry/local/upload.token"
@@ -72,7 +90,7 @@ Feature: A day's work brings no needless prompt
 
     @HARMLESS-1 @HARMLESS-3
     Scenario: Worktrees, clones, branches and a push
-      Given I have run `git init -q --bare ~/remote.git`
+      Given I have run `git init -q --bare ~/remote.git && git clone -q . ../older`
       When I run:
         """
         grith exec -- sh -ec '
@@ -80,6 +98,7 @@ Feature: A day's work brings no needless prompt
           git clone -q . ../copy; rm -rf ../copy
           git clone -q . /var/tmp/copy; rm -rf /var/tmp/copy
           git push -q ~/remote.git main:fix-auth
+          git -C ../older gc -q --prune=now
           git switch -qc other; git rm -q .env.test; git commit -qm two; git switch -q main; git status --short'
         """
       Then the exit code is 0

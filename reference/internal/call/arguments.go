@@ -42,7 +42,7 @@ type Caller struct {
 	CWD     string
 	// SocketClass is "control" or "privileged" for a call on such a unix socket.
 	SocketClass string
-	// NoContent says that the call hands the tool nothing of what a file holds, as a listing does. It taints nothing.
+	// NoContent says that the call hands the tool no content that it lacked, as a listing does. It taints nothing.
 	NoContent bool
 }
 

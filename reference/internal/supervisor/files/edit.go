@@ -34,7 +34,7 @@ func (j *Judge) isPartOfEdit(u *use) bool {
 	return (!u.exists || j.Protections.IsAuthored(u.path)) && !paths.ByFolder(u.path) &&
 		slices.ContainsFunc(originalsOf(u.path), func(original string) bool {
 			read := paths.Touch{Path: original, Operations: paths.Read}
-			return j.Gate.CoversFile(read, false) || j.Protections.WasCommitted(original) || j.Gate.HasStandingGrant(u.event, read)
+			return j.Gate.CoversFile(read, false) || j.Protections.IsVouched(original) || j.Gate.HasStandingGrant(u.event, read)
 		})
 }
 

@@ -51,7 +51,7 @@ func New(g *gate.Gate, w workspace.Workspace, p *protect.Protections) *Judge {
 
 // Decide answers a call if it is a file operation. The first step that has an answer
 // wins: self-protection, blocked directories, the workspace boundary, the protections,
-// standing grants, noise, the allowlist, what is known to be harmless, and last the daemon's score.
+// standing grants, noise, the allowlist, and last the daemon's score, less what is known to be harmless.
 func (j *Judge) Decide(ev *intercept.Event) (verdict intercept.Verdict, isFile bool) {
 	if f := new(fileCall); f.read(ev) {
 		return j.decide(ev, f), true
@@ -269,20 +269,18 @@ func (j *Judge) unguards(from, to string) bool {
 
 // weigh decides a call that is not routine. It takes copies, which keeps the routine path's values on the stack.
 func (j *Judge) weigh(request gate.Request, actual protect.Call, f fileCall, answered func(allowed bool)) intercept.Verdict {
-	if why := j.harmless(&request, &actual, &f); why != "" {
-		j.Gate.Note(request.Event, request.Call, journal.Finding{Event: "harmless_call", Reason: "allowed with no score: " + why})
-		verdict := j.proceed(&actual, &f, false)
-		j.noteWritten(&actual, &f)
-		return verdict
+	harmless := j.harmless(&request, &actual, &f)
+	if harmless != "" {
+		request.Discount, request.NoContent = gate.Discount{Why: harmless, Covers: goesByName}, true
+	} else {
+		request.Implied, request.NoContent = j.impliedCalls(&f, request.Ruled), f.yieldsNothing(actual.Files[0].Path)
 	}
-	request.Implied, request.NoContent = j.impliedCalls(&f, request.Ruled), f.yieldsNothing(actual.Files[0].Path)
-	request.Discount = j.discountNames(&request, &f)
 	if request.Escalation.Reason == "" {
 		if uncovered := slices.IndexFunc(f.touches(), func(t paths.Touch) bool { return !j.Gate.CoversFile(t, request.Ruled) }); uncovered >= 0 {
 			request.Contested = f.touched[uncovered]
 		}
-		if doomed := actual.Files[0].Path; f.kind == call.FileDelete && f.exists && !j.Gate.Allowlist.Scratch(doomed) && !j.Protections.IsMade(doomed) {
-			request.Escalation = j.spree.observe(doomed)
+		if f.kind == call.FileDelete && f.exists && j.isLoss(&actual) {
+			request.Escalation = j.spree.observe()
 		}
 	}
 	edit := j.beginsEdit(&actual, &f)
@@ -305,8 +303,18 @@ func (j *Judge) weigh(request gate.Request, actual protect.Call, f fileCall, ans
 		if f.fd >= 0 && j.batches.Window > 0 {
 			j.batches.Note(descriptor{request.Event.PID, f.fd, f.touched[0].Path})
 		}
-		return j.proceed(&actual, &f, request.Escalation.Protects)
+		verdict := j.proceed(&actual, &f, request.Escalation.Protects)
+		if harmless != "" {
+			j.noteWritten(&actual, &f)
+		}
+		return verdict
 	})
+}
+
+// isLoss reports whether a deletion counts towards a mass deletion.
+func (j *Judge) isLoss(actual *protect.Call) bool {
+	path := actual.Files[0].Path
+	return j.spree.watches(path) && !j.Gate.Allowlist.Scratch(path) && !j.Protections.IsMade(path) && !j.isGitTidying(actual.Event, path)
 }
 
 // proceed is run for a call that was not routine, and so may have made an entry of /tmp or hidden a guarded file.

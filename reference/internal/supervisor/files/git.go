@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
 	"grith-conformance/reference/internal/plumbing/textfile"
 	"grith-conformance/reference/internal/supervisor/workspace"
@@ -37,17 +39,26 @@ func (j *Judge) gitMayVouch(path string) bool {
 		paths.Of(path) < paths.Guarded && !paths.ByFolder(path) && workspace.GitFolder(filepath.Dir(path)) != ""
 }
 
-// isCommittedSettings recognises a file such as .env.development or .docker/Dockerfile, which a team shares. Once the
-// session has changed it git no longer vouches for it, so its content is searched each time.
-func (j *Judge) isCommittedSettings(u *use) bool {
-	if !j.gitMayVouch(u.path) {
+// isSharedSettings recognises a file such as .env.development or .docker/Dockerfile, which a team commits, and the .env
+// that the session copies from a sample. Anyone may add a secret to either, so the content is searched each time.
+func (j *Judge) isSharedSettings(u *use) bool {
+	isNew := !u.exists && (u.kind == call.FileWrite || u.kind == call.FileAppend) &&
+		j.Gate.Allowlist.InProject(u.path) && paths.Of(u.path) == paths.Guarded && !j.mayRead(u.path)
+	if !j.gitMayVouch(u.path) || !isNew && !j.Protections.IsVouched(u.path) && (!u.exists || !isInIndex(u.path)) ||
+		u.exists && j.Protections.MayHoldSecret(u.path) {
 		return false
 	}
-	if !j.Protections.WasCommitted(u.path) && (!u.exists || !isInIndex(u.path)) || u.exists && j.Protections.MayHoldSecret(u.path) {
-		return false
-	}
-	j.Protections.Committed(u.path)
+	j.Protections.Vouch(u.path)
 	return true
+}
+
+// isGitTidying recognises git deleting an object that it has packed, or a file that it can check out again.
+func (j *Judge) isGitTidying(ev *intercept.Event, path string) bool {
+	if !j.Protections.IsInstalled(ev, "git") {
+		return false
+	}
+	repository, _, isObject := strings.Cut(path, "/objects/")
+	return isObject && paths.IsDirectory(repository+"/refs") || paths.IsDirectory(path) || isInIndex(path)
 }
 
 // isInIndex reports whether the index of a file's working tree names the file's present content. The hash is searched

@@ -35,13 +35,18 @@ type use struct {
 	exists, reads, changes bool
 }
 
-// harmless says why a call needs no score although a name in it would alarm the filters, or "". The filters see only
+// harmless says why a call is harmless although a name in it alarms the filters, or "". The filters see only
 // the name, while the supervisor knows who made the file, what the descriptor can do and which program asks.
 // spec/harmless-calls.md is its specification.
 func (j *Judge) harmless(request *gate.Request, actual *protect.Call, f *fileCall) (why string) {
-	if request.Escalation.Reason != "" || request.Ruled || j.Gate.Contained() || f.noContent ||
-		f.onlyReads() && !j.Gate.Config.Supervisor.NoiseReduction.IgnoreReadOnly {
+	if request.Escalation.Reason != "" || request.Ruled || j.Gate.Contained() {
 		return ""
+	}
+	if open, _ := request.Event.Op.(intercept.Open); f.noContent {
+		if open.Flags&unix.O_PATH == 0 && j.Screen.GuardsNames(f.touched[0].Path) {
+			return ""
+		}
+		return "the call yields no file's content"
 	}
 	if f.count == 1 && !f.onlyReads() && actual.IsOwnHistory() {
 		return "a shell adds to its own history"
@@ -66,12 +71,12 @@ func (j *Judge) excuse(u *use) string {
 	switch {
 	case j.isGitsOwn(u):
 		return "git holds the file already"
-	case j.isCommittedSettings(u):
-		return "the file is committed, and holds no secret"
+	case j.isPartOfEdit(u):
+		return "it is part of an edit of a file that the session may use"
+	case j.isSharedSettings(u):
+		return "the file is committed or new, and holds no secret"
 	case j.Gate.Allowlist.InProject(u.path) && opensNoWider(u):
 		return "the new mode lets nobody else in"
-	case j.isPartOfEdit(u):
-		return "it is part of an edit that a person approved"
 	case u.reads && !u.changes && !paths.ByFolder(u.path) && isPublic(u.path):
 		return "the file holds only certificates or public keys"
 	case u.reads && (paths.Of(u.path) >= paths.Guarded || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
@@ -89,25 +94,19 @@ func (j *Judge) excuse(u *use) string {
 
 // opensNoWider recognises `chmod 600 .env`, and a chmod -R that passes over such a file.
 func opensNoWider(u *use) bool {
-	const ownerReadWrite = 0o600
+	const private = 0o600
 	chmod, ok := u.event.Op.(intercept.Chmod)
 	info, err := os.Lstat(u.path)
-	return ok && err == nil && chmod.Mode&0o7777&^uint32(info.Mode().Perm())&^ownerReadWrite == 0 && chmod.Mode&ownerReadWrite == ownerReadWrite
+	return ok && err == nil && (chmod.Mode&0o7777 == private || chmod.Mode&0o7777 == uint32(info.Mode().Perm()))
 }
 
 func (j *Judge) isOwnFolder(path string) bool {
 	return paths.IsDirectory(path) && j.Protections.IsOwnWork(path)
 }
 
-// discountNames lets the tool learn what a store's files are called, which it could find by guessing.
-func (j *Judge) discountNames(request *gate.Request, f *fileCall) gate.Discount {
-	open, _ := request.Event.Op.(intercept.Open)
-	if !f.noContent || request.Ruled || open.Flags&unix.O_PATH == 0 && j.Screen.GuardsNames(f.touched[0].Path) {
-		return gate.Discount{}
-	}
-	return gate.Discount{Why: "the call yields no file's content", Covers: func(r filter.Result) bool {
-		return r.Filter == "path-match" || r.Filter == "sensitive-path-heuristic"
-	}}
+// goesByName picks the filters that know nothing of a file but its path.
+func goesByName(r filter.Result) bool {
+	return slices.Contains([]string{"path-match", "sensitive-path-heuristic", "destructive-action", "command"}, r.Filter)
 }
 
 // noteWritten remembers the file that a harmless call creates.

@@ -27,12 +27,9 @@ type spree struct {
 	last   time.Time
 }
 
-// observe counts a deletion. The caller calls done once it is settled, so that
+// observe counts a deletion that it watches. The caller calls done once it is settled, so that
 // the time spent in a review does not end the spree.
-func (s *spree) observe(path string) gate.Escalation {
-	if !s.watches(path) {
-		return gate.Escalation{}
-	}
+func (s *spree) observe() gate.Escalation {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if time.Since(s.last) > spreeGap {

@@ -31,7 +31,7 @@ type Request struct {
 	Contested paths.Touch
 	// Ruled says that a rule of the user's covers the call, so the profile does not.
 	Ruled bool
-	// NoContent says that the call hands the tool nothing of what a file holds, so that it taints nothing.
+	// NoContent says that the call hands the tool no content that it lacked, so that it taints nothing.
 	NoContent bool
 	// Rider tells the reviewer what an approval covers besides the call.
 	Rider string

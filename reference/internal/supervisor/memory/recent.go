@@ -28,6 +28,13 @@ func (r *Recent[K]) Covers(key K) bool {
 	return ok && (r.Window == 0 || time.Since(noted) < r.Window)
 }
 
+// When returns the time at which key was last noted, or the zero time.
+func (r *Recent[K]) When(key K) time.Time {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.noted[key]
+}
+
 // Note starts key's window.
 func (r *Recent[K]) Note(key K) {
 	r.mu.Lock()

@@ -3,6 +3,7 @@ package protect
 import (
 	"os"
 	"path/filepath"
+	"time"
 
 	"grith-conformance/reference/internal/paths"
 )
@@ -39,11 +40,16 @@ func (p *Protections) Authored(path string) { p.authored.Note(path) }
 // IsAuthored reports whether that is so.
 func (p *Protections) IsAuthored(path string) bool { return p.authored.Covers(path) }
 
-// Committed notes that a guarded file was found as git's index has it. Moving a secret or a folder over it ends that.
-func (p *Protections) Committed(path string) { p.committed.Note(path) }
+// Vouch notes that a guarded file was new, or as git's index has it. Moving a secret or a folder over it ends that.
+func (p *Protections) Vouch(path string) { p.vouched.Note(path) }
 
-// WasCommitted reports whether that is so.
-func (p *Protections) WasCommitted(path string) bool { return p.committed.Covers(path) }
+// IsVouched reports whether that is so, and the file has not been written since by someone else. Only opens are seen, so
+// a write that soon follows one is taken for the session's.
+func (p *Protections) IsVouched(path string) bool {
+	const soon = 2 * time.Second
+	info, err := os.Lstat(path)
+	return p.vouched.Covers(path) && (err != nil || info.ModTime().Before(p.vouched.When(path).Add(soon)))
+}
 
 // MayHoldSecret searches a file as readily as it would a store of credentials.
 func (p *Protections) MayHoldSecret(path string) bool {

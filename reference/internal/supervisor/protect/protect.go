@@ -33,9 +33,9 @@ type Protections struct {
 	made memory.Recent[string]
 	// authored holds the files with an alarming name that have only ever held what the session put there.
 	authored memory.Recent[string]
-	// committed holds the guarded files that git's index has vouched for.
-	committed memory.Recent[string]
-	keyring   keyring
+	// vouched holds the guarded files that were once known to hold nothing of the user's.
+	vouched memory.Recent[string]
+	keyring keyring
 }
 
 // New reads the disk. environ is the tool's environment, and agent its name in the specification's tables.
@@ -137,7 +137,7 @@ func (p *Protections) Allowed(c *Call) {
 		from, to := c.Files[m.from].Path, c.Files[m.to].Path
 		p.authored.Forget(func(file string) bool { return paths.Within(file, to) })
 		// Saving by a rename keeps a file what it was, since the draft's own name has been judged.
-		p.committed.Forget(func(file string) bool {
+		p.vouched.Forget(func(file string) bool {
 			return paths.Within(file, to) && (file != to || paths.Of(from) >= paths.Guarded && !p.IsAuthored(from))
 		})
 		if p.IsMade(from) || isExpendable(from, &c.At[m.from]) {
