@@ -15,7 +15,7 @@ LINTER := $(LINTER_PREFIX)/bin/golangci-lint
 JUDGE := bin/grith-conform run --impl bin/grith-ref --expose "$$($(GO) env GOROOT)"
 
 .NOTPARALLEL:
-.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes transparency name-services bench
+.PHONY: releases release-changes agree answers build conform race fuzz conform-ptrace sample-faults test packages lint vet unit pages mutants impostors install dist agents sandboxes transparency name-services kernels bench
 
 build:
 	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS)
@@ -150,6 +150,16 @@ transparency: build
 # Looks names up through Debian's libnss-resolve and nscd, which it unpacks and does not install.
 name-services: build
 	fixtures/name-services/try.sh .cache/name-services
+
+# Boots Debian's kernels under software emulation, and runs the tests of `intercept` and the suite in each. It resumes where it stopped.
+MACHINES ?= amd64-6.1 arm64-6.1 amd64-6.12 amd64-5.10
+SHARDS ?= 12
+SELECT ?= --level supervisor
+kernels: build
+	.ci/install-packages qemu-system-x86_64:qemu-system-x86 qemu-system-aarch64:qemu-system-arm mmdebstrap:mmdebstrap fakeroot:fakeroot kmod:kmod
+	failed=0; for machine in $(MACHINES); do \
+		fixtures/kernels/run.sh .cache/kernels $$machine $(SHARDS) --basis all --time-scale 10 --jobs 3 $(SELECT) || failed=1; \
+	done; exit $$failed
 
 # What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
 bench: build
