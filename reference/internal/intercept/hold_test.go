@@ -114,10 +114,18 @@ func init() {
 func interruptOnSignal() {
 	doorbell.New()
 	tid := unix.Gettid()
+	// On a slow machine, a storm that outruns the delivery of its signals would leave the thread no time at all.
+	delivery := time.Hour
+	for range 20 {
+		start := time.Now()
+		_ = unix.Tgkill(os.Getpid(), tid, doorbell.Signal)
+		delivery = min(delivery, time.Since(start))
+	}
+	pause := unix.NsecToTimespec(int64(max(100*time.Microsecond, 3*delivery)))
 	go func() {
 		runtime.LockOSThread()
 		for unix.Tgkill(os.Getpid(), tid, doorbell.Signal) == nil {
-			_ = unix.Nanosleep(&unix.Timespec{Nsec: int64(100 * time.Microsecond)}, nil)
+			_ = unix.Nanosleep(&pause, nil)
 		}
 	}()
 }
