@@ -106,3 +106,38 @@ Feature: What taint takes as evidence that data flows into a command
     Then the daemon's filter "taint" scores these calls:
       | call              | score | each of                |
       | spawn tar ${each} | 3.0   | /srv/token/1100, $COPY |
+
+  @STATE-7
+  Scenario: A path and a variable are known up to their bounds
+    When I evaluate `read /srv/token/${repeat:4085:a}`
+    And I evaluate `run sh -c ${repeat:256:V}=$GH_TOKEN`
+    And I evaluate `read /srv/token/${n}` 1023 times
+    Then the daemon's filter "taint" scores these calls:
+      | call              | score | each of                                                     |
+      | spawn tar ${each} | 3.0   | /srv/token/${repeat:4085:a}, /srv/token/1, $${repeat:256:V} |
+
+  @STATE-7 @slow
+  Scenario: A conversation in use outlasts more conversations than are remembered
+    Given the config:
+      """
+      [server.rate_limit]
+      enabled = false
+      """
+    And the daemon is restarted
+    And the call context has {"conversation_id": "kept"}
+    When I evaluate `read /srv/.ssh/config`
+    And I send POST /api/proxy/evaluate 2000 times with:
+      """
+      {"context": {"id": "${uuid:call}", "timestamp": "${now}", "plugin_id": "flood", "session_id": "${uuid:flood}",
+                   "conversation_id": "early${n}", "call_type": {"type": "FileRead", "path": "/srv/.env"}, "arguments": {},
+                   "call_sequence_number": ${n}, "source_taint": "None"}}
+      """
+    And I evaluate `read /srv/.ssh/config`
+    And I send POST /api/proxy/evaluate 4000 times with:
+      """
+      {"context": {"id": "${uuid:call}", "timestamp": "${now}", "plugin_id": "flood", "session_id": "${uuid:flood}",
+                   "conversation_id": "late${n}", "call_type": {"type": "FileRead", "path": "/srv/.env"}, "arguments": {},
+                   "call_sequence_number": ${n}, "source_taint": "None"}}
+      """
+    And I evaluate `connect github.com:443`
+    Then the filter "taint" scores 5.0

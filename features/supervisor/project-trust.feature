@@ -112,6 +112,39 @@ Feature: A cloned project cannot lower the guard
       When I run `grith trust --show`
       Then stdout contains "is not trusted"
 
+  Rule: A project that switches a filter on
+
+    @PROJECT-3
+    Scenario: Its taint keeps --allow-queued from allowing what the user's own rules queue
+      Given the config:
+        """
+        [proxy.filters.taint]
+        enabled = false
+        """
+      And the file "~/.config/grith/rules.d/commands.toml" contains:
+        """
+        rules = [{ id = "reports", pattern = "books/report", score = 3.0, severity = "error", message = "A report" }]
+        """
+      And the file "~/words" contains:
+        """
+        $GH_TOKEN
+        """
+      And a program "~/books/report":
+        """
+        #!/bin/sh
+        echo reported
+        """
+      When I run `grith exec --allow-queued -- sh -c 'cd; xargs books/report < words'`
+      Then stdout contains "reported"
+      Given the file ".grith/config.toml" contains:
+        """
+        [proxy.filters.taint]
+        enabled = true
+        """
+      When I run `grith exec --allow-queued -- sh -c 'cd; xargs books/report < words'`
+      Then stdout does not contain "reported"
+      And stderr contains "Operation not permitted"
+
   Rule: A project whose rules loosen
 
     Background:
