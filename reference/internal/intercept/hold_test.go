@@ -121,7 +121,11 @@ func interruptOnSignal() {
 		_ = unix.Tgkill(os.Getpid(), tid, doorbell.Signal)
 		delivery = min(delivery, time.Since(start))
 	}
-	pause := unix.NsecToTimespec(int64(max(100*time.Microsecond, 3*delivery)))
+	interval := 100 * time.Microsecond
+	if delivery > interval {
+		interval = 30 * delivery
+	}
+	pause := unix.NsecToTimespec(int64(interval))
 	go func() {
 		runtime.LockOSThread()
 		for unix.Tgkill(os.Getpid(), tid, doorbell.Signal) == nil {
