@@ -56,10 +56,11 @@ Feature: A day's work brings no needless prompt
 
     @HARMLESS-14
     Scenario: A later edit by someone else, in which no pattern finds the secret
-      When the agent does `made = write .env PORT=1; pause; read .env`
-      And I have run `echo DOOR=open-sesame > .env && touch -d '1 minute' .env`
+      When the agent does `made = write .env PORT=1; mkdir ~/.cache; write ~/.cache/a.key; pause; key = read ~/.cache/a.key; read .env`
+      And I have run `echo DOOR=open-sesame | tee .env > ~/.cache/a.key && touch -d '1 minute' .env ~/.cache/a.key`
       And the agent goes on
       Then `made` succeeds
+      And `key` fails with EPERM
       And it fails with EPERM
 
     @HARMLESS-5

@@ -31,7 +31,7 @@ func (j *Judge) isPartOfEdit(u *use) bool {
 	if j.editing.Covers(byProcess{u.event.PID, u.path}) {
 		return true
 	}
-	return (!u.exists || j.Protections.IsAuthored(u.path)) && !paths.ByFolder(u.path) &&
+	return (!u.exists || j.Protections.IsAuthored(u.path) || !u.reads && j.Protections.WasAuthored(u.path)) && !paths.ByFolder(u.path) &&
 		slices.ContainsFunc(originalsOf(u.path), func(original string) bool {
 			read := paths.Touch{Path: original, Operations: paths.Read}
 			return j.Gate.CoversFile(read, false) || j.Protections.IsVouched(original) || j.Gate.HasStandingGrant(u.event, read)

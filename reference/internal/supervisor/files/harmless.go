@@ -82,7 +82,7 @@ func (j *Judge) excuse(u *use) string {
 	case u.reads && (paths.Of(u.path) >= paths.Guarded || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
 		// A person may have filled in the .env that the session made.
 		return ""
-	case j.Protections.IsOwnWork(u.path), j.Protections.IsAuthored(u.path) && u.at.Zone.Disposable():
+	case j.Protections.IsOwnWork(u.path), j.Protections.WasAuthored(u.path) && u.at.Zone.Disposable():
 		return "the session made the file"
 	case u.kind == call.DirCreate && j.Protections.IsPlain(u.path):
 		return "a new folder holds nothing"
@@ -109,9 +109,11 @@ func goesByName(r filter.Result) bool {
 	return slices.Contains([]string{"path-match", "sensitive-path-heuristic", "destructive-action", "command"}, r.Filter)
 }
 
-// noteWritten remembers the file that a harmless call creates.
+// noteWritten remembers the file that a harmless call creates or replaces.
 func (j *Judge) noteWritten(actual *protect.Call, f *fileCall) {
-	if last := actual.Files[f.count-1]; last.Operations&paths.Write != 0 && (!f.exists || f.renames()) && f.kind != call.DirCreate && !f.symbolic {
+	open, _ := actual.Event.Op.(intercept.Open)
+	anew := !f.exists || f.renames() || open.Flags&(unix.O_TRUNC|unix.O_PATH) == unix.O_TRUNC
+	if last := actual.Files[f.count-1]; last.Operations&paths.Write != 0 && anew && f.kind != call.DirCreate && !f.symbolic {
 		j.Protections.Authored(last.Path)
 		j.written.Note(byProcess{actual.Event.PID, last.Path})
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/supervisor/memory"
 )
 
 // IsMade reports whether the session created path, or a folder above it, outside the project and the caches.
@@ -37,18 +38,23 @@ func (p *Protections) IsPlain(path string) bool {
 // Authored notes that a file holds only what the session put there. Moving anything over it or its folder ends that.
 func (p *Protections) Authored(path string) { p.authored.Note(path) }
 
-// IsAuthored reports whether that is so.
-func (p *Protections) IsAuthored(path string) bool { return p.authored.Covers(path) }
+// WasAuthored reports whether that was so once.
+func (p *Protections) WasAuthored(path string) bool { return p.authored.Covers(path) }
+
+// IsAuthored adds that nobody else has written the file since.
+func (p *Protections) IsAuthored(path string) bool { return isAsNoted(&p.authored, path) }
 
 // Vouch notes that a guarded file was new, or as git's index has it. Moving a secret or a folder over it ends that.
 func (p *Protections) Vouch(path string) { p.vouched.Note(path) }
 
-// IsVouched reports whether that is so, and the file has not been written since by someone else. Only opens are seen, so
-// a write that soon follows one is taken for the session's.
-func (p *Protections) IsVouched(path string) bool {
+// IsVouched reports whether that is so, and nobody else has written the file since.
+func (p *Protections) IsVouched(path string) bool { return isAsNoted(&p.vouched, path) }
+
+// isAsNoted takes a write for the session's if it soon follows the note, since only opens are seen.
+func isAsNoted(notes *memory.Recent[string], path string) bool {
 	const soon = 2 * time.Second
 	info, err := os.Lstat(path)
-	return p.vouched.Covers(path) && (err != nil || info.ModTime().Before(p.vouched.When(path).Add(soon)))
+	return notes.Covers(path) && (err != nil || info.ModTime().Before(notes.When(path).Add(soon)))
 }
 
 // MayHoldSecret searches a file as readily as it would a store of credentials.
