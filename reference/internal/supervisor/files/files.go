@@ -332,27 +332,6 @@ func (j *Judge) proceed(actual *protect.Call, f *fileCall, reviewed bool) interc
 	return j.run(actual, reviewed)
 }
 
-// useKeyring asks about GnuPG's use of its folder as a whole. Call by call, its lock files alone would score a denial.
-func (j *Judge) useKeyring(c call.Call, actual protect.Call, use protect.KeyringUse) intercept.Verdict {
-	if !actual.Exists && c.Type == call.FileRead {
-		return j.Gate.Pass(actual.Event, c, "nonexistent path")
-	}
-	if j.Gate.Approved(use.Escalation) || j.Gate.HasStandingGrantFor(use.Program, use.Folder) {
-		j.Gate.Note(actual.Event, c, journal.Finding{Event: "keyring_use", Reason: "allowed with no score: a person has let this command use the keyring"})
-		return j.run(&actual, false)
-	}
-	request := gate.Request{
-		Event: actual.Event, Call: call.Call{Type: call.FileRead, Path: use.Folder.Path},
-		Escalation: use.Escalation, Contested: use.Folder, NoContent: true,
-	}
-	return j.Gate.Judge(request, func(allowed bool) intercept.Verdict {
-		if !allowed {
-			return intercept.Deny()
-		}
-		return j.run(&actual, false)
-	})
-}
-
 // followRename keeps the guard on what a new name would hide: a guarded file
 // itself, or the secrets inside a directory that is moved to a routine place.
 func (j *Judge) followRename(from, to string) {
