@@ -97,8 +97,11 @@ pages: build
 	bin/grith-conform list --steps > docs/suite/steps.md
 	bin/grith-conform list --pages --suite . > spec/pages.md
 
+# No scenario was written against this seed. Whoever writes one against it must pick another.
+HELD_OUT_SEED := 14
 mutants: build impostors
-	bin/grith-conform mutants
+	bin/grith-conform mutants --kind coverage,faults,rules,variants
+	bin/grith-conform mutants --kind generated --only 'scoring/*' --sample 200 --seed $(HELD_OUT_SEED)
 
 sample-faults: build
 	bin/grith-conform mutants --kind faults --only scoring-deny-at-threshold --only scoring-setgid-is-ordinary \

@@ -19,6 +19,7 @@ Feature: secret-scan finds whatever a pattern matches
         | qq(long)?zz   | qqzz, qqlongzz     | qqlzz      |
         | qq(long)*zz   | qqzz, qqlonglongzz | qqlzz      |
         | qq(ab){0,2}zz | qqzz, qqababzz     | qqabababzz |
+        | q(long){0,2}z | qz, qlonglongz     | qlz        |
         | qq(ab){1,2}zz | qqabzz, qqababzz   | qqzz       |
         | qq(ab)+zz     | qqabzz, qqababzz   | qqzz       |
         | qq(a.b)?zz    | qqzz, qqa-bzz      | qqabzz     |
