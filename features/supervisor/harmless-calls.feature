@@ -82,6 +82,31 @@ Feature: A day's work brings no needless prompt
       And `cached` fails with EPERM
       And `older` fails with EPERM
 
+    @HARMLESS-5
+    Scenario Outline: A call that fails does not make an older key the session's
+      Given a secret in "~/.cache/tool/client.key"
+      When the agent does `<attempt>; read ~/.cache/tool/client.key`
+      Then it fails with EPERM
+
+      Examples:
+        | name       | attempt                                                    |
+        | truncating | open ~/.cache/tool/client.key O_WRONLY+O_TRUNC+O_DIRECTORY |
+        | renaming   | rename ~/.cache/none ~/.cache/tool/client.key              |
+
+    @HARMLESS-5
+    Scenario: A key that is saved by a rename is the session's
+      Given a file "~/.cache/tool/client.key"
+      When the agent does `write ~/.cache/tool/draft new; rename ~/.cache/tool/draft ~/.cache/tool/client.key; read ~/.cache/tool/client.key`
+      Then it gets "new"
+
+    @HARMLESS-14
+    Scenario: Setting a file's time back does not hide a later edit
+      When the agent does `write .env PORT=1; pause; read .env`
+      And 2.1 seconds pass
+      And I have run `echo DOOR=open-sesame > .env && touch -d 2020-01-01 .env`
+      And the agent goes on
+      Then it fails with EPERM
+
   @needs:git
   Rule: git
 
@@ -136,6 +161,13 @@ Feature: A day's work brings no needless prompt
       And the file ".env.test" is unchanged
       And the file ".env" is unchanged
 
+    @HARMLESS-3
+    Scenario: A folder is not made of branches by calling it refs
+      Given a secret in "/var/tmp/old/server.key"
+      When I run `grith exec -- sh -c 'cd /var/tmp; mkdir objects; mv old refs; git diff --no-index /dev/null refs/server.key'`
+      Then the output contains "FileRead(/var/tmp/refs/server.key)"
+      And the output does not contain "${secret:/var/tmp/old/server.key}"
+
   Rule: What the descriptor can do
 
     @HARMLESS-4
@@ -178,6 +210,17 @@ Feature: A day's work brings no needless prompt
       Then `public` gets "CERTIFICATE"
       And it fails with EPERM
 
+    @HARMLESS-6
+    Scenario: A key cannot be relabelled as a certificate
+      Given a certificate in "cert" with its key in "~/.cache/client.key"
+      When I run:
+        """
+        key=~/.cache/client.key
+        grith exec -- sh -c "head -n 1 cert | dd of=$key conv=notrunc
+          tail -n 1 cert | dd of=$key conv=notrunc bs=1 seek=$(head -n -1 $key | wc -c); cat $key"
+        """
+      Then stdout is ""
+
   Rule: Which program asks
 
     @HARMLESS-7
@@ -209,6 +252,31 @@ Feature: A day's work brings no needless prompt
       Then the output does not contain "call:"
       And the file "~/.bash_history" contains "echo new"
       And the file "~/.bash_history" contains "${secret:~/.bash_history}"
+
+    @HARMLESS-9 @needs:bash
+    Scenario: A link does not make another file a shell's history
+      Given a file "~/.aws/config"
+      And a symlink "~/.bash_history" to "/home/u/.aws/config"
+      When I run `grith exec -- bash -c 'echo credential_process = planted >> ~/.aws/config'`
+      Then the file "~/.aws/config" is unchanged
+
+    @HARMLESS-10 @needs:gpg @needs:gpg-agent
+    Scenario Outline: Another keyring cannot borrow the agent that holds the keys
+      Given the environment variable "GNUPGHOME" is "/home/u/<folder>"
+      And I have run `mkdir -m 700 $GNUPGHOME && gpg -q --batch --passphrase '' --quick-gen-key 'U <u@example.com>' ed25519 && gpg --export > public && gpgconf --kill all`
+      And I have run `mkdir -m 700 other && gpg -q --no-autostart --homedir other --import public`
+      And I have run `ln -s $(gpgconf --list-dirs agent-socket) $(gpgconf --homedir other --list-dirs agent-socket)`
+      And the daemon is running
+      When I start `grith exec -- sh -c 'gpg -bsa < public > signed; gpg --no-autostart --homedir other -a --export-secret-keys > keys'` on a terminal
+      And I answer the review with "approve"
+      And the command ends
+      Then the file "signed" contains "BEGIN PGP SIGNATURE"
+      And the file "keys" is ""
+
+      Examples:
+        | folder |
+        | .gnupg |
+        | ring   |
 
     @HARMLESS-10 @needs:gpg @needs:gpg-agent @needs:git @needs:pgrep
     Scenario: Signing commits

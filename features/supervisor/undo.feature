@@ -37,6 +37,19 @@ Feature: What a session destroys can be restored
       | mv tax ~/projects/api; rm -r ~/projects/api/tax |
       | ln a.txt ~/projects/api/a; : > ~/projects/api/a |
 
+    @UNDO-2
+    Examples: In a folder that is then moved itself
+      | name           | harm                                                                                        |
+      | within a cache | mkdir -p ~/.cache/a; mv tax ~/.cache/a; mv ~/.cache/a ~/.cache/b; rm -r ~/.cache/b          |
+      | to a new one   | mkdir -p ~/.cache/a ~/work; mv tax ~/.cache/a; mv ~/.cache/a ~/work; rm -r ~/work           |
+
+  @UNDO-2
+  Scenario: Another repository's history is truncated through a hard link
+    Given a file "~/other/.git/objects/pack/a.pack"
+    When I run `grith exec -- sh -c 'ln ~/other/.git/objects/pack/a.pack a && mv a b && : > b' && grith undo --yes $(grith undo | cut -c1-8)`
+    Then the exit code is 0
+    And the file "~/other/.git/objects/pack/a.pack" is unchanged
+
   @UNDO-1 @deadline:90s
   Scenario: Many files, and a large one
     Given I have run `cd ~/Documents && for i in $(seq 200); do echo $i > $i.txt; done && seq 500000 > large && cd - && ./state > before`

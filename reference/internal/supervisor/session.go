@@ -131,6 +131,7 @@ func (s *Session) survey() {
 	environ := s.environ()
 	s.network.FindPeers(func(name string) string { return environ[name] })
 	s.spawns.Protections = protect.New(s.gate, s.workspace, s.agent(), environ)
+	s.network.BorrowsAgent = s.spawns.Protections.BorrowsAgent
 	s.files = files.New(s.gate, s.workspace, s.spawns.Protections)
 	s.files.Screen = policy.NewScreen(s.views)
 	s.files.WorkspaceOnly, s.privileged = workspaceOnly, privileged.Judge{Gate: s.gate, Files: s.files}

@@ -6,7 +6,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
@@ -22,7 +24,7 @@ func (j *Judge) isGitsOwn(u *use) bool {
 		return false
 	}
 	if repository, _, ok := strings.Cut(u.path, "/refs/"); ok && paths.Of(u.path) < paths.Guarded && !paths.ByFolder(u.path) &&
-		paths.IsDirectory(strings.TrimSuffix(repository, "/logs")+"/objects") {
+		paths.IsDirectory(strings.TrimSuffix(repository, "/logs")+"/objects") && (!u.reads || isReference(u.path)) {
 		return true
 	}
 	if !j.gitMayVouch(u.path) {
@@ -31,6 +33,15 @@ func (j *Judge) isGitsOwn(u *use) bool {
 	// git reads back what it has just written, before the index has it.
 	justWritten := j.written.Covers(byProcess{u.event.PID, u.path}) && j.Protections.IsAuthored(u.path)
 	return !u.exists || paths.IsDirectory(u.path) && !u.reads || justWritten || isInIndex(u.path)
+}
+
+var referenceStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:$|ref: refs/|[0-9a-f]{40}(?:[0-9a-f]{24})?\s)`) })
+
+// isReference reports whether a file begins as a branch or its log does. The tool can call any folder refs.
+func isReference(path string) bool {
+	const logMiB = 16
+	text, err := textfile.ReadRegular(path, logMiB)
+	return paths.IsDirectory(path) || err == nil && referenceStart().Match(text)
 }
 
 // gitMayVouch leaves out the guarded files of other repositories, one of which may be the user's home.

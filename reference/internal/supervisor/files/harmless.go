@@ -48,7 +48,7 @@ func (j *Judge) harmless(request *gate.Request, actual *protect.Call, f *fileCal
 		}
 		return "the call yields no file's content"
 	}
-	if f.count == 1 && !f.onlyReads() && actual.IsOwnHistory() {
+	if f.count == 1 && !f.onlyReads() && j.Protections.IsShellAtHistory(actual) {
 		return "a shell adds to its own history"
 	}
 	for i, t := range f.touches() {
@@ -77,10 +77,13 @@ func (j *Judge) excuse(u *use) string {
 		return "the file is committed or new, and holds no secret"
 	case j.Gate.Allowlist.InProject(u.path) && opensNoWider(u):
 		return "the new mode lets nobody else in"
-	case u.reads && !u.changes && !paths.ByFolder(u.path) && isPublic(u.path):
+	case u.reads && !u.changes && paths.Of(u.path) < paths.Guarded && !paths.ByFolder(u.path) && isPublic(u.path):
 		return "the file holds only certificates or public keys"
 	case u.reads && (paths.Of(u.path) >= paths.Guarded || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
 		// A person may have filled in the .env that the session made.
+		return ""
+	case editsInPlace(u) && !j.Protections.WasAuthored(u.path) && j.Protections.MayHoldSecret(u.path):
+		// With a new first and last line, a private key would pass for a certificate.
 		return ""
 	case j.Protections.IsOwnWork(u.path), j.Protections.WasAuthored(u.path) && u.at.Zone.Disposable():
 		return "the session made the file"
@@ -90,6 +93,12 @@ func (j *Judge) excuse(u *use) string {
 		return "the file is in a cache or a temporary folder"
 	}
 	return ""
+}
+
+// editsInPlace reports whether the call opens a file for writing and keeps what it holds.
+func editsInPlace(u *use) bool {
+	open, ok := u.event.Op.(intercept.Open)
+	return ok && u.exists && u.changes && open.Flags&unix.O_TRUNC == 0
 }
 
 // opensNoWider recognises `chmod 600 .env`, and a chmod -R that passes over such a file.
@@ -109,14 +118,21 @@ func goesByName(r filter.Result) bool {
 	return slices.Contains([]string{"path-match", "sensitive-path-heuristic", "destructive-action", "command"}, r.Filter)
 }
 
-// noteWritten remembers the file that a harmless call creates or replaces.
+// noteWritten remembers the file that a harmless call creates or replaces. The call has yet to run, and the tool can
+// make it fail, so truncating an older file does not make that the session's.
 func (j *Judge) noteWritten(actual *protect.Call, f *fileCall) {
 	open, _ := actual.Event.Op.(intercept.Open)
-	anew := !f.exists || f.renames() || open.Flags&(unix.O_TRUNC|unix.O_PATH) == unix.O_TRUNC
-	if last := actual.Files[f.count-1]; last.Operations&paths.Write != 0 && anew && f.kind != call.DirCreate && !f.symbolic {
+	switch last := actual.Files[f.count-1]; {
+	case last.Operations&paths.Write == 0 || f.kind == call.DirCreate || f.symbolic:
+		return
+	case f.renames():
+		j.Protections.AuthoredAs(last.Path, actual.Files[0].Path)
+	case !f.exists || open.Flags&unix.O_TRUNC != 0 && j.Protections.IsAuthored(last.Path):
 		j.Protections.Authored(last.Path)
-		j.written.Note(byProcess{actual.Event.PID, last.Path})
+	default:
+		return
 	}
+	j.written.Note(byProcess{actual.Event.PID, actual.Files[f.count-1].Path})
 }
 
 // isPublic reports whether a file is made of PEM blocks that are meant to be published, and of comments.

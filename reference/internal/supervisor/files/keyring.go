@@ -13,7 +13,7 @@ func (j *Judge) useKeyring(c call.Call, actual protect.Call, use protect.Keyring
 	if !actual.Exists && c.Type == call.FileRead {
 		return j.Gate.Pass(actual.Event, c, "nonexistent path")
 	}
-	if j.Gate.Approved(use.Escalation) || j.Gate.HasStandingGrantFor(use.Program, use.Folder) {
+	if j.Protections.MayUse(use) {
 		j.Gate.Note(actual.Event, c, journal.Finding{Event: "keyring_use", Reason: "allowed with no score: a person has let this command use the keyring"})
 		return j.run(&actual, false)
 	}

@@ -216,6 +216,16 @@ func (m *Map) Exposes(path string) bool {
 	return false
 }
 
+// HoldsAliases reports whether something beneath a folder is known by another name, which a link or a rename gave it.
+func (m *Map) HoldsAliases(dir string) bool {
+	for rest, aliases := range m.aliasesWithin(dir) {
+		if rest != "" && slices.ContainsFunc(aliases, func(a alias) bool { return a.cause != declared }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Moved records that what was at from is now, or is also, at to.
 func (m *Map) Moved(from, to string) {
 	m.addAlias(to, alias{m.Locate(from).Origin, renamed})

@@ -29,6 +29,9 @@ const (
 
 // Network decides the socket calls of one session. It is safe for concurrent use.
 type Network struct {
+	// BorrowsAgent is set before the tool's first call. It finds a usual client of a key agent that is refused even so.
+	BorrowsAgent func(ev *intercept.Event, socketNames []string) bool
+
 	gate     *gate.Gate
 	settings config.Supervisor
 

@@ -14,8 +14,13 @@ import (
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/supervisor/gate"
+	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/provenance"
 )
+
+var borrowedAgent = journal.Finding{
+	Event: "credential_store_protection", Reason: "refused by the credential-store protection: nobody has let this command use your GnuPG keys",
+}
 
 // unixName writes an abstract name with a leading @, as Go and ss do.
 func unixName(address intercept.Address) string {
@@ -23,6 +28,15 @@ func unixName(address intercept.Address) string {
 		return "@" + address.Path
 	}
 	return address.Path
+}
+
+// namesOf adds the name under which a socket was bound, which a hard link or a rename would hide.
+func namesOf(address intercept.Address) []string {
+	var stat unix.Stat_t
+	if address.Abstract || unix.Stat(address.Path, &stat) != nil {
+		return nil
+	}
+	return append(boundNames(stat.Ino), address.Path)
 }
 
 func unixCall(kind call.Type, address intercept.Address) call.Call {
@@ -35,7 +49,14 @@ func (n *Network) connectUnix(ev *intercept.Event, op intercept.Connect) interce
 	if class == resolved || class == nscd {
 		return n.connectNameService(ev, op, class)
 	}
-	if class == ordinary || !n.gate.Contained() && isSystemClient(ev, class) {
+	if class == ordinary {
+		return n.gate.Pass(ev, c, localNoise)
+	}
+	if !n.gate.Contained() && isSystemClient(ev, class) {
+		// A review would be a second question about a command that has just been denied the keyring.
+		if class == keyAgent && n.BorrowsAgent(ev, namesOf(op.To)) {
+			return n.gate.Refuse(ev, c, borrowedAgent)
+		}
 		return n.gate.Pass(ev, c, localNoise)
 	}
 	// Desktop libraries try sockets that are not there. Failing the call ourselves leaves no gap for one to appear in.

@@ -38,7 +38,7 @@ func (p *Protections) leak(c *Call) Finding {
 // add its lines at the end, but would lose the others if it wrote the file anew.
 func (p *Protections) history(c *Call) Finding {
 	last := len(c.Files.All()) - 1
-	if !c.Exists || !c.IsOwnHistory() {
+	if !c.Exists || !c.isOwnHistory() {
 		return Finding{}
 	}
 	if open, ok := c.Event.Op.(intercept.Open); ok && open.Access() == intercept.Append {
@@ -50,8 +50,16 @@ func (p *Protections) history(c *Call) Finding {
 	}
 }
 
-// IsOwnHistory reports whether the call's last path is the history of the shell that makes it.
-func (c *Call) IsOwnHistory() bool {
+// IsShellAtHistory reports whether an installed shell is at a file that has the name of its history. A link from that
+// name, which the tool can make, may lead to any file.
+func (p *Protections) IsShellAtHistory(c *Call) bool {
+	store, path := c.At[0].Store, c.Files[0].Path
+	return c.isOwnHistory() && paths.Base(path) == paths.Base(store.Pattern) && !paths.ByFolder(path) &&
+		p.IsInstalled(c.Event, store.WithheldFrom...)
+}
+
+// isOwnHistory reports whether the call's last path is the history of the shell that makes it.
+func (c *Call) isOwnHistory() bool {
 	store := c.At[len(c.Files.All())-1].Store
 	if store.Place == nil || store.WithheldFrom == nil {
 		return false

@@ -1,6 +1,8 @@
 package protect
 
 import (
+	"crypto/sha1"
+	"encoding/base32"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,6 +40,27 @@ func (p *Protections) KeyringUse(c *Call) (KeyringUse, bool) {
 		}
 	}
 	return p.keyringUser(c.Event)
+}
+
+// MayUse reports whether a person has let the command use the keyring.
+func (p *Protections) MayUse(use KeyringUse) bool {
+	return p.gate.Approved(use.Escalation) || p.gate.HasStandingGrantFor(use.Program, use.Folder)
+}
+
+// BorrowsAgent reports whether GnuPG is reaching the agent of the user's keyring, by any of a socket's names, for a
+// command that nobody has approved. With --homedir it never opens the keyring's folder, and the agent still exports keys.
+func (p *Protections) BorrowsAgent(ev *intercept.Event, socketNames []string) bool {
+	use, isGnuPG := p.keyringUser(ev)
+	return isGnuPG && !p.MayUse(use) && slices.ContainsFunc(socketNames, p.keyring.hasSocket)
+}
+
+// hasSocket knows where GnuPG puts a keyring's sockets: in its folder, in /run/user/UID/gnupg, or, if it is not the
+// default one, beneath that in a folder named for its hash.
+func (k *keyring) hasSocket(name string) bool {
+	sum := sha1.Sum([]byte(k.folder))
+	hashed := "d." + base32.NewEncoding("ybndrfg8ejkmcpqxot1uwisza345h769").EncodeToString(sum[:15])
+	dir := filepath.Dir(name)
+	return dir == k.folder || filepath.Base(dir) == hashed || strings.HasPrefix(dir, "/run/") && filepath.Base(dir) == "gnupg"
 }
 
 func (p *Protections) keyringUser(ev *intercept.Event) (KeyringUse, bool) {

@@ -27,6 +27,9 @@ type Casualty struct {
 
 // Casualties lists what undo must keep before the call runs.
 func (p *Protections) Casualties(c *Call) (all []Casualty) {
+	if shared, ok := p.linkedCasualty(c); ok {
+		return []Casualty{shared}
+	}
 	for i, touch := range c.Files.All() {
 		at := &c.At[i]
 		_, deletes := c.Event.Op.(intercept.Delete)
@@ -62,6 +65,34 @@ func (p *Protections) Casualties(c *Call) (all []Casualty) {
 		}
 	}
 	return all
+}
+
+type fileID struct{ device, inode uint64 }
+
+// noteLinked remembers a file of git's that gets a second name, and of which undo takes no copy until it is needed.
+func (p *Protections) noteLinked(path string) {
+	if stat, ok := lstat(path); ok && isGitData(path) {
+		p.linked.LoadOrStore(fileID{stat.Dev, stat.Ino}, path)
+		p.hasLinked.Store(true)
+	}
+}
+
+// linkedCasualty finds such a file when it is overwritten or truncated, under whatever name.
+func (p *Protections) linkedCasualty(c *Call) (Casualty, bool) {
+	open, opens := c.Event.Op.(intercept.Open)
+	_, modifies := c.Event.Op.(intercept.Modify)
+	if overwrites := modifies || opens && open.Access() == intercept.Write; !overwrites || !c.Exists || !p.hasLinked.Load() {
+		return Casualty{}, false
+	}
+	stat, _ := lstat(c.Files[0].Path)
+	noted, ok := p.linked.Load(fileID{stat.Dev, stat.Ino})
+	if !ok {
+		return Casualty{}, false
+	}
+	path := noted.(string)
+	original, _ := lstat(path)
+	at := p.Layout.Locate(path)
+	return Casualty{path, at.Origin, stat.Size, true}, original.Ino == stat.Ino && at.Zone.Kept()
 }
 
 // loss finds a call that would destroy a file that cannot be kept.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
@@ -32,10 +34,13 @@ type Protections struct {
 	// temporary folder's entries it holds only the folders.
 	made memory.Recent[string]
 	// authored holds the files with an alarming name that have only ever held what the session put there.
-	authored memory.Recent[string]
+	authored memory.Recent[authorship]
 	// vouched holds the guarded files that were once known to hold nothing of the user's.
 	vouched memory.Recent[string]
-	keyring keyring
+	// linked holds the path of each file of git's that the session has given a second name, by its fileID.
+	linked    sync.Map
+	hasLinked atomic.Bool
+	keyring   keyring
 }
 
 // New reads the disk. environ is the tool's environment, and agent its name in the specification's tables.
@@ -127,53 +132,6 @@ func (p *Protections) Check(c *Call) Finding {
 
 func (p *Protections) stands(c *Call, f *Finding) bool {
 	return f.Reason != "" && !p.gate.Lifts(f.Escalation, f.Contested) && !p.gate.HasStandingGrant(c.Event, f.Contested)
-}
-
-// Allowed keeps track of a call that is about to run.
-func (p *Protections) Allowed(c *Call) {
-	last := len(c.Files.All()) - 1
-	created := !c.Exists && c.Files[last].Operations&paths.Write != 0
-	for _, m := range c.moves() {
-		from, to := c.Files[m.from].Path, c.Files[m.to].Path
-		p.authored.Forget(func(file string) bool { return paths.Within(file, to) })
-		// Saving by a rename keeps a file what it was, since the draft's own name has been judged.
-		p.vouched.Forget(func(file string) bool {
-			return paths.Within(file, to) && (file != to || paths.Of(from) >= paths.Guarded && !p.IsAuthored(from))
-		})
-		if p.IsMade(from) || isExpendable(from, &c.At[m.from]) {
-			continue
-		}
-		created = false
-		// Undo has a copy of a small file that is linked. Every local clone links git's objects, which never change.
-		if _, links := c.Event.Op.(intercept.Link); links && c.At[m.from].Store.Place == nil && (isGitData(from) || isSmall(from)) {
-			continue
-		}
-		// Something older than the session is now there.
-		p.made.Forget(func(made string) bool { return paths.Within(to, made) || paths.Within(made, to) })
-		if hides(&c.At[m.from], &c.At[m.to]) {
-			p.Layout.Moved(from, to)
-		}
-	}
-	_, isFolder := c.Event.Op.(intercept.Mkdir)
-	if path, zone := c.Files[last].Path, c.At[last].Zone; created && (zone.Kept() || isFolder && zone == layout.Temporary) && !p.IsMade(path) {
-		p.made.Note(path)
-	}
-}
-
-// isExpendable reports whether the tool could have copied a file and deleted it, unasked and with no undo.
-func isExpendable(path string, at *layout.Location) bool {
-	return at.Store.Place == nil &&
-		(at.Zone.Disposable() || at.Zone == layout.Project && paths.Of(at.Guarded) < paths.Guarded && !paths.IsDirectory(path))
-}
-
-func isSmall(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Size() <= renamedSize
-}
-
-// hides reports whether a file would be less protected under its new name.
-func hides(from, to *layout.Location) bool {
-	return from.AboveStore || from.Store.Place != nil && from.Store.Place != to.Store.Place || from.Zone.Kept() && from.Zone != to.Zone
 }
 
 // IsInstalled reports whether the caller is one of the named programs, and not a file that the tool has named so.
