@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -37,16 +36,12 @@ type Result struct {
 	Restorable int
 }
 
-// gcPercent trades 2 MB for half the collections, since little of the heap is live. A short session then has none.
-const gcPercent = 150
-
 // Run supervises a tool until all its processes have gone. The tool runs no
 // instruction before the daemon has registered the session.
 func Run(ctx context.Context, cfg *config.Config, options Options) (Result, error) {
 	if !cfg.Supervisor.Enabled {
 		return Result{}, errors.New("supervisor is disabled in configuration (set supervisor.enabled = true)")
 	}
-	debug.SetGCPercent(gcPercent)
 	s, err := newSession(cfg, options)
 	if err != nil {
 		return Result{}, err
