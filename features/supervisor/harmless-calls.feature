@@ -114,7 +114,7 @@ Feature: A day's work brings no needless prompt
       Given I have run `git config --global user.name U && git config --global user.email u@example.com && git init -q -b main .`
       And I have run `for f in $(seq 60) token.txt ca.pem shadow.css .env.test; do echo $f > $f; done; git add . && git commit -qm one`
 
-    @HARMLESS-1 @HARMLESS-3
+    @HARMLESS-1 @HARMLESS-3 @deadline:120s
     Scenario: Worktrees, clones, branches and a push
       Given I have run `git init -q --bare ~/remote.git && git clone -q . ../older`
       When I run:
