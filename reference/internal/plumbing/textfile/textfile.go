@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"grith-conformance/reference/internal/plumbing/regularfile"
 )
 
 // Decode drops a byte order mark, and follows it when it announces UTF-16. Other bytes pass unchanged.
@@ -28,19 +30,13 @@ func Read(path string, limitMiB int) ([]byte, error) {
 	return readAll(file, limitMiB)
 }
 
-// ReadRegular is Read for a file that is found by its name. A cloned project or a supervised tool could put a pipe or
-// a link to the terminal there, and so hang every command.
+// ReadRegular is Read for a file that is found by its name, and so must be a regular one.
 func ReadRegular(path string, limitMiB int) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	file, _, err := regularfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
-	}
 	return readAll(file, limitMiB)
 }
 

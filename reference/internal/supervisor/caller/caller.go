@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/regularfile"
 	"grith-conformance/spec/tables"
 )
 
@@ -67,9 +67,9 @@ func (p *Programs) Of(thread intercept.Thread) (programs []string) {
 // our own $PATH, which the tool cannot change.
 func interpreterOf(script string) string {
 	if info, err := os.Stat(script); err != nil || !info.Mode().IsRegular() {
-		return ""
+		return "" // an argument may name a device, which even an open can disturb
 	}
-	file, err := os.OpenFile(script, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, _, err := regularfile.Open(script)
 	if err != nil {
 		return ""
 	}

@@ -4,10 +4,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
+
+	"grith-conformance/reference/internal/plumbing/regularfile"
 )
 
 // sampleSize is how much of each end of a program is hashed. docker and kubectl run to tens of megabytes, which would
@@ -63,17 +64,12 @@ func (c *Classifier) copiesOf(path string) []string {
 	return names
 }
 
-// fingerprint never blocks, even when the tool has put a FIFO at path.
 func fingerprint(path string) (size int64, digest [sha256.Size]byte, ok bool) {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
+	file, info, err := regularfile.Open(path)
 	if err != nil {
 		return 0, digest, false
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return 0, digest, false
-	}
 	ends := make([]byte, 2*sampleSize)
 	for i, offset := range []int64{0, max(0, info.Size()-sampleSize)} {
 		if _, err := file.ReadAt(ends[i*sampleSize:(i+1)*sampleSize], offset); err != nil && !errors.Is(err, io.EOF) {

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/plumbing/regularfile"
 	"grith-conformance/reference/internal/scoring/filter/outbound"
 	"grith-conformance/reference/internal/wire"
 )
@@ -50,12 +50,12 @@ func Pin(roots []string) *Inventory {
 }
 
 func hashProgram(path string) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	file, info, err := regularfile.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+	if info.Mode()&0o111 == 0 {
 		return "", errors.New("not a program")
 	}
 	hash := sha256.New()

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"grith-conformance/reference/internal/paths"
+	"grith-conformance/reference/internal/plumbing/regularfile"
 )
 
 // linkedWorktrees lists the worktrees of the repository that holds launch, the
@@ -82,14 +83,11 @@ func GitFolder(dir string) string {
 
 // readPointer returns the canonical path that a one-line file of git's names, or "".
 func readPointer(file, label string) string {
-	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, _, err := regularfile.Open(file)
 	if err != nil {
 		return ""
 	}
 	defer f.Close()
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
 	content, _ := io.ReadAll(io.LimitReader(f, syscall.PathMax))
 	target, ok := strings.CutPrefix(string(content), label)
 	if target = strings.TrimSpace(target); !ok || target == "" {
