@@ -1,5 +1,6 @@
 // Package process tells a process from a later one that was given the same pid, so that neither
-// a pid file nor an old session can direct a signal at a stranger.
+// a pid file nor an old session can direct a signal at a stranger. It also waits for
+// other processes, and for their locks.
 package process
 
 import (

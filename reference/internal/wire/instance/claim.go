@@ -5,14 +5,12 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/plumbing/atomicfile"
@@ -34,16 +32,8 @@ type Claim struct {
 
 func lockPath(paths config.Paths) string { return filepath.Join(paths.ConfigDir(), "daemon.lock") }
 
-// IsClaimed reports whether a daemon of ours runs for this home. The kernel frees the lock on any
-// death, so unlike the files it is never stale.
-func IsClaimed(paths config.Paths) bool {
-	lock, err := os.Open(lockPath(paths))
-	if err != nil {
-		return false
-	}
-	defer lock.Close()
-	return errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
-}
+// IsClaimed reports whether a daemon of ours runs for this home. Unlike the files, it is never stale.
+func IsClaimed(paths config.Paths) bool { return process.HoldsLock(lockPath(paths)) }
 
 // Acquire waits for the previous daemon to finish, then writes the tokens, daemon.json and the
 // pid file. The caller must already hold the port, which settles a race between daemons.
@@ -56,7 +46,7 @@ func Acquire(cfg *config.Config) (*Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !process.Poll(handoverTimeout, func() bool { return unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil }) {
+	if process.AwaitLock(lock, handoverTimeout) != nil {
 		lock.Close()
 		return nil, fmt.Errorf("another daemon, on another port, holds %s", lock.Name())
 	}

@@ -18,6 +18,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"grith-conformance/reference/internal/plumbing/process"
 )
 
 // The bounds of a store, over all its sessions.
@@ -173,14 +175,7 @@ func (s Store) prune() (dirs []string) {
 }
 
 // isRunning reports whether a session still holds the lock on its folder.
-func isRunning(dir string) bool {
-	file, err := os.Open(dir)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
-}
+func isRunning(dir string) bool { return process.HoldsLock(dir) }
 
 func load(dir string) (Session, error) {
 	session, index := Session{dir: dir}, filepath.Join(dir, indexName)
