@@ -43,7 +43,7 @@ The exit code is 0 if the call would be allowed, 1 if held and 2 if denied.`,
   grith explain -- read a-program-of-that-name`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: a.WithConfig(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
-			op, what, err := operationOf(args, cmd.ArgsLenAtDash() == 0)
+			op, what, err := operationOf(cfg.Paths, args, cmd.ArgsLenAtDash() == 0)
 			if err != nil {
 				return err
 			}
@@ -71,7 +71,7 @@ The exit code is 0 if the call would be allowed, 1 if held and 2 if denied.`,
 }
 
 // operationOf returns what the kernel would report for the arguments, and that in words.
-func operationOf(args []string, isCommand bool) (op intercept.Op, what string, err error) {
+func operationOf(dirs config.Paths, args []string, isCommand bool) (op intercept.Op, what string, err error) {
 	fileOps := map[string]func(intercept.Path) intercept.Op{
 		"read": func(p intercept.Path) intercept.Op { return intercept.Open{Path: p} },
 		"list": func(p intercept.Path) intercept.Op { return intercept.List{Path: p} },
@@ -84,28 +84,26 @@ func operationOf(args []string, isCommand bool) (op intercept.Op, what string, e
 		if len(args) != 2 {
 			return nil, "", app.UsageError(args[0] + " takes one path")
 		}
-		_, path := locate(args[1], args[0] != "delete")
+		path := locate(dirs.Expand(args[1]), args[0] != "delete")
 		return fileOp(path), args[0] + " " + path.Name, nil
 	}
 	program, err := exec.LookPath(args[0])
 	if err != nil && !errors.Is(err, exec.ErrDot) {
 		return nil, "", fmt.Errorf("%s is no program that can be run here, so a tool could not start it", printable.Line(args[0]))
 	}
-	typed, path := locate(program, true)
+	typed := dirs.Expand(program)
+	path := locate(typed, true)
 	return intercept.Exec{Path: path, Typed: typed, Args: args}, strings.Join(append([]string{"run", path.Name}, args[1:]...), " "), nil
 }
 
-// locate makes a path absolute, and finds its file as the kernel would. A deletion does not follow the last link.
-func locate(given string, follow bool) (absolute string, found intercept.Path) {
-	if home, err := os.UserHomeDir(); err == nil {
-		absolute = config.Paths{Home: home}.Expand(given)
-	}
+// locate finds the file at an absolute path as the kernel would. A deletion does not follow the last link.
+func locate(absolute string, follow bool) (found intercept.Path) {
 	if found.Name = paths.Canonical(absolute); !follow {
 		found.Name = filepath.Join(paths.Canonical(filepath.Dir(absolute)), filepath.Base(absolute))
 	}
 	_, err := os.Lstat(found.Name)
 	found.Exists = !errors.Is(err, os.ErrNotExist)
-	return absolute, found
+	return found
 }
 
 // printExplanation returns the exit code.

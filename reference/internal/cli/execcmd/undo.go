@@ -1,12 +1,10 @@
 package execcmd
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -138,15 +136,13 @@ func confirm(question string, options undoOptions) (agreed bool, err error) {
 	if options.yes {
 		return true, nil
 	}
-	fmt.Fprint(app.Stdout, question, " [y/N] ")
-	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
-	if err != nil && answer == "" {
+	agreed, answered := app.Confirm(question)
+	if !answered {
 		fmt.Fprintln(app.Stdout)
 		return false, errors.New("no answer, so nothing was changed; pass --yes to go ahead without one")
 	}
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if !agreed {
 		fmt.Fprintln(app.Stdout, "Nothing was changed.")
-		return false, nil
 	}
-	return true, nil
+	return agreed, nil
 }

@@ -1,10 +1,8 @@
 package records
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -80,20 +78,15 @@ func (m maintenance) command(a *app.App) *cobra.Command {
 			if _, err := log.Verify(cmd.Context()); err != nil {
 				return explainFault(err, "audit chain is quarantined; "+m.refusal+" is refused")
 			}
-			if !yes && !confirmed(cmd, m.question) {
-				fmt.Fprintln(cmd.OutOrStdout(), "Aborted.")
-				return nil
+			if !yes {
+				if agreed, _ := app.Confirm(m.question); !agreed {
+					fmt.Fprintln(cmd.OutOrStdout(), "Aborted.")
+					return nil
+				}
 			}
 			return m.run(cmd, log)
 		}),
 	}
 	cmd.Flags().BoolVar(&yes, "yes", false, "do not ask for confirmation")
 	return cmd
-}
-
-func confirmed(cmd *cobra.Command, question string) bool {
-	fmt.Fprintf(cmd.OutOrStdout(), "%s [y/N] ", question)
-	line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // a closed input says no
-	answer := strings.ToLower(strings.TrimSpace(line))
-	return answer == "y" || answer == "yes"
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -86,10 +85,7 @@ func trust(cmd *cobra.Command, cfg *config.Config, project *policy.Project, yes 
 		return nil
 	}
 	if !yes && term.IsTerminal(int(os.Stdin.Fd())) {
-		fmt.Fprint(cmd.OutOrStdout(), "\nTrust these files? [y/N] ")
-		var answer string
-		_, _ = fmt.Fscanln(cmd.InOrStdin(), &answer) // an empty line is a no
-		if answer = strings.ToLower(answer); answer != "y" && answer != "yes" {
+		if agreed, _ := app.Confirm("\nTrust these files?"); !agreed {
 			fmt.Fprintln(cmd.OutOrStdout(), "Not trusted.")
 			return app.Exit(1)
 		}
