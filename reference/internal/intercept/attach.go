@@ -28,7 +28,7 @@ func (t *Tree) attach(pid int) error {
 		return unix.ESRCH
 	}
 	t.viewsDiffer.Store(true)
-	if err := t.seize(Thread{t.root, t.root}); err != nil {
+	if err := t.seize(Leader(t.root)); err != nil {
 		return explainRefusal(err)
 	}
 	// A thread not yet seized may make others, so go round until none is new.
@@ -64,7 +64,7 @@ func (t Thread) isZombie() bool {
 // unseized lists the untraced threads of the tree's processes and of their children.
 func (t *Tree) unseized() (found []Thread) {
 	for _, pid := range numberedEntries("/proc") {
-		process := Thread{pid, pid}
+		process := Leader(pid)
 		if pid == os.Getpid() || !t.Contains(pid) && !t.Contains(process.Parent()) {
 			continue
 		}

@@ -123,7 +123,7 @@ func (t *Tree) inherit(parent *tracee, tid int) (Thread, *process) {
 	if from.entangled = from.entangled || shares; !shares {
 		born.kin = t.newKin()
 	}
-	return Thread{tid, tid}, born
+	return Leader(tid), born
 }
 
 // newKin runs on the tracer's thread.

@@ -34,13 +34,18 @@ func checkKernel() error {
 // synchronous wake-up it is no faster than ptrace.
 func canNotify() bool { return canRestartInterrupted && kernelAtLeast(6, 6) }
 
+// PtraceScope returns the kernel's restriction of ptrace, or "" where it has none.
+func PtraceScope() string {
+	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
+	return strings.TrimSpace(string(scope))
+}
+
 // explainRefusal adds the likely remedy to an error from starting a trace.
 func explainRefusal(err error) error {
 	if !errors.Is(err, unix.EPERM) {
 		return err
 	}
-	setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
-	if scope := strings.TrimSpace(string(setting)); scope != "" && scope != "0" {
+	if scope := PtraceScope(); scope != "" && scope != "0" {
 		return fmt.Errorf("ptrace: %w (kernel.yama.ptrace_scope is %s: starting a program needs at most 1 and attaching needs 0, or else CAP_SYS_PTRACE)", err, scope)
 	}
 	return fmt.Errorf("ptrace: %w (the process may have a tracer already or belong to another user, or a container may forbid ptrace)", err)

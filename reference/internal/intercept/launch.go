@@ -42,7 +42,7 @@ func (t *Tree) launch(command Command) (err error) {
 	if err != nil {
 		return fmt.Errorf("start %s: %w", command.Path, explainRefusal(err))
 	}
-	root := &newborn{Thread: Thread{t.root, t.root}}
+	root := &newborn{Thread: Leader(t.root)}
 	if err = root.awaitTrap(); err == nil {
 		t.listener, err = root.installFilter(!command.PtraceOnly && canNotify())
 	}

@@ -14,6 +14,9 @@ import (
 // A Thread is a supervised thread. Its methods may be called from any goroutine.
 type Thread struct{ PID, TID int }
 
+// Leader returns the first thread of a process, which has the process's own id.
+func Leader(pid int) Thread { return Thread{pid, pid} }
+
 func (t Thread) proc(entry string) string { return procfs.Entry(t.TID, entry) }
 
 func (t Thread) status() procfs.Status { return procfs.ReadStatus(t.proc("status")) }

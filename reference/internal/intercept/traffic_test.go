@@ -155,7 +155,7 @@ func TestEveryProcessGetsItsTurn(t *testing.T) {
 		calls[event.PID]++
 		// The others have all the time they need to stop again, whatever else the machine does.
 		for pid := range calls {
-			for (Thread{pid, pid}).status().Field("State") == "R (running)" {
+			for Leader(pid).status().Field("State") == "R (running)" {
 				runtime.Gosched()
 			}
 		}

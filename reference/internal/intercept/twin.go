@@ -68,6 +68,6 @@ func (t *Tree) onTwin(parent *tracee, pid int) {
 
 func (thread *tracee) killTwin() {
 	if pid := int(thread.twin.Swap(0)); pid != 0 {
-		Thread{pid, pid}.kill()
+		Leader(pid).kill()
 	}
 }

@@ -20,6 +20,14 @@ func WithinAny(path string, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
 }
 
+// ExpandHome reads a leading ~ as home. It leaves ~name as it is.
+func ExpandHome(path, home string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return home + path[1:]
+	}
+	return path
+}
+
 // ProcessFile splits /proc/PID/FILE or /proc/PID/task/TID/FILE.
 func ProcessFile(path string) (pid int, file string, ok bool) {
 	rest, ok := strings.CutPrefix(path, "/proc/")

@@ -52,6 +52,6 @@ func Explain(cfg *config.Config, options Options, op intercept.Op, review policy
 		explained.Scored = append(explained.Scored, Scored{scored.Call, decision})
 		return decision
 	}
-	s.Decide(&intercept.Event{Thread: intercept.Thread{PID: os.Getpid(), TID: os.Getpid()}, Op: op})
+	s.Decide(&intercept.Event{Thread: intercept.Leader(os.Getpid()), Op: op})
 	return explained, nil
 }

@@ -209,11 +209,8 @@ func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, 
 }
 
 func (s *Session) recordStart() {
-	var roots []any
-	for _, root := range s.workspace.Roots() {
-		roots = append(roots, root)
-	}
-	details := map[string]any{"profile": s.gate.Profile.Name, "workspace_roots": roots, "workspace_only": nil, "yama_ptrace_scope": yamaScope()}
+	roots := s.workspace.Roots()
+	details := map[string]any{"profile": s.gate.Profile.Name, "workspace_roots": roots, "workspace_only": nil, "yama_ptrace_scope": intercept.PtraceScope()}
 	if s.files.WorkspaceOnly {
 		details["workspace_only"] = roots
 	}
@@ -226,10 +223,4 @@ func exitCode(status syscall.WaitStatus) int {
 		return 128 + int(status.Signal())
 	}
 	return max(status.ExitStatus(), 0)
-}
-
-// yamaScope returns the kernel's ptrace restriction, or "" where it has none.
-func yamaScope() string {
-	scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
-	return strings.TrimSpace(string(scope))
 }

@@ -152,7 +152,7 @@ func (s *Session) agent() string { return cmp.Or(s.gate.Profile.Agent, s.tool())
 
 // environ is the environment with which the tool starts, or in which it is already running.
 func (s *Session) environ() map[string]string {
-	attached, _ := intercept.Thread{PID: s.options.Attach, TID: s.options.Attach}.Environ()
+	attached, _ := intercept.Leader(s.options.Attach).Environ()
 	variables := map[string]string{}
 	for _, entry := range append(os.Environ(), attached...) {
 		name, value, _ := strings.Cut(entry, "=")

@@ -57,8 +57,7 @@ func (p *Programs) Of(thread intercept.Thread) (programs []string) {
 				}
 			}
 		}
-		parent := thread.Parent()
-		thread = intercept.Thread{PID: parent, TID: parent}
+		thread = intercept.Leader(thread.Parent())
 	}
 	return append(programs, executable)
 }

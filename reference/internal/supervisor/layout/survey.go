@@ -105,10 +105,7 @@ func (s survey) expand(text string) string {
 	if unset {
 		return ""
 	}
-	if text == "~" || strings.HasPrefix(text, "~/") {
-		return s.Home + text[1:]
-	}
-	return text
+	return paths.ExpandHome(text, s.Home)
 }
 
 func (s survey) addMoved() {

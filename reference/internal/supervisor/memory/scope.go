@@ -16,10 +16,7 @@ import (
 // ResolveScope turns the directory that a reviewer typed into a canonical rule,
 // or says why it may not be allowed or blocked. home is canonical.
 func ResolveScope(answer review.Answer, home string) (paths.Touch, error) {
-	scope, dir := answer.Scope, strings.TrimSpace(answer.Scope.Directory)
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		dir = home + dir[1:]
-	}
+	scope, dir := answer.Scope, paths.ExpandHome(strings.TrimSpace(answer.Scope.Directory), home)
 	if !filepath.IsAbs(dir) {
 		return paths.Touch{}, errors.New("the directory must be an absolute path")
 	}

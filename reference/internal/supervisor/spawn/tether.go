@@ -33,12 +33,12 @@ func (t *Tethers) Exited(pid int, tree *intercept.Tree) {
 		return
 	}
 	isAlike := func(pid int) bool {
-		args, _ := intercept.Thread{PID: pid, TID: pid}.Args()
+		args, _ := intercept.Leader(pid).Args()
 		return slices.Equal(args, arguments.([]string))
 	}
 	for _, other := range tree.Processes() {
 		// Another sandbox may have the same arguments. Its processes are a tether, or the children of one like them.
-		if _, isTether := t.arguments.Load(other); !isTether && isAlike(other) && !isAlike(intercept.Thread{PID: other, TID: other}.Parent()) {
+		if _, isTether := t.arguments.Load(other); !isTether && isAlike(other) && !isAlike(intercept.Leader(other).Parent()) {
 			_ = syscall.Kill(other, syscall.SIGKILL)
 		}
 	}
