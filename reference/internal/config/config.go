@@ -125,6 +125,9 @@ type Audit struct {
 	PruneIntervalHours int    `toml:"prune_interval_hours"`
 }
 
+// Completenesses are the values of audit.completeness. Each records all that the one before it does.
+var Completenesses = []string{"decisions", "spawns", "io", "all"}
+
 // Digest is the [digest] table, which the docs declare parsed and unused.
 type Digest struct {
 	IntervalActive string `toml:"interval_active"`

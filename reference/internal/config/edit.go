@@ -69,7 +69,7 @@ func Edit(path string, change func(*Config) error, named ...string) error {
 	defer atomicfile.Lock(path)()
 	original, err := readFile(path, textfile.Read)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = nil; filepath.Base(path) == userFile {
+		if err = nil; filepath.Base(path) == FileName {
 			original = defaultFile()
 		}
 	}

@@ -16,12 +16,8 @@ import (
 	"grith-conformance/spec/tables"
 )
 
-const (
-	// FileName is the name of both the user's and a project's file of settings.
-	FileName = userFile
-	// maxFileMiB is a hundred times the size of a file that sets every key.
-	maxFileMiB = 1
-)
+// maxFileMiB is a hundred times the size of a file that sets every key.
+const maxFileMiB = 1
 
 // Options are the parts of the command line that bear on the configuration.
 type Options struct {

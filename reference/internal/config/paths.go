@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-const userFile = "config.toml"
+// FileName is the name of both the user's and a project's file of settings.
+const FileName = "config.toml"
 
 // Paths are the places where grith keeps its files. All are absolute.
 type Paths struct {
@@ -64,7 +65,7 @@ func (p Paths) DataDir() string { return filepath.Join(p.Home, ".local", "share"
 func (p Paths) UndoStore() string { return filepath.Join(p.DataDir(), "undo") }
 
 // UserConfig is the user's layer of the configuration.
-func (p Paths) UserConfig() string { return filepath.Join(p.ConfigDir(), userFile) }
+func (p Paths) UserConfig() string { return filepath.Join(p.ConfigDir(), FileName) }
 
 // Profiles holds the user's own profiles, and additions to the built-in ones.
 func (p Paths) Profiles() string { return filepath.Join(p.ConfigDir(), "profiles.toml") }

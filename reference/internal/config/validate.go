@@ -52,7 +52,7 @@ func (c *Config) problems() (p problems) {
 	p.unless(strings.TrimSpace(c.Supervisor.DefaultProfile) != "",
 		"supervisor.default_profile must be set in TOML or via GRITH_SUPERVISOR_PROFILE")
 	p.oneOf("supervisor.attach_mode", c.Supervisor.AttachMode, "traceme", "seize")
-	p.oneOf("audit.completeness", c.Audit.Completeness, "decisions", "spawns", "io", "all")
+	p.oneOf("audit.completeness", c.Audit.Completeness, Completenesses...)
 	p.unless(c.General.AuditDir != "", "general.audit_dir must not be empty")
 	walk("", reflect.ValueOf(c).Elem(), p.checkNumber)
 	return p

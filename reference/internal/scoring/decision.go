@@ -21,6 +21,9 @@ const (
 	Deny  Action = "deny"
 )
 
+// Valid reports whether a is one of the three.
+func (a Action) Valid() bool { return a == Allow || a == Queue || a == Deny }
+
 // Priority ranks a queued call for review.
 type Priority string
 

@@ -195,7 +195,7 @@ func (s *Session) watch(ctx context.Context, signals <-chan os.Signal) (Result, 
 	if undoErr != nil {
 		slog.Warn("undo will not be able to tell this session's changes from later ones", "error", undoErr)
 	}
-	reason := "child_exit"
+	reason := wire.ToolExited
 	if err != nil {
 		reason, err = "interceptor_error", fmt.Errorf("supervisor loop failed: %w", err)
 	}

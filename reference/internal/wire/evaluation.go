@@ -61,7 +61,7 @@ func (e *Evaluation) allResults() []filter.Result {
 func (e *Evaluation) Decision() (scoring.Decision, error) {
 	name, _, _ := strings.Cut(e.Action, ":")
 	action := scoring.Action(name)
-	if action != scoring.Allow && action != scoring.Queue && action != scoring.Deny {
+	if !action.Valid() {
 		return scoring.Decision{}, fmt.Errorf("the daemon answered with the unknown action %q", e.Action)
 	}
 	return scoring.Decision{

@@ -18,8 +18,13 @@ const (
 	Gap = "audit_gap"
 )
 
-// SupervisorDied is the reason for the end of a session that could not give one.
-const SupervisorDied = "supervisor_died"
+// Reasons for the end of a session.
+const (
+	// ToolExited is the usual one.
+	ToolExited = "child_exit"
+	// SupervisorDied is that of a session that could not give one.
+	SupervisorDied = "supervisor_died"
+)
 
 // ReasonNonexistent is the reason of a routine call that names no file, such as a step in the search of PATH.
 const ReasonNonexistent = "nonexistent path"

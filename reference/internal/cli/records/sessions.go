@@ -144,7 +144,7 @@ func endingOf(s story.Session) string {
 		return "its supervisor died; last heard of " + at
 	case s.ExitCode == nil:
 		return at
-	case s.Reason != "child_exit":
+	case s.Reason != wire.ToolExited:
 		at += ", " + strings.ReplaceAll(s.Reason, "_", " ")
 	}
 	return fmt.Sprintf("%s, with exit code %d", at, *s.ExitCode)

@@ -100,7 +100,7 @@ func newBatch(records []wire.Record) (*batch, error) {
 // validate refuses what could be stored but not verified or counted afterwards.
 func validate(r *wire.Record) error {
 	switch {
-	case r.ProxyAction != scoring.Allow && r.ProxyAction != scoring.Queue && r.ProxyAction != scoring.Deny:
+	case !r.ProxyAction.Valid():
 		return fmt.Errorf("proxy_action %q is not allow, queue or deny", r.ProxyAction)
 	case r.RecordType != wire.Full && r.RecordType != wire.Compact && r.RecordType != wire.Activity:
 		return fmt.Errorf("record_type %q is not full, compact or activity", r.RecordType)

@@ -14,6 +14,7 @@ import (
 
 	"grith-conformance/reference/internal/call"
 	"grith-conformance/reference/internal/client"
+	"grith-conformance/reference/internal/config"
 	"grith-conformance/reference/internal/intercept"
 	"grith-conformance/reference/internal/wire"
 )
@@ -52,7 +53,7 @@ type Journal struct {
 // Level is the least audit.completeness at which a routine call gets a record.
 type Level int
 
-// The levels, in the order of the setting's values.
+// The levels, in the order of config.Completenesses.
 const (
 	Spawns Level = iota + 1
 	IO
@@ -63,7 +64,7 @@ const (
 func Open(options Options, daemon *client.Client) (*Journal, error) {
 	go redact("") // loads the patterns while the tool is being started
 	j := &Journal{Options: options}
-	j.level = Level(slices.Index([]string{"decisions", "spawns", "io", "all"}, options.Completeness))
+	j.level = Level(slices.Index(config.Completenesses, options.Completeness))
 	var err error
 	if j.trace, err = createLog(options.Trace); err != nil {
 		return nil, fmt.Errorf("failed to open forensics trace file '%s': %w", options.Trace, err)

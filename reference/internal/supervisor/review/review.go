@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"grith-conformance/reference/internal/wire"
 )
 
 // Prompter asks the person at the terminal.
@@ -55,13 +57,13 @@ type Action string
 
 // The answers that a prompt can give.
 const (
-	Approve        Action = "approve"
-	Learn          Action = "approve_and_learn"
+	Approve        Action = wire.ActionApprove
+	Learn          Action = wire.ActionApproveAndLearn
 	Grant          Action = "approve_and_grant"
 	AllowDirectory Action = "scoped_allow"
-	Deny           Action = "deny"
+	Deny           Action = wire.ActionDeny
 	BlockDirectory Action = "scoped_deny"
-	Terminate      Action = "deny_and_terminate"
+	Terminate      Action = wire.ActionDenyTerminate
 )
 
 // Answer is a person's decision.
