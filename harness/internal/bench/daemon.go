@@ -161,7 +161,7 @@ func (l *lab) evaluateAmong(sessions, calls int) (median time.Duration, err erro
 			return 0, err
 		}
 		if response.Status != http.StatusOK {
-			return 0, fmt.Errorf("POST %s answered %d: %s", verdict.EvaluatePath, response.Status, drive.Excerpt(response.Body))
+			return 0, response.Unexpected(http.MethodPost, verdict.EvaluatePath)
 		}
 	}
 	return percentile(samples, 50), nil

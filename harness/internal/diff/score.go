@@ -105,14 +105,7 @@ func evaluateCall(d *drive.Driver) scorer {
 		if err != nil {
 			return verdict.Verdict{}, err
 		}
-		var response drive.Response
-		err = drive.Eventually(ctx, callDeadline, func() (err error) {
-			response, err = d.Exchange(ctx, http.MethodPost, verdict.EvaluatePath, string(body), header)
-			if response.Status == http.StatusTooManyRequests {
-				return fmt.Errorf("the daemon keeps answering %d", response.Status)
-			}
-			return drive.GiveUp(err)
-		})
+		response, err := d.PostPatiently(ctx, callDeadline, verdict.EvaluatePath, body, header)
 		switch {
 		case err != nil:
 			return verdict.Verdict{}, err
@@ -125,7 +118,7 @@ func evaluateCall(d *drive.Driver) scorer {
 		}
 		// A queued call is taken to be approved, as the later calls of its session assume.
 		outcome := drive.Executed
-		if v.Decision == "DENY" {
+		if v.Decision == verdict.Deny {
 			outcome = drive.Denied
 		}
 		return v, d.ReportOutcome(ctx, body, outcome)

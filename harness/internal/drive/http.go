@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"grith-conformance/harness/internal/drive/verdict"
 	"grith-conformance/harness/internal/world/process"
@@ -35,6 +36,11 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   string
+}
+
+// Unexpected is the error for an answer whose status the caller cannot go on with.
+func (r Response) Unexpected(method, path string) error {
+	return fmt.Errorf("%s %s answered %d: %s", method, path, r.Status, Excerpt(r.Body))
 }
 
 // Address is the host and port on which the daemon listens.
@@ -109,6 +115,17 @@ func (d *Driver) Exchange(ctx context.Context, method, path, body string, header
 	return Response{Status: response.StatusCode, Header: response.Header, Body: string(content)}, err
 }
 
+// PostPatiently is Exchange for a POST that waits out the rate limit, for as long as patience lasts.
+func (d *Driver) PostPatiently(ctx context.Context, patience time.Duration, path string, body []byte, header http.Header) (response Response, err error) {
+	err = Eventually(ctx, patience, func() (err error) {
+		if response, err = d.Exchange(ctx, http.MethodPost, path, string(body), header); response.Status == http.StatusTooManyRequests {
+			return response.Unexpected(http.MethodPost, path)
+		}
+		return GiveUp(err)
+	})
+	return response, err
+}
+
 // Evaluate scores a call as the sequence-th of a session. Overrides replace fields of its context.
 func (d *Driver) Evaluate(ctx context.Context, call, session string, sequence int, overrides map[string]json.RawMessage) (verdict.Verdict, Response, error) {
 	body, err := verdict.EvaluationRequest(json.RawMessage(call), session, sequence, overrides)
@@ -117,7 +134,7 @@ func (d *Driver) Evaluate(ctx context.Context, call, session string, sequence in
 	}
 	response, err := d.Send(ctx, http.MethodPost, verdict.EvaluatePath, string(body))
 	if err == nil && response.Status != http.StatusOK {
-		err = fmt.Errorf("POST %s answered %d: %s", verdict.EvaluatePath, response.Status, Excerpt(response.Body))
+		err = response.Unexpected(http.MethodPost, verdict.EvaluatePath)
 	}
 	if err == nil {
 		err = d.ReportOutcome(ctx, body, cmp.Or(d.Outcome, Executed))

@@ -3,7 +3,6 @@ package drive
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -39,15 +38,9 @@ func (d *Driver) ReportOutcome(ctx context.Context, request []byte, outcome Outc
 	if err != nil {
 		return err
 	}
-	return Eventually(ctx, patience, func() error {
-		response, err := d.Exchange(ctx, http.MethodPost, path, string(body), Present(DaemonToken, d.Token(DaemonToken)))
-		if err != nil || response.Status == http.StatusOK {
-			return GiveUp(err)
-		}
-		err = fmt.Errorf("POST %s answered %d: %s", path, response.Status, Excerpt(response.Body))
-		if response.Status == http.StatusTooManyRequests {
-			return err
-		}
-		return GiveUp(err)
-	})
+	response, err := d.PostPatiently(ctx, patience, path, body, Present(DaemonToken, d.Token(DaemonToken)))
+	if err == nil && response.Status != http.StatusOK {
+		return response.Unexpected(http.MethodPost, path)
+	}
+	return err
 }

@@ -36,7 +36,7 @@ func (d *Driver) politely(ctx context.Context, method, path, body string) (strin
 		case response.Status == http.StatusOK:
 			return response.Body, nil
 		case response.Status != http.StatusTooManyRequests:
-			return "", fmt.Errorf("%s %s answered %d: %s", method, path, response.Status, Excerpt(response.Body))
+			return "", response.Unexpected(method, path)
 		}
 		time.Sleep(50 * time.Millisecond)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/cucumber/godog"
 	"github.com/google/uuid"
 
-	"grith-conformance/harness/internal/drive"
 	"grith-conformance/harness/internal/suite/spec"
 )
 
@@ -130,7 +129,7 @@ func (st store) give(s *Scenario, entries []fields) error {
 			return err
 		}
 		if response.Status/100 != 2 {
-			return fmt.Errorf("POST %s answered %d: %s", path, response.Status, drive.Excerpt(response.Body))
+			return response.Unexpected(http.MethodPost, path)
 		}
 		entries = entries[count:]
 	}
