@@ -66,7 +66,7 @@ func TestPathsFollowTheirVariables(t *testing.T) {
 }
 
 func fileWith(t testing.TB, content string) string {
-	path := filepath.Join(t.TempDir(), userFile)
+	path := filepath.Join(t.TempDir(), FileName)
 	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
@@ -103,7 +103,7 @@ func TestSetLeavesAFileThatItCannotRewrite(t *testing.T) {
 
 func TestSetWritesThroughALink(t *testing.T) {
 	target := fileWith(t, "")
-	link := filepath.Join(t.TempDir(), userFile)
+	link := filepath.Join(t.TempDir(), FileName)
 	require.NoError(t, os.Symlink(target, link))
 	_, _, err := Set(link, "server.port", "7")
 	require.NoError(t, err)
