@@ -37,10 +37,7 @@ func Resolve(launch, home string, worktrees bool, additional []string) Workspace
 	w := Workspace{Launch: launch, Broad: paths.Within(home, launch)}
 	_, w.GitDir = findRepository(launch)
 	for _, root := range additional {
-		if rest, ok := strings.CutPrefix(root, "~"); ok {
-			root = home + rest
-		}
-		root = strings.Replace(root, "${HOME}", home, 1)
+		root = strings.Replace(paths.ExpandHome(root, home), "${HOME}", home, 1)
 		if !filepath.IsAbs(root) {
 			root = filepath.Join(launch, root)
 		}
