@@ -25,6 +25,12 @@ Feature: Standing grants
     When I run `grith exec -- sh -c './cat ~/.vault-token; LD_PRELOAD=libc.so.6 cat ~/.vault-token; echo tried'`
     Then stdout is "tried"
 
+  @GRANT-1
+  Scenario: A path for libraries voids a grant, unless it is the user's own
+    Given I have run `grith grant cat ~/.vault-token`
+    When I run `LD_LIBRARY_PATH=/usr/lib grith exec -- sh -c 'LD_LIBRARY_PATH=. cat ~/.vault-token; echo tried; cat ~/.vault-token'`
+    Then stdout matches "^tried\nmade-up-vault-token\s*$"
+
   @GRANT-2
   Scenario Outline: The command that a denial names makes the next run work
     Given I have run `mkdir -p ~/.ssh "$HOME/my notes" && cp ~/.vault-token ~/.ssh/id_ed25519 && echo 'made-up pwd=hunter22' > "$HOME/my notes/it's"`

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"os"
 	"log/slog"
 	"slices"
 	"strings"
@@ -54,9 +55,11 @@ func (g *Gate) HasStandingGrant(ev *intercept.Event, t paths.Touch) bool {
 		slices.ContainsFunc(g.Programs.Of(ev.Thread), func(program string) bool { return slices.Contains(programs, program) })
 }
 
-// LoadsLibrary reports whether an entry of an environment puts a library into every program.
+// LoadsLibrary reports whether an entry of an environment puts a library into every program. The search path that the
+// user started the session with is not the tool's choice.
 func LoadsLibrary(entry string) bool {
-	return strings.HasPrefix(entry, "LD_PRELOAD=") || strings.HasPrefix(entry, "LD_AUDIT=")
+	name, value, _ := strings.Cut(entry, "=")
+	return name == "LD_PRELOAD" || name == "LD_AUDIT" || name == "LD_LIBRARY_PATH" && value != os.Getenv(name)
 }
 
 // HasStandingGrantFor is HasStandingGrant for a program that the caller is known to act for.
