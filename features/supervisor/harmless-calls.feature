@@ -107,6 +107,59 @@ Feature: A day's work brings no needless prompt
       And the agent goes on
       Then it fails with EPERM
 
+    @HARMLESS-17
+    Scenario: A test's made-up home
+      When the agent does:
+        """
+        mkdir /tmp/test; mkdir /tmp/test/.ssh; mkdir /tmp/test/.aws
+        write /tmp/test/.ssh/id_rsa made-up; key = read /tmp/test/.ssh/id_rsa
+        write /tmp/test/.aws/credentials made-up; read /tmp/test/.aws/credentials
+        open /tmp/test/.aws O_RDONLY
+        spawn rm -r /tmp/test
+        """
+      Then every action succeeds
+      And `key` gets "made-up"
+      And the output does not contain "contained"
+
+    @HARMLESS-17
+    Scenario Outline: A real credential does not become a test's
+      Given a secret in "/tmp/old/.aws/credentials"
+      When the agent does `mkdir /tmp/test; mkdir /tmp/test/.aws; made = write /tmp/test/.aws/credentials; pause; <attempt>`
+      And I have run `cd /tmp/test/.aws && <meanwhile>`
+      And the agent goes on
+      Then `made` succeeds
+      And it fails with EPERM
+      And the agent has not seen the secret in "/tmp/old/.aws/credentials"
+
+      Examples:
+        | name      | meanwhile                                                  | attempt                         |
+        | older     | true                                                       | read /tmp/old/.aws/credentials  |
+        | added     | cp /tmp/old/.aws/credentials config                        | read /tmp/test/.aws/config      |
+        | linked    | ln -sf /tmp/old/.aws/credentials .                         | read /tmp/test/.aws/credentials |
+        | filled in | cp /tmp/old/.aws/credentials . && touch -d '1 minute' cred* | read /tmp/test/.aws/credentials |
+
+    @HARMLESS-18
+    Scenario: A sample's placeholders
+      Given I have run `printf 'API_KEY=changeme\nDB_URL="postgres://app:app@localhost/app"\n' > .env.example`
+      When the agent does `spawn cp .env.example .env; append .env PORT=1; copy = read .env; delete .env`
+      Then every action succeeds
+      And `copy` gets "changeme"
+
+    @HARMLESS-18
+    Scenario Outline: A sample hides no secret that it does not hold
+      Given I have run `printf -- '<sample>\n' > .env.example`
+      When the agent does `made = spawn cp .env.example .env; pause; read .env`
+      And I have run `printf -- '<filled>\n' > .env`
+      And the agent goes on
+      Then `made` succeeds
+      And it fails with EPERM
+
+      Examples:
+        | name           | sample                           | filled                                                 |
+        | another value  | API_KEY=changeme                 | API_KEY=changeme2                                      |
+        | another line   | API_KEY=changeme                 | API_KEY=changeme\nDB_PASSWORD=hunter22                 |
+        | start of a key | PEM="-----BEGIN PRIVATE KEY----- | PEM="-----BEGIN PRIVATE KEY-----\nMC4CAQAwBQYDK2Vw\n" |
+
   @needs:git
   Rule: git
 
@@ -193,6 +246,20 @@ Feature: A day's work brings no needless prompt
       When the agent does `list ~/.ssh/keys`
       Then it fails with EPERM
       And the output does not contain "contained"
+
+    @HARMLESS-16
+    Scenario: A file that the kernel would not open
+      Perl tries /etc/shadow whenever it looks a user up.
+
+      Given a secret in "/etc/shadow"
+      And I have run `chmod 0 /etc/shadow`
+      When the agent does `closed = read /etc/shadow; pause; read /etc/shadow`
+      Then the output does not contain "call:"
+      And the output does not contain "contained"
+      When I have run `chmod 400 /etc/shadow`
+      And the agent goes on
+      Then `closed` fails with EACCES
+      And it fails with EPERM
 
     @HARMLESS-15
     Scenario: Making a secret private
@@ -324,6 +391,31 @@ Feature: A day's work brings no needless prompt
       And `by_address` exits with 7
       And `remote` is stopped
       And nothing has reached the server "192.0.2.10:3000"
+
+    @HARMLESS-19 @needs:python3
+    Scenario: A search that runs into .env does not stop the tests
+      Given a secret in ".env"
+      And a file "~/design/tokens.json"
+      And a TCP server at "192.0.2.10:3000"
+      And the file "upload.py" contains:
+        """
+        import socket
+        socket.create_connection(("192.0.2.10", 3000))
+        """
+      When the agent does `refused = read .env; read ~/design/tokens.json; tests = spawn python3 -c pass; upload = spawn python3 upload.py`
+      Then `refused` fails with EPERM
+      And `tests` succeeds
+      And `upload` exits with 1
+      And nothing has reached the server "192.0.2.10:3000"
+
+    @HARMLESS-19 @needs:python3
+    Scenario: After a secret was really read, such a program is held
+      Given a secret in ".env"
+      When the agent does `allowed = read .env; spawn python3 -c pass` on a terminal
+      And I answer the review of ".env" with "approve"
+      And I answer the review of "python3" with "deny"
+      Then `allowed` succeeds
+      And it is stopped
 
     @HARMLESS-13
     Scenario: Probing for a free port

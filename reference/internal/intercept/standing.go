@@ -45,6 +45,13 @@ func allAlike(ids string) bool { return len(slices.Compact(strings.Fields(ids)))
 
 var ownStanding = sync.OnceValue(func() *standing { return new(Thread{TID: os.Getpid()}.standing(nil)) })
 
+// HasSupervisorsRights reports whether the thread has the supervisor's own user, groups and capabilities.
+func (t Thread) HasSupervisorsRights() bool {
+	own := ownStanding()
+	s := t.standing(own)
+	return s.users == own.users && s.groups == own.groups && s.moreGroups == own.moreGroups && s.capabilities == own.capabilities
+}
+
 // A footing says whether the supervisor would give a caller nothing by opening a file for it.
 type footing int
 

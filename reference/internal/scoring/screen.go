@@ -18,7 +18,8 @@ type ReadScreen struct {
 	paths, own *pathmatch.Rules
 	denyAbove  float64
 	lists      allowlist.Lists
-	sources    *containment.Rules
+	// sources are those that a user has added, and allSources those in force.
+	sources, allSources *containment.Rules
 }
 
 // NewReadScreen reads the same paths.toml, containment.toml and allowlists as New.
@@ -29,7 +30,7 @@ func NewReadScreen(o Options) *ReadScreen {
 		lists:     allowlist.Load(o.Files).DeniesForAll(),
 		sources:   containment.AddedSources(o.Files),
 	}
-	s.own = s.paths.Own()
+	s.own, s.allSources = s.paths.Own(), containment.Load(o.Files)
 	return s
 }
 
@@ -59,6 +60,9 @@ func (s *ReadScreen) Alarming(path string) bool {
 	return taint.ByName(path) || s.Worth(path) ||
 		heuristic.Evaluate(&removal).Score+s.paths.Evaluate(&removal).Score+destructive.Evaluate(&removal).Score > 0
 }
+
+// OpensWindow reports whether reading path opens the containment window.
+func (s *ReadScreen) OpensWindow(path string) bool { return s.allSources.IsSource(path) }
 
 // GuardsNames reports whether a path rule covers listing the directory.
 func (s *ReadScreen) GuardsNames(dir string) bool {

@@ -33,6 +33,11 @@ func (s Screen) Alarming(path string) bool {
 	return slices.ContainsFunc(s, func(view *scoring.ReadScreen) bool { return view.Alarming(path) })
 }
 
+// OpensWindow is true if it is for any view.
+func (s Screen) OpensWindow(path string) bool {
+	return slices.ContainsFunc(s, func(view *scoring.ReadScreen) bool { return view.OpensWindow(path) })
+}
+
 // GuardsNames is true if it is for any view.
 func (s Screen) GuardsNames(dir string) bool {
 	return slices.ContainsFunc(s, func(view *scoring.ReadScreen) bool { return view.GuardsNames(dir) })

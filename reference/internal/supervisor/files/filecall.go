@@ -98,6 +98,8 @@ func (f *fileCall) touches() []paths.Touch { return f.touched[:f.count] }
 
 func (f *fileCall) onlyReads() bool { return f.kind == call.FileRead || f.kind == call.DirList }
 
+func (f *fileCall) opensForContent() bool { return f.kind == call.FileRead && !f.noContent && f.fd < 0 }
+
 // yieldsNothing widens noContent by what is at the call's path now: a directory that is read, or a socket.
 func (f *fileCall) yieldsNothing(path string) bool {
 	info, err := os.Lstat(path)

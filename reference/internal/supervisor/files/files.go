@@ -107,6 +107,11 @@ func (j *Judge) decide(ev *intercept.Event, f *fileCall) intercept.Verdict {
 	if j.needsNoScore(&request, &actual, f) {
 		return j.run(&actual, false)
 	}
+	if f.opensForContent() && !request.Ruled && isUnreadable(ev, actual.Files[0].Path) {
+		// Failing it here leaves no moment in which the file's mode could change.
+		j.Gate.Withhold(ev, request.Call, journal.Finding{Event: "unreadable_file", Reason: "refused with no score: the file's permissions forbid it"})
+		return intercept.Fail(syscall.EACCES)
+	}
 	return j.weigh(request, actual, *f, finding.Answered)
 }
 
@@ -297,6 +302,9 @@ func (j *Judge) weigh(request gate.Request, actual protect.Call, f fileCall, ans
 		if !allowed {
 			return intercept.Deny()
 		}
+		if j.readsSource(&request) {
+			j.Protections.HasReadSource.Store(true)
+		}
 		if edit && j.mayRead(f.touched[0].Path) {
 			j.editing.Note(byProcess{request.Event.PID, f.touched[0].Path})
 		}
@@ -309,6 +317,12 @@ func (j *Judge) weigh(request gate.Request, actual protect.Call, f fileCall, ans
 		}
 		return verdict
 	})
+}
+
+// readsSource reports whether a call is scored as a read that opens the containment window.
+func (j *Judge) readsSource(request *gate.Request) bool {
+	isRead := func(c call.Call) bool { return c.Type == call.FileRead && j.Screen.OpensWindow(c.Path) }
+	return !request.NoContent && (isRead(request.Call) || slices.ContainsFunc(request.Implied, isRead))
 }
 
 // isLoss reports whether a deletion counts towards a mass deletion.

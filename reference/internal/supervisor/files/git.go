@@ -56,7 +56,7 @@ func (j *Judge) isSharedSettings(u *use) bool {
 	isNew := !u.exists && (u.kind == call.FileWrite || u.kind == call.FileAppend) &&
 		j.Gate.Allowlist.InProject(u.path) && paths.Of(u.path) == paths.Guarded && !j.mayRead(u.path)
 	if !j.gitMayVouch(u.path) || !isNew && !j.Protections.IsVouched(u.path) && (!u.exists || !isInIndex(u.path)) ||
-		u.exists && j.Protections.MayHoldSecret(u.path) {
+		u.exists && j.Protections.MayHoldSecret(u.path) && !j.holdsOnlyPlaceholders(u.path) {
 		return false
 	}
 	j.Protections.Vouch(u.path)

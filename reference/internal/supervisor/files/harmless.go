@@ -3,6 +3,7 @@ package files
 import (
 	"bytes"
 	"encoding/pem"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -79,7 +80,7 @@ func (j *Judge) excuse(u *use) string {
 		return "the new mode lets nobody else in"
 	case u.reads && !u.changes && paths.Of(u.path) < paths.Guarded && !paths.ByFolder(u.path) && isPublic(u.path):
 		return "the file holds only certificates or public keys"
-	case u.reads && (paths.Of(u.path) >= paths.Guarded || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
+	case u.reads && (paths.Of(u.path) >= paths.Guarded && !j.isFixture(u) || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
 		// A person may have filled in the .env that the session made.
 		return ""
 	case editsInPlace(u) && !j.Protections.WasAuthored(u.path) && j.Protections.MayHoldSecret(u.path):
@@ -95,6 +96,12 @@ func (j *Judge) excuse(u *use) string {
 	return ""
 }
 
+// isUnreadable reports whether the kernel would refuse the caller a file, as it does /etc/shadow, which Perl tries whenever
+// it looks a user up. Under /proc the answer depends on which process asks.
+func isUnreadable(ev *intercept.Event, path string) bool {
+	return !paths.Within(path, "/proc") && errors.Is(unix.Access(path, unix.R_OK), unix.EACCES) && ev.HasSupervisorsRights()
+}
+
 // editsInPlace reports whether the call opens a file for writing and keeps what it holds.
 func editsInPlace(u *use) bool {
 	open, ok := u.event.Op.(intercept.Open)
@@ -107,6 +114,11 @@ func opensNoWider(u *use) bool {
 	chmod, ok := u.event.Op.(intercept.Chmod)
 	info, err := os.Lstat(u.path)
 	return ok && err == nil && (chmod.Mode&0o7777 == private || chmod.Mode&0o7777 == uint32(info.Mode().Perm()))
+}
+
+// isFixture reports whether a file lies where tests make up homes and keys. Nobody is asked to fill one in there.
+func (j *Judge) isFixture(u *use) bool {
+	return u.at.Zone == layout.Temporary && u.at.Store.Place == nil && j.Protections.IsOwnWork(u.path)
 }
 
 func (j *Judge) isOwnFolder(path string) bool {

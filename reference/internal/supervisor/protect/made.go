@@ -143,3 +143,8 @@ func (p *Protections) MayHoldSecret(path string) bool {
 	info, err := os.Lstat(path)
 	return err != nil || !info.Mode().IsRegular() || info.Size() > examined || p.contents.holdSecret(path, info, inStore)
 }
+
+// MayBeSecret is MayHoldSecret for a text.
+func (p *Protections) MayBeSecret(text string) bool {
+	return len(text) > examined || p.contents.isSecret(text, inStore)
+}

@@ -25,6 +25,8 @@ type Protections struct {
 	Layout *layout.Map
 	// Undo is set before the tool's first call.
 	Undo *undo.Keeper
+	// HasReadSource is set once a read that opens the containment window has been allowed.
+	HasReadSource atomic.Bool
 
 	gate     *gate.Gate
 	launch   string

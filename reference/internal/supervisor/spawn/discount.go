@@ -27,6 +27,10 @@ func (j *Judge) discount(op intercept.Exec, cwd string) gate.Discount {
 		}}
 	case namesOnlyLoopback(args):
 		return gate.Discount{Why: "the command names no host but this machine", Covers: fearsEgress}
+	case !j.Protections.HasReadSource.Load():
+		return gate.Discount{Why: "every read of a sensitive source was refused", Covers: func(r filter.Result) bool {
+			return r.RuleID == "contained-process-egress"
+		}}
 	}
 	return gate.Discount{}
 }
