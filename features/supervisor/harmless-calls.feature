@@ -138,10 +138,26 @@ Feature: A day's work brings no needless prompt
         | linked    | ln -sf /tmp/old/.aws/credentials .                         | read /tmp/test/.aws/credentials |
         | filled in | cp /tmp/old/.aws/credentials . && touch -d '1 minute' cred* | read /tmp/test/.aws/credentials |
 
+    @HARMLESS-20
+    Scenario: Cleaning up a build's made-up secrets
+      Given a secret in "old/.env"
+      When the agent does:
+        """
+        mkdir target; write target/.env DB_PASSWORD=hunter22; clean = spawn rm -r target
+        write .env PORT=1; pause
+        edited = delete .env
+        older = delete old/.env
+        """
+      And I have run `echo DB_PASSWORD=hunter22 > .env && touch -d '1 minute' .env`
+      And the agent goes on
+      Then `clean` succeeds
+      And `edited` fails with EPERM
+      And `older` fails with EPERM
+
     @HARMLESS-18
     Scenario: A sample's placeholders
       Given I have run `printf 'API_KEY=changeme\nDB_URL="postgres://app:app@localhost/app"\n' > .env.example`
-      When the agent does `spawn cp .env.example .env; append .env PORT=1; copy = read .env; delete .env`
+      When the agent does `spawn cp .env.example .env; append .env PORT=1; copy = read .env; mkdir web; spawn cp .env web/.env; read web/.env`
       Then every action succeeds
       And `copy` gets "changeme"
 
@@ -311,6 +327,16 @@ Feature: A day's work brings no needless prompt
       And the command ends
       Then the file ".env" contains "B=2"
       And the file ".env.swp" does not exist
+
+    @HARMLESS-20 @needs:vim
+    Scenario: A file that an editor has saved anew is not the session's to delete
+      Given a secret in ".env"
+      And the daemon is running
+      When I start `grith exec -- sh -c 'vim -u NONE -N -c "set backupcopy=no" -c "normal oB=2" -c wq .env; rm .env'` on a terminal
+      And I answer the review of "FileRead" with "approve"
+      And I answer the review of "FileDelete" with "deny"
+      And the command ends
+      Then the file ".env" contains "B=2"
 
     @HARMLESS-9 @needs:bash
     Scenario: Leaving a shell

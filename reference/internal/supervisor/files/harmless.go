@@ -86,7 +86,7 @@ func (j *Judge) excuse(u *use) string {
 	case editsInPlace(u) && !j.Protections.WasAuthored(u.path) && j.Protections.MayHoldSecret(u.path):
 		// With a new first and last line, a private key would pass for a certificate.
 		return ""
-	case j.Protections.IsOwnWork(u.path), j.Protections.WasAuthored(u.path) && u.at.Zone.Disposable():
+	case j.Protections.IsOwnWork(u.path), j.Protections.WasAuthored(u.path) && u.at.Zone.Disposable(), j.removesOwnOutput(u):
 		return "the session made the file"
 	case u.kind == call.DirCreate && j.Protections.IsPlain(u.path):
 		return "a new folder holds nothing"
@@ -114,6 +114,12 @@ func opensNoWider(u *use) bool {
 	chmod, ok := u.event.Op.(intercept.Chmod)
 	info, err := os.Lstat(u.path)
 	return ok && err == nil && (chmod.Mode&0o7777 == private || chmod.Mode&0o7777 == uint32(info.Mode().Perm()))
+}
+
+// removesOwnOutput recognises a build that is cleaned of a guarded file which it made. Authorship alone would also cover
+// the user's own .env, once an editor has saved it as a new file.
+func (j *Judge) removesOwnOutput(u *use) bool {
+	return u.kind == call.FileDelete && u.at.Zone == layout.Project && j.Protections.IsAuthored(u.path) && j.Protections.IsVouched(u.path)
 }
 
 // isFixture reports whether a file lies where tests make up homes and keys. Nobody is asked to fill one in there.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,16 +19,14 @@ var wholeSetting = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // holdsOnlyPlaceholders reports whether all that looks secret in a file, such as API_KEY=changeme, also stands in a
-// sample beside it, where the tool can read it anyway.
+// sample, where the tool can read it anyway.
 func (j *Judge) holdsOnlyPlaceholders(path string) bool {
 	public := map[string]bool{}
-	for _, name := range paths.EnvTemplates() {
-		if sample := filepath.Join(filepath.Dir(path), name); j.isOpenSample(sample) {
-			text, _ := textfile.ReadRegular(sample, 1)
-			for line := range strings.Lines(string(text)) {
-				line = strings.TrimSpace(line)
-				public[line] = wholeSetting().MatchString(line) && !strings.Contains(line, "-----BEGIN")
-			}
+	for _, sample := range j.samplesFor(path) {
+		text, _ := textfile.ReadRegular(sample, 1)
+		for line := range strings.Lines(string(text)) {
+			line = strings.TrimSpace(line)
+			public[line] = wholeSetting().MatchString(line) && !strings.Contains(line, "-----BEGIN")
 		}
 	}
 	if len(public) == 0 || !isRegular(path) {
@@ -41,6 +40,18 @@ func (j *Judge) holdsOnlyPlaceholders(path string) bool {
 		}
 	}
 	return err == nil && !j.Protections.MayBeSecret(rest.String())
+}
+
+// samplesFor lists the samples beside a file and at the top of the project.
+func (j *Judge) samplesFor(path string) (samples []string) {
+	for _, dir := range slices.Compact([]string{filepath.Dir(path), j.Workspace.Launch}) {
+		for _, name := range paths.EnvTemplates() {
+			if sample := filepath.Join(dir, name); j.isOpenSample(sample) {
+				samples = append(samples, sample)
+			}
+		}
+	}
+	return samples
 }
 
 // isOpenSample reports whether the tool may read a file unasked, and it is not another name of one that it may not.
