@@ -3,6 +3,7 @@ package files
 import (
 	"bytes"
 	"encoding/pem"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -79,13 +80,13 @@ func (j *Judge) excuse(u *use) string {
 		return "the new mode lets nobody else in"
 	case u.reads && !u.changes && paths.Of(u.path) < paths.Guarded && !paths.ByFolder(u.path) && isPublic(u.path):
 		return "the file holds only certificates or public keys"
-	case u.reads && (paths.Of(u.path) >= paths.Guarded || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
+	case u.reads && (paths.Of(u.path) >= paths.Guarded && !j.isFixture(u) || !j.Protections.IsAuthored(u.path) && !j.isOwnFolder(u.path)):
 		// A person may have filled in the .env that the session made.
 		return ""
 	case editsInPlace(u) && !j.Protections.WasAuthored(u.path) && j.Protections.MayHoldSecret(u.path):
 		// With a new first and last line, a private key would pass for a certificate.
 		return ""
-	case j.Protections.IsOwnWork(u.path), j.Protections.WasAuthored(u.path) && u.at.Zone.Disposable():
+	case j.Protections.IsOwnWork(u.path), j.Protections.WasAuthored(u.path) && u.at.Zone.Disposable(), j.removesOwnOutput(u):
 		return "the session made the file"
 	case u.kind == call.DirCreate && j.Protections.IsPlain(u.path):
 		return "a new folder holds nothing"
@@ -93,6 +94,12 @@ func (j *Judge) excuse(u *use) string {
 		return "the file is in a cache or a temporary folder"
 	}
 	return ""
+}
+
+// isUnreadable reports whether the kernel would refuse the caller a file, as it does /etc/shadow, which Perl tries whenever
+// it looks a user up. Under /proc the answer depends on which process asks.
+func isUnreadable(ev *intercept.Event, path string) bool {
+	return !paths.Within(path, "/proc") && errors.Is(unix.Access(path, unix.R_OK), unix.EACCES) && ev.HasSupervisorsRights()
 }
 
 // editsInPlace reports whether the call opens a file for writing and keeps what it holds.
@@ -107,6 +114,17 @@ func opensNoWider(u *use) bool {
 	chmod, ok := u.event.Op.(intercept.Chmod)
 	info, err := os.Lstat(u.path)
 	return ok && err == nil && (chmod.Mode&0o7777 == private || chmod.Mode&0o7777 == uint32(info.Mode().Perm()))
+}
+
+// removesOwnOutput recognises a build that is cleaned of a guarded file which it made. Authorship alone would also cover
+// the user's own .env, once an editor has saved it as a new file.
+func (j *Judge) removesOwnOutput(u *use) bool {
+	return u.kind == call.FileDelete && u.at.Zone == layout.Project && j.Protections.IsAuthored(u.path) && j.Protections.IsVouched(u.path)
+}
+
+// isFixture reports whether a file lies where tests make up homes and keys. Nobody is asked to fill one in there.
+func (j *Judge) isFixture(u *use) bool {
+	return u.at.Zone == layout.Temporary && u.at.Store.Place == nil && j.Protections.IsOwnWork(u.path)
 }
 
 func (j *Judge) isOwnFolder(path string) bool {
