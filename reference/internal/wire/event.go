@@ -26,8 +26,13 @@ const (
 	SupervisorDied = "supervisor_died"
 )
 
-// ReasonNonexistent is the reason of a routine call that names no file, such as a step in the search of PATH.
-const ReasonNonexistent = "nonexistent path"
+// The reasons of routine calls that the readers of a log act on.
+const (
+	// ReasonNonexistent is that of a call that names no file, such as a step in the search of PATH.
+	ReasonNonexistent  = "nonexistent path"
+	ReasonNoisePath    = "noise path"
+	ReasonOrdinaryRead = "read-only noise"
+)
 
 // IsEvent reports whether the record is of something other than a call.
 func (r *Record) IsEvent() bool {

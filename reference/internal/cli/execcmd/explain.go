@@ -139,9 +139,9 @@ func printExplanation(out io.Writer, what string, e supervisor.Explanation) int 
 func decider(e supervisor.Explanation) string {
 	last := e.Steps[len(e.Steps)-1]
 	reasons := map[string]string{
-		"noise path":           "the noise paths, which need no score",
-		"read-only noise":      "the shortcut for an ordinary read, which needs no score",
-		wire.ReasonNonexistent: "the shortcut for a path that does not exist: a file there could fare otherwise",
+		wire.ReasonNoisePath:    "the noise paths, which need no score",
+		wire.ReasonOrdinaryRead: "the shortcut for an ordinary read, which needs no score",
+		wire.ReasonNonexistent:  "the shortcut for a path that does not exist: a file there could fare otherwise",
 	}
 	switch allowlisted := journal.Allowlisted(journal.IO); {
 	case last.Stage == allowlisted.Stage:

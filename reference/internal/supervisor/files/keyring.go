@@ -6,12 +6,13 @@ import (
 	"grith-conformance/reference/internal/supervisor/gate"
 	"grith-conformance/reference/internal/supervisor/journal"
 	"grith-conformance/reference/internal/supervisor/protect"
+	"grith-conformance/reference/internal/wire"
 )
 
 // useKeyring asks about GnuPG's use of its folder as a whole. Call by call, its lock files alone would score a denial.
 func (j *Judge) useKeyring(c call.Call, actual protect.Call, use protect.KeyringUse) intercept.Verdict {
 	if !actual.Exists && c.Type == call.FileRead {
-		return j.Gate.Pass(actual.Event, c, "nonexistent path")
+		return j.Gate.Pass(actual.Event, c, wire.ReasonNonexistent)
 	}
 	if j.Protections.MayUse(use) {
 		j.Gate.Note(actual.Event, c, journal.Finding{Event: "keyring_use", Reason: "allowed with no score: a person has let this command use the keyring"})

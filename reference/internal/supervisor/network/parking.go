@@ -159,7 +159,7 @@ func (p *parkedSocket) borrow() (int, error) {
 			pid, _ := strconv.Atoi(strings.Split(link, "/")[2])
 			socket := p.socket
 			socket.FD, _ = strconv.Atoi(filepath.Base(link))
-			if fd, err := duplicate(&intercept.Event{Thread: intercept.Thread{PID: pid, TID: pid}}, socket); err == nil {
+			if fd, err := duplicate(&intercept.Event{Thread: intercept.Leader(pid)}, socket); err == nil {
 				return fd, nil
 			}
 		}

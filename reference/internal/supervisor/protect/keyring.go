@@ -116,7 +116,7 @@ func (p *Protections) commandOf(program string, args, environ []string) string {
 
 // IsKeyringHelper reports whether a process is one of GnuPG's daemons, which have the keys in their memory.
 func (p *Protections) IsKeyringHelper(pid int) bool {
-	return p.IsInstalled(&intercept.Event{Thread: intercept.Thread{PID: pid, TID: pid}}, caller.WithRole("keyring-helper")...)
+	return p.IsInstalled(&intercept.Event{Thread: intercept.Leader(pid)}, caller.WithRole("keyring-helper")...)
 }
 
 // HelperMemory is the refusal of a call that reaches into such a process.
