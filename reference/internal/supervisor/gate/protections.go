@@ -1,8 +1,8 @@
 package gate
 
 import (
-	"os"
 	"log/slog"
+	"os"
 	"slices"
 	"strings"
 
