@@ -49,12 +49,15 @@ releases: build
 		$(JUDGE) --changed --quick --env GRITH_REF_RELEASE=$${pair%:*} --grith $${pair#*:} | tail -n 1 | grep ', [1-9][0-9]* failed' || exit 1; \
 	done
 
-# File calls take the notification fast path by default. The same scenarios must hold with ptrace alone. The features left
-# out here try long lists of names, row by row, and no mechanism that the others do not; `releases` has nothing for 0.3.1.
+# File calls take the notification fast path by default. The same scenarios must hold with ptrace alone. To save time, this leaves
+# out the features that try no mechanism of interception that the others do not: long lists of names, settings and commands, and
+# all but one of the long replays. `releases` has nothing for 0.3.1.
 LISTS := releases credentials planted-code delegation-tables path-tables profile-tables socket-tables
-MECHANISMS = $(filter-out $(LISTS),$(basename $(notdir $(wildcard features/supervisor/*.feature))))
+SETTINGS := daemon-readiness project-trust profiles profile-contents own-profiles agent-launches explain session-commands session-history
+MECHANISMS = $(filter-out $(LISTS) $(SETTINGS),$(basename $(notdir $(wildcard features/supervisor/*.feature))))
 conform-ptrace: build
-	$(JUDGE) --basis all --level supervisor --quick --env GRITH_FORCE_PTRACE=1 --only agents $(addprefix --only supervisor/,$(MECHANISMS))
+	$(JUDGE) --basis all --level supervisor --quick --env GRITH_FORCE_PTRACE=1 \
+		--only agents/attacks --only agents/credential-hunts/the-codex-disk-walk $(addprefix --only supervisor/,$(MECHANISMS))
 
 # The scenarios that work the daemon and the supervisor from several sides at once. A data race ends the process, and so
 # fails the scenario. It needs a C compiler.
