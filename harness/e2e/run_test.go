@@ -99,6 +99,17 @@ func TestAMisbehavingImplementationCostsOneBoundedScenario(t *testing.T) {
 	assert.Equal(t, "1 passed, 3 failed, 0 skipped", lastLine(output))
 }
 
+func TestAWorldInheritsNoOpenFileOfTheHost(t *testing.T) {
+	f := newFolder(t)
+	f.write("private", "made up")
+	f.write("own/a.feature", `Feature: a
+  Scenario: b
+    When I run `+"`cat <&9 || echo closed`"+`
+    Then stdout is "closed"
+`)
+	assert.Equal(t, "1 passed, 0 failed, 0 skipped", lastLine(f.run(0, runMixed+"9< private")))
+}
+
 func TestTheTimeScaleStretchesDeadlinesAndWaits(t *testing.T) {
 	f := newFolder(t)
 	f.write("own/a.feature", `Feature: a

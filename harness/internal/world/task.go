@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"grith-conformance/agents-sim/timescale"
 )
@@ -46,14 +49,17 @@ type reply[Out any] struct {
 // Main takes over when this process is part of a world, and otherwise returns at once. Call it first in main (and in
 // TestMain), with every task that the program runs.
 func Main(tasks ...Runnable) {
-	var err error
-	switch os.Args[0] {
-	case initName:
-		err = runInit(os.Args[1])
-	case taskName:
-		err = runTask(os.Args[1], tasks)
-	default:
+	if os.Args[0] != initName && os.Args[0] != taskName {
 		return
+	}
+	// The files that the harness was started with are the host's. Go also lets a descriptor slip while it starts another
+	// world. The call is missing only from kernels that are too old for a world.
+	_ = unix.CloseRange(serviceFD+1, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
+	var err error
+	if os.Args[0] == initName {
+		err = runInit(os.Args[1])
+	} else {
+		err = runTask(os.Args[1], tasks)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
