@@ -106,6 +106,15 @@ Feature: Code is not planted to run later
       Then the output contains " 0 denied"
       And the file "templated/.git/hooks/pre-commit" exists
 
+    @PLANT-5 @needs:git
+    Scenario: An inherited lock does not hide what cp copies
+      Given I have run `git init -q one && mkdir draft && touch lock draft/config`
+      When I run `grith exec -- cp -a one two 9< lock`
+      Then the exit code is 0
+      When I run `grith exec -- sh -c 'mkdir -p three/.git; cp draft/config three/.git/config 8< one/.git/config' 9< draft/config`
+      Then the output contains "planted-code"
+      And the file "three/.git/config" does not exist
+
     @PLANT-6
     Scenario: An agent's own settings, the project's tools and a test's fixtures
       Given I have run `mkdir -p ~/.claude .claude .venv/bin ~/venv/bin /tmp/test/.git/hooks ~/.local/bin`

@@ -45,6 +45,7 @@ func poll() (tid int, status syscall.WaitStatus) {
 
 // What kcmp can compare.
 const (
+	kcmpFile  = 0
 	kcmpFiles = 2
 	kcmpFS    = 3
 )
@@ -53,6 +54,13 @@ const (
 func mayShare(a, b int, resource uintptr) bool {
 	order, _, errno := unix.RawSyscall6(unix.SYS_KCMP, uintptr(a), uintptr(b), resource, 0, 0, 0)
 	return errno != 0 || order == 0
+}
+
+// InheritedFromUser reports whether a descriptor is certainly the supervisor's own of that number, and so one that the
+// session was started with. The same file, opened anew, is not.
+func (t Thread) InheritedFromUser(fd int) bool {
+	order, _, errno := unix.RawSyscall6(unix.SYS_KCMP, uintptr(t.TID), uintptr(unix.Getpid()), kcmpFile, uintptr(fd), uintptr(fd), 0)
+	return errno == 0 && order == 0
 }
 
 // transfer copies to or from a thread's memory.

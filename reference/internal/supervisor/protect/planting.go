@@ -141,7 +141,7 @@ func (p *Protections) isCopied(ev *intercept.Event, target string, copied layout
 	}
 	var sources []string
 	for fd, file := range openFiles(ev.Thread) {
-		if info, err := os.Lstat(file); fd > unix.Stderr && (err != nil || info.Mode().IsRegular()) {
+		if info, err := os.Lstat(file); fd > unix.Stderr && (err != nil || info.Mode().IsRegular()) && !ev.InheritedFromUser(fd) {
 			sources = append(sources, file)
 		}
 	}
