@@ -68,6 +68,17 @@ Feature: Listing and ending sessions
     Scenario Outline: It can be killed
       When I run `grith <command> kill ${id}`
       Then the agent is killed
+
+      Examples:
+        | command    |
+        | exec       |
+        | supervisor |
+
+    # A last heartbeat may register the session again, and the docs let it stay until it is reaped.
+    @EXEC-34
+    Scenario Outline: Once killed it leaves the list
+      When I run `grith <command> kill ${id}`
+      Then the agent is killed
       And GET /api/supervisor/sessions eventually has {"total": 0}
 
       Examples:
