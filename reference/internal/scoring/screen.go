@@ -18,8 +18,8 @@ type ReadScreen struct {
 	paths, own *pathmatch.Rules
 	denyAbove  float64
 	lists      allowlist.Lists
-	// sources are those that a user has added, and allSources those in force.
-	sources, allSources *containment.Rules
+	// sources are those in force, and ownSources those that a user has added.
+	sources, ownSources *containment.Rules
 }
 
 // NewReadScreen reads the same paths.toml, containment.toml and allowlists as New.
@@ -28,9 +28,9 @@ func NewReadScreen(o Options) *ReadScreen {
 		denyAbove: o.Config.Proxy.AutoDenyThreshold,
 		paths:     pathmatch.Load(o.Files, o.Config.Paths.Home),
 		lists:     allowlist.Load(o.Files).DeniesForAll(),
-		sources:   containment.AddedSources(o.Files),
+		sources:   containment.Load(o.Files),
 	}
-	s.own, s.allSources = s.paths.Own(), containment.Load(o.Files)
+	s.own, s.ownSources = s.paths.Own(), s.sources.Own()
 	return s
 }
 
@@ -50,7 +50,7 @@ func (s *ReadScreen) Ruled(t paths.Touch, inProject bool) bool {
 // Worth reports whether reading path is sensitive, or matches a rule of the user's.
 func (s *ReadScreen) Worth(path string) bool {
 	read := call.Context{Call: call.Call{Type: call.FileRead, Path: path}}
-	return heuristic.Sensitive(path) || s.sources.IsSource(path) ||
+	return heuristic.Sensitive(path) || s.ownSources.IsSource(path) ||
 		s.paths.Evaluate(&read).Score > 0 || s.lists.Evaluate(&read).Score > 0
 }
 
@@ -62,7 +62,7 @@ func (s *ReadScreen) Alarming(path string) bool {
 }
 
 // OpensWindow reports whether reading path opens the containment window.
-func (s *ReadScreen) OpensWindow(path string) bool { return s.allSources.IsSource(path) }
+func (s *ReadScreen) OpensWindow(path string) bool { return s.sources.IsSource(path) }
 
 // GuardsNames reports whether a path rule covers listing the directory.
 func (s *ReadScreen) GuardsNames(dir string) bool {

@@ -62,12 +62,12 @@ func Load(files rulefile.Loader) *Rules {
 	return &rules
 }
 
-// AddedSources is Load with only the sources that a user's file adds to the shipped ones. The supervisor skips reads
+// Own returns the rules with only the sources that a user's file adds to the shipped ones. The supervisor skips reads
 // that look harmless, and must not skip these.
-func AddedSources(files rulefile.Loader) *Rules {
-	rules, shipped := Load(files), Load(rulefile.Loader{})
-	rules.Sources = slices.DeleteFunc(rules.Sources, func(source string) bool { return slices.Contains(shipped.Sources, source) })
-	return rules
+func (r *Rules) Own() *Rules {
+	own, shipped := *r, Load(rulefile.Loader{})
+	own.Sources = slices.DeleteFunc(slices.Clone(r.Sources), func(source string) bool { return slices.Contains(shipped.Sources, source) })
+	return &own
 }
 
 // IsSource reports whether reading path opens the window.
