@@ -3,6 +3,8 @@ package profile
 import (
 	"path/filepath"
 	"strings"
+
+	"grith-conformance/reference/internal/paths"
 )
 
 // Places gives the canonical values of the variables in a profile's paths.
@@ -13,13 +15,10 @@ func (p Places) Expand(entry string) string {
 	if rest, ok := strings.CutPrefix(entry, HomeVariable); ok {
 		return strings.TrimSuffix(p.Home, "/") + rest
 	}
-	if entry == "~" || strings.HasPrefix(entry, "~/") {
-		return strings.TrimSuffix(p.Home, "/") + entry[1:]
-	}
 	if rest, ok := strings.CutPrefix(entry, ProjectVariable); ok {
 		return strings.TrimSuffix(p.Project, "/") + rest
 	}
-	return entry
+	return paths.ExpandHome(entry, strings.TrimSuffix(p.Home, "/"))
 }
 
 // Pattern is an expanded path entry of a profile.
