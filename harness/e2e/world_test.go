@@ -80,8 +80,8 @@ func TestAWorldNeedsNoneOfTheFilesThatItReplaces(t *testing.T) {
 	f := newFolder(t)
 	f.write("own/a.feature", "Feature: a\n@world\nScenario: b\nWhen I run `cd /etc; cat passwd group hosts resolv.conf`\nThen the exit code is 0\n"+
 		"And the output contains \"nameserver 127.0.0.1\"")
-	for _, present := range []string{"other", "passwd group hosts"} {
-		f.confined("mount -t tmpfs etc /etc; (cd /etc; touch "+present+")", 0, asOrdinaryUser+runMixed)
+	for _, etc := range []string{"touch other", "touch passwd group hosts", "touch group resolv.conf", "ln -s ../run/absent/resolv.conf"} {
+		f.confined("mount -t tmpfs etc /etc; (cd /etc; "+etc+")", 0, asOrdinaryUser+runMixed)
 	}
 }
 

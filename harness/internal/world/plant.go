@@ -13,11 +13,12 @@ import (
 // plant gives the world's user a file anywhere. The host is never written: all of its mounts are read-only, so a file
 // that belongs in one is laid over it.
 func plant(file File) error {
+	folder := filepath.Dir(file.Path)
 	existing, err := os.Lstat(file.Path)
 	switch {
 	case err == nil && existing.IsDir() && file.Mode.IsDir():
 		return nil
-	case err == nil && isHosts(filepath.Dir(file.Path)):
+	case err == nil && (isHosts(folder) || shadowed[folder]):
 		return cover(file)
 	}
 	if err := makeParents(file.Path, false); err != nil {
@@ -87,6 +88,9 @@ func cover(file File) error {
 	return hostTree{File: File{Path: file.Path}, fd: fd}.attach()
 }
 
+// shadowed has the folders that are now in memory, but whose entries are still the host's.
+var shadowed = map[string]bool{}
+
 // shadow replaces a host folder by one in memory with the same entries, so that more can be added.
 func shadow(dir string) error {
 	original, err := os.Open(dir)
@@ -101,6 +105,7 @@ func shadow(dir string) error {
 	if err := unix.Mount("shadow", dir, "tmpfs", unix.MS_NOSUID, "mode=0555,size=256m"); err != nil {
 		return fmt.Errorf("shadowing %s: %w", dir, err)
 	}
+	shadowed[dir] = true
 	for _, name := range names {
 		tree, err := detachEntry(int(original.Fd()), name, filepath.Join(dir, name))
 		if err != nil {
