@@ -146,6 +146,7 @@ func raceClone3() error {
 		flags atomic.Uint64
 		rest  [7]uint64
 	}{rest: [7]uint64{3: uint64(unix.SIGCHLD)}}
+	runtime.GOMAXPROCS(2) // a loop of raw syscalls never yields, so on one core the flag would stay as it is
 	go func() {
 		for {
 			args.flags.Store(args.flags.Load() ^ unix.CLONE_UNTRACED)
