@@ -131,6 +131,19 @@ Feature: Reviewing the queue from a terminal
       And GET /api/ipc/digest/items/${uuid:first} eventually has {"status": "pending"}
 
     @DIGEST-38
+    Scenario Outline: The letters inside a report from the terminal answer nothing
+      An earlier program may have asked for the background colour, or left the mouse on.
+
+      When I type "<report>jd"
+      Then GET /api/ipc/digest/items/${uuid:second} eventually has {"status": "denied"}
+      And GET /api/ipc/digest/items/${uuid:first} eventually has {"status": "pending"}
+
+      Examples:
+        | report                         |
+        | \x1b]11;rgb:aaaa/0000/0000\x07 |
+        | \x1b[M aa                      |
+
+    @DIGEST-38
     Scenario: Piped input answers nothing
       When I run `echo aaaa | grith digest review`
       Then the exit code is 1

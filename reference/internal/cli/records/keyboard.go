@@ -1,15 +1,20 @@
 package records
 
 import (
-	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"strings"
+	"time"
 	"unicode"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"golang.org/x/term"
+
+	"grith-conformance/reference/internal/plumbing/keys"
 )
 
 const (
@@ -17,9 +22,6 @@ const (
 	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
 	leaveScreen = "\x1b[?2004l\x1b[?25h\x1b[?1049l"
 	clearScreen = "\x1b[H\x1b[2J"
-
-	ctrlC, ctrlD, escape = 0x03, 0x04, 0x1b
-	noKey                = 0
 )
 
 func reviewOnTerminal(r *review) error {
@@ -29,14 +31,20 @@ func reviewOnTerminal(r *review) error {
 		return errors.New("digest review needs a terminal; a script can answer through POST /api/digest/{id}/approve and its siblings")
 	}
 	fmt.Print(enterScreen)
-	keys := bufio.NewReader(os.Stdin)
-	for more := true; more && err == nil; {
+	draw := func() {
 		width, height, sizeErr := term.GetSize(in)
 		if sizeErr != nil || width == 0 {
 			width, height = 80, 24
 		}
 		fmt.Print(clearScreen, strings.ReplaceAll(r.screen(width, height), "\n", "\r\n"))
-		more, err = r.press(readKey(keys))
+	}
+	draw()
+	for key := range reviewKeys(os.Stdin) {
+		var more bool
+		if more, err = r.press(key); !more {
+			break
+		}
+		draw()
 	}
 	fmt.Print(leaveScreen)
 	err = errors.Join(err, term.Restore(in, saved))
@@ -49,48 +57,34 @@ func reviewOnTerminal(r *review) error {
 	return err
 }
 
-// readKey returns the next key in lower case. Every way of leaving reads as q, and the arrows as j and k. Other escape
-// sequences and pasted text read as noKey: the letters in them must not answer anything.
-func readKey(in *bufio.Reader) byte {
-	key, err := in.ReadByte()
+// reviewKeys yields each key in lower case. Every way of leaving reads as q, and the arrows as j and k.
+func reviewKeys(in io.Reader) iter.Seq[rune] {
+	return func(yield func(rune) bool) {
+		var decoder keys.Decoder
+		for typed := make([]byte, 32<<10); ; {
+			n, err := in.Read(typed)
+			if err != nil {
+				return
+			}
+			for _, input := range decoder.Decode(bytes.Clone(typed[:n]), time.Now()) {
+				if key, pressed := input.Event.(uv.KeyPressEvent); pressed && !yield(letterOf(key)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func letterOf(key uv.KeyPressEvent) rune {
 	switch {
-	case err != nil, key == ctrlC, key == ctrlD, key == escape && in.Buffered() == 0:
+	case key.MatchString("esc", "ctrl+c", "ctrl+d"):
 		return 'q'
-	case key > unicode.MaxASCII:
-		return noKey
-	case key != escape:
-		return byte(unicode.ToLower(rune(key)))
-	}
-	switch readSequence(in) {
-	case "[A", "OA":
+	case key.MatchString("up"):
 		return 'k'
-	case "[B", "OB":
+	case key.MatchString("down"):
 		return 'j'
-	case "[200~":
-		skipPaste(in)
+	case len(key.Text) == 1:
+		return unicode.ToLower(rune(key.Text[0]))
 	}
-	return noKey
-}
-
-// readSequence reads what follows an escape character, up to the sequence's final byte.
-func readSequence(in io.ByteReader) string {
-	var sequence []byte
-	for {
-		b, err := in.ReadByte()
-		if err != nil {
-			return ""
-		}
-		sequence = append(sequence, b)
-		if opens := len(sequence) == 1 && (b == '[' || b == 'O'); !opens && (len(sequence) == 1 || b >= '@') {
-			return string(sequence)
-		}
-	}
-}
-
-func skipPaste(in *bufio.Reader) {
-	for {
-		if text, err := in.ReadString('~'); err != nil || strings.HasSuffix(text, "\x1b[201~") {
-			return
-		}
-	}
+	return 0
 }

@@ -26,7 +26,7 @@ type review struct {
 	outcomes []string // one line for each answer given
 }
 
-func verbFor(key byte) (verb wire.Verb, done string, ok bool) {
+func verbFor(key rune) (verb wire.Verb, done string, ok bool) {
 	switch key {
 	case 'a':
 		return wire.Approve, "Approved", true
@@ -47,7 +47,7 @@ func verbFor(key byte) (verb wire.Verb, done string, ok bool) {
 }
 
 // press acts on a key, and reports whether the review goes on.
-func (r *review) press(key byte) (bool, error) {
+func (r *review) press(key rune) (bool, error) {
 	switch key {
 	case 'q':
 		return false, nil
