@@ -118,6 +118,7 @@ func TestBadInputIsAnErrorAndNeverNoChange(t *testing.T) {
 	for content, cause := range map[string]string{
 		keyRead + "\nnot json\n":           "calls:2: not a JSON object",
 		keyRead + "\n" + `{"type":"Nope"}`: "calls:2: both sides refuse the call",
+		keyRead + "\n\"caf\xe9\"":          "calls:2: the text is not UTF-8",
 		strings.Repeat(" ", 2<<20):         "calls:1: the line is longer than the limit",
 	} {
 		f.write("calls", content)

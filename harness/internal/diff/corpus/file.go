@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"grith-conformance/harness/internal/textfile"
 )
@@ -86,6 +87,9 @@ func (l *Loaded) readArray(name string, input io.Reader) error {
 }
 
 func (l *Loaded) add(origin string, text json.RawMessage) error {
+	if !utf8.Valid(text) {
+		return fmt.Errorf("%s: the text is not UTF-8; save the file in that encoding", origin)
+	}
 	var f fields
 	if err := json.Unmarshal(text, &f); err != nil {
 		return fmt.Errorf("%s: not a JSON object: %w", origin, err)

@@ -13,6 +13,7 @@ import (
 func FuzzWhatIsReadCanBeVariedAndShrunk(f *testing.F) {
 	f.Add(`{"session":"a","type":"ShellExec","command":"sh","args":["-c","a b/c"]}`)
 	f.Add(`[{"tool_call_type":"NetConnect(::1:80)","arguments_summary":"{}"}]`)
+	f.Add(`{"type":"ShellExec","args":["` + "\xff" + `","b/"]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		loaded, err := Read("calls", strings.NewReader(text))
 		if err != nil {
