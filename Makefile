@@ -68,11 +68,11 @@ race: build
 	bin/grith-conform run --impl .cache/race/grith-ref --basis all --quick --jobs 2 $(addprefix --only ,$(CONCURRENT)) \
 		--env 'GORACE=halt_on_error=1 atexit_sleep_ms=0'
 
-# `go test` runs each fuzz target on its seeds alone.
+# `go test` runs each fuzz target on its seeds alone. By default the fuzzer would spend up to a minute on shortening each new input.
 FUZZTIME ?= 30s
 fuzz:
 	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
-		$(GO) test -vet=off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "$$(dirname $$file)" || exit 1; \
+		$(GO) test -vet=off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x "$$(dirname $$file)" || exit 1; \
 	done
 
 packages:
@@ -164,7 +164,7 @@ SELECT ?= --level supervisor
 kernels: build
 	.ci/install-packages qemu-system-x86_64:qemu-system-x86 qemu-system-aarch64:qemu-system-arm mmdebstrap:mmdebstrap fakeroot:fakeroot kmod:kmod
 	failed=0; for machine in $(MACHINES); do \
-		fixtures/kernels/run.sh .cache/kernels $$machine $(SHARDS) --basis all --time-scale 10 --jobs 3 $(SELECT) || failed=1; \
+		fixtures/kernels/run.sh .cache/kernels $$machine $(SHARDS) --basis all --time-scale 10 $(SELECT) || failed=1; \
 	done; exit $$failed
 
 # What a black box shows, and then what only the reference's own benchmarks can. It wants an idle machine.
