@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -66,7 +65,7 @@ func reviewKeys(in io.Reader) iter.Seq[rune] {
 			if err != nil {
 				return
 			}
-			for _, input := range decoder.Decode(bytes.Clone(typed[:n]), time.Now()) {
+			for _, input := range decoder.Decode(typed[:n], time.Now()) {
 				if key, pressed := input.Event.(uv.KeyPressEvent); pressed && !yield(letterOf(key)) {
 					return
 				}

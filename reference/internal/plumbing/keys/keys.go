@@ -35,9 +35,11 @@ type Decoder struct {
 
 // Decode continues from the last read. A program can make the terminal send replies such as "rgb:aaaa/0000/0000",
 // and the tail of one that was split between reads must never pass for keys.
-func (d *Decoder) Decode(typed []byte, now time.Time) (inputs []Input) {
-	if joined := slices.Concat(d.unfinished, typed); d.pasting || now.Sub(d.splitAt) < sequenceTimeout && startsSequence(joined) {
-		typed = joined
+func (d *Decoder) Decode(read []byte, now time.Time) (inputs []Input) {
+	// A copy, so that the caller may read into the same bytes again.
+	typed := slices.Concat(d.unfinished, read)
+	if continues := d.pasting || now.Sub(d.splitAt) < sequenceTimeout && startsSequence(typed); !continues {
+		typed = typed[len(d.unfinished):]
 	}
 	d.unfinished = nil
 	for len(typed) > 0 {

@@ -21,8 +21,9 @@ func FuzzPastedTextIsNoKey(f *testing.F) {
 		split %= uint(len(rest))
 		var decoder Decoder
 		var pressed []string
+		buffer := make([]byte, len(rest)+6)
 		for _, read := range []string{"\x1b[200~" + rest[:split], rest[split:]} {
-			for _, input := range decoder.Decode([]byte(read), time.Now()) {
+			for _, input := range decoder.Decode(buffer[:copy(buffer, read)], time.Now()) {
 				if key, ok := input.Event.(uv.KeyPressEvent); ok {
 					pressed = append(pressed, key.String())
 				}
