@@ -178,9 +178,10 @@ Feature: Running a tool under exec
         | USR2   |
         | QUIT   |
 
-    @EXEC-41 @slow
+    # Only built-in commands lie between the signal and the file. Starting a program can take a busy machine all five seconds.
+    @EXEC-41 @slow @needs:bash
     Scenario Outline: A tool that will not end is given five seconds
-      When I run `grith exec -- sh -c 'trap "" <signal>; kill -<signal> $PPID; sleep 1; touch spared; sleep 100'`
+      When I run `grith exec -- bash -c 'trap "" <signal>; sleep 100 | { kill -<signal> $PPID; read -t 1; : > spared; read; }'`
       Then the exit code is 137
       And the file "spared" exists
       And GET /api/audit?include=all eventually has {"records": [{"arguments_summary": "@matches \"reason\":\"shutdown\""}, "..."]}

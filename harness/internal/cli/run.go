@@ -54,7 +54,7 @@ func runCommand() *cobra.Command {
 	f.outputs.add(cmd)
 	f.release.add(cmd, fromVersion)
 	flags := cmd.Flags()
-	flags.IntVar(&f.jobs, "jobs", judge.DefaultJobs(), "run `N` scenarios at a time")
+	flags.IntVar(&f.jobs, "jobs", judge.DefaultJobs(), "run `N` scenarios at a time, beside the @slow ones, which mostly wait")
 	flags.StringVar(&f.knownFailing, "known-failing", "", "expect the scenarios listed in `FILE` to fail")
 	flags.StringVar(&f.name, "name", "", "the `NAME` of this build in reports (default: that of its program)")
 	flags.BoolVar(&f.verbose, "verbose", false, "print every failure, whole")
