@@ -38,6 +38,10 @@ var worldFeature = strings.ReplaceAll(`Feature: The world
     Given a secret in ".env"
     When the agent does ´read .env´
     Then it fails with EPERM
+
+  Scenario: Has the system's programs, which are routine whoever seems to own them
+    When I run ´grith exec -- sh -c 'cat /dev/null; git --version'´
+    Then the output matches "\\b0 allowed"
 `, "´", "`")
 
 func worldFolder(t *testing.T) folder {
@@ -48,7 +52,7 @@ func worldFolder(t *testing.T) folder {
 
 func TestAWorldIsClosed(t *testing.T) {
 	f := worldFolder(t)
-	assert.Equal(t, "3 passed, 0 failed, 0 skipped", lastLine(f.run(0, "HOST_ONLY=1 "+runMixed)))
+	assert.Equal(t, "4 passed, 0 failed, 0 skipped", lastLine(f.run(0, "HOST_ONLY=1 "+runMixed)))
 	assert.NoDirExists(t, "/usr/share/made-up")
 }
 
@@ -59,7 +63,7 @@ func TestAnOrdinaryUserGetsTheSameWorld(t *testing.T) {
 	if os.Geteuid() == 0 {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 	}
-	assert.Equal(t, "3 passed, 0 failed, 0 skipped", lastLine(f.finish(0, cmd)))
+	assert.Equal(t, "4 passed, 0 failed, 0 skipped", lastLine(f.finish(0, cmd)))
 }
 
 // confined runs setup and then a script as the root of new user and mount namespaces, where setup may change the host.
@@ -110,7 +114,7 @@ func TestWithoutNamespacesTheRunIsPartial(t *testing.T) {
 	}
 	output := forbidden(2, runMixed)
 	assert.Contains(t, output, "allow user namespaces")
-	assert.Contains(t, output, "1 passed, 0 failed, 2 skipped")
+	assert.Contains(t, output, "1 passed, 0 failed, 3 skipped")
 	assert.Regexp(t, `scoring +documented +partial|supervisor +documented +partial`, forbidden(0, runMixed+"--allow-partial"))
 	assert.Contains(t, forbidden(1, "grith-conform doctor"), "missing  worlds")
 	assert.Contains(t, forbidden(2, "grith-conform replay --impl grith codex-disk-walk"), "never replayed outside a world")

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"grith-conformance/reference/internal/call"
+	"grith-conformance/reference/internal/paths"
 )
 
 // SafelyOwned reports whether only root or the user could have replaced a
@@ -23,19 +24,30 @@ func SafelyOwned(path string) bool {
 	return err == nil
 }
 
+// rootAsSeenOn returns the uid that root has on a program and the directories above it. A user namespace that leaves root out shows
+// its files as nobody's, like those of every other user. Only among the system's programs can that owner be taken for root.
+func rootAsSeenOn(program string) uint32 {
+	var usr unix.Stat_t
+	if paths.WithinAny(program, []string{"/usr", "/bin", "/sbin"}) && unix.Stat("/usr", &usr) == nil {
+		return usr.Uid
+	}
+	return 0
+}
+
 func writability(path string) ([]call.ComponentWritability, error) {
-	user := uint32(os.Geteuid())
+	user, root := uint32(os.Geteuid()), rootAsSeenOn(path)
 	var components []call.ComponentWritability
 	for {
 		var stat unix.Stat_t
 		if err := unix.Lstat(path, &stat); err != nil {
 			return components, err
 		}
+		roots := stat.Uid == 0 || stat.Uid == root
 		components = append(components, call.ComponentWritability{
 			Path:                 path,
 			OwnerUID:             stat.Uid,
-			OtherWritable:        stat.Uid != 0 && stat.Uid != user,
-			GroupWritableNonRoot: stat.Uid == 0 && stat.Mode&unix.S_IWGRP != 0,
+			OtherWritable:        !roots && stat.Uid != user,
+			GroupWritableNonRoot: roots && stat.Mode&unix.S_IWGRP != 0,
 			WorldWritable:        stat.Mode&unix.S_IWOTH != 0,
 		})
 		parent := filepath.Dir(path)
