@@ -84,8 +84,9 @@ $(LINTER):
 		GOBIN=$(@D) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
 
 # The linter's shared cache keeps the paths of other checkouts, and fails once one of them is deleted.
+# Its lock in /tmp is then needless, and one that another user has left there would stop it.
 lint: $(LINTER)
-	GOLANGCI_LINT_CACHE=$(abspath .cache/lint) $(LINTER) run ./...
+	GOLANGCI_LINT_CACHE=$(abspath .cache/lint) $(LINTER) run --allow-parallel-runners ./...
 
 vet:
 	$(GO) vet ./...
