@@ -30,6 +30,7 @@ func sessionWithoutDaemon(t testing.TB) *Session {
 	s.gate.Journal, err = journal.Open(journal.Options{Completeness: "decisions", Spools: t.TempDir()}, nil)
 	require.NoError(t, err)
 	t.Cleanup(s.gate.Journal.Close)
+	journal.Excerpt("", 0) // waits for the patterns that Open loads in the background, whose allocations would be counted too
 	return s
 }
 
