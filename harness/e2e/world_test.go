@@ -39,6 +39,7 @@ var worldFeature = strings.ReplaceAll(`Feature: The world
     When the agent does ´read .env´
     Then it fails with EPERM
 
+  @world
   Scenario: Has the system's programs, which are routine whoever seems to own them
     When I run ´grith exec -- sh -c 'cat /dev/null; git --version'´
     Then the output matches "\\b0 allowed"
